@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25)
+project(edgewise VERSION 0.1.0 LANGUAGES C CXX)
+
+option(EDGEWISE_TESTS "Build the tests" OFF)
+option(EDGEWISE_WERROR "Treat compiler warnings as errors" OFF)
+set(EDGEWISE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Library.cmake)
+
+# Each folder depends only on those before it, and coordinator and worker never on each other.
+add_subdirectory(proto)
+add_subdirectory(common)
+add_subdirectory(graph)
+add_subdirectory(device)
+add_subdirectory(comms)
+add_subdirectory(algorithms)
+add_subdirectory(protocol)
+add_subdirectory(coordinator)
+add_subdirectory(worker)
+add_subdirectory(clients/cpp)
+add_subdirectory(clients/cli)
+add_subdirectory(examples)
+
+if(EDGEWISE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

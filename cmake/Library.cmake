@@ -1,0 +1,22 @@
+# Gives a target of ours the project's warnings.
+function(edgewise_warnings target)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow=local -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
+    -Wno-missing-field-initializers # Designated initializers leave out defaults on purpose.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> # GCC 12 sees overlaps in std::string that are not there.
+    $<$<BOOL:${EDGEWISE_WERROR}>:-Werror>)
+endfunction()
+
+# edgewise_library(NAME SOURCES file... [PUBLIC library...] [PRIVATE library...])
+#
+# Makes the static library edgewise_NAME, also known as edgewise::NAME.
+function(edgewise_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(edgewise_${name} STATIC ${ARG_SOURCES})
+  add_library(edgewise::${name} ALIAS edgewise_${name})
+  target_include_directories(edgewise_${name}
+    PUBLIC ${PROJECT_SOURCE_DIR}/include
+    PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(edgewise_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+  edgewise_warnings(edgewise_${name})
+endfunction()

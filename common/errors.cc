@@ -1,0 +1,48 @@
+#include "common/errors.h"
+
+#include <cerrno>
+#include <new>
+#include <system_error>
+
+namespace edgewise {
+namespace {
+
+ErrorCode CodeOf(int error_number) {
+  switch (error_number) {
+    case ENOENT: return ErrorCode::kNotFound;
+    case EACCES:
+    case EISDIR:
+    case ELOOP:
+    case ENAMETOOLONG:
+    case ENOTDIR:
+    case EPERM:
+    case EROFS: return ErrorCode::kInvalidArgument;
+    case EAGAIN:
+    case EDQUOT:
+    case EFBIG:
+    case EMFILE:
+    case ENOMEM:
+    case ENOSPC: return ErrorCode::kResourceExhausted;
+    default: return ErrorCode::kUnavailable;
+  }
+}
+
+}  // namespace
+
+void FailWithErrno(int error_number, const std::string& context) {
+  Fail(CodeOf(error_number), "{}: {}", context, std::generic_category().message(error_number));
+}
+
+Error CurrentError() {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return {ErrorCode::kResourceExhausted, "out of memory"};
+  } catch (const std::exception& error) {
+    return {ErrorCode::kInternal, error.what()};
+  }
+}
+
+}  // namespace edgewise

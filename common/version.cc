@@ -1,0 +1,7 @@
+#include "common/version.h"
+
+namespace edgewise {
+
+std::string Version() { return EDGEWISE_VERSION; }
+
+}  // namespace edgewise

@@ -1,0 +1,10 @@
+// The version of this build. All members of a cluster have the same one.
+#pragma once
+
+#include <string>
+
+namespace edgewise {
+
+std::string Version();
+
+}  // namespace edgewise

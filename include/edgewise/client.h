@@ -1,0 +1,72 @@
+// The C++ client of a cluster.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "edgewise/algorithm.h"
+#include "edgewise/cluster.h"
+#include "edgewise/graph.h"
+#include "edgewise/job.h"
+#include "edgewise/table.h"
+
+namespace edgewise {
+
+struct UploadOptions {
+  // Without a name the graph is temporary: the cluster names it, does not list it, and drops it
+  // after ten minutes.
+  std::string name;
+  bool replace = false;
+};
+
+struct ResultOptions {
+  std::string output;                // May be left empty when the job has only one.
+  std::optional<std::uint64_t> top;  // Keep the highest rows, highest first.
+};
+
+// Every call throws Error when it fails. Copies share a connection, and threads may share a client.
+class Client {
+ public:
+  // The address is HOST:PORT. Nothing is sent before the first call.
+  explicit Client(const std::string& address);
+
+  GraphInfo UploadGraph(const Graph& graph, const UploadOptions& options = {}) const;
+  GraphInfo GetGraph(const std::string& name) const;
+  std::vector<GraphInfo> ListGraphs() const;
+  // Jobs that were already submitted keep the graph.
+  void DropGraph(const std::string& name) const;
+
+  // Returns the job's id.
+  std::string SubmitJob(const Job& job) const;
+  // Describes the tasks that the job would run as, and runs nothing.
+  std::string ExplainJob(const Job& job, ExplainFormat format = ExplainFormat::kText) const;
+  JobStatus GetJob(const std::string& id) const;
+  std::vector<JobStatus> ListJobs() const;
+  // Returns once the job has ended, however it did. Reports the status on the way.
+  JobStatus WaitForJob(const std::string& id,
+                       const std::function<void(const JobStatus&)>& on_status = {}) const;
+  // A job that has already ended stays as it is.
+  JobStatus CancelJob(const std::string& id) const;
+
+  // Both wait for the job, and throw its error if it failed or was cancelled.
+  Table GetResult(const std::string& id, const ResultOptions& options = {}) const;
+  // Hands over the rows in parts of bounded size: at least one, perhaps with no rows.
+  void StreamResult(const std::string& id, const std::function<void(Table)>& on_rows,
+                    const ResultOptions& options = {}) const;
+
+  ClusterStatus GetClusterStatus() const;
+  std::vector<AlgorithmInfo> ListAlgorithms() const;
+
+ private:
+  friend class LocalCluster;
+  struct Connection;
+  explicit Client(std::shared_ptr<const Connection> connection);
+
+  std::shared_ptr<const Connection> connection_;
+};
+
+}  // namespace edgewise

@@ -1,0 +1,33 @@
+// Who is in a cluster.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace edgewise {
+
+enum class ClusterState {
+  kWaiting,  // For enough workers to join.
+  kForming,  // The workers are bringing up their communicators.
+  kReady,    // Ranks are published.
+};
+
+struct WorkerInfo {
+  std::optional<int> rank;  // Unset until an epoch with this worker in it is published.
+  std::string name;
+  std::string host;
+  std::string device;
+  std::int64_t pid = 0;
+  int threads = 0;
+};
+
+struct ClusterStatus {
+  std::uint64_t epoch = 0;
+  ClusterState state = ClusterState::kWaiting;
+  std::string root;                 // The name of the rank-0 worker, when ready.
+  std::vector<WorkerInfo> workers;  // By rank, then those that have none yet.
+};
+
+}  // namespace edgewise

@@ -1,0 +1,106 @@
+// Graphs on the client's side: reading them from files, and building them from rows.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace edgewise {
+
+struct LabeledGraph;
+
+enum class WeightKind {
+  kNone,
+  kExact,    // Decimals, summed without rounding: 0.1 + 0.2 ties with 0.3.
+  kRounded,  // Doubles, whose sums tie within a tolerance.
+};
+
+struct GraphInfo {
+  std::string name;  // On a cluster; empty before the graph is uploaded.
+  std::uint64_t vertices = 0;
+  std::uint64_t edges = 0;  // Self loops are in, merged repeats are out.
+  bool directed = false;
+  WeightKind weights = WeightKind::kNone;
+};
+
+// An immutable graph with text ids, ready to upload. Copies share their data.
+class Graph {
+ public:
+  GraphInfo info() const;
+
+ private:
+  friend struct GraphAccess;
+  explicit Graph(std::shared_ptr<const LabeledGraph> data) : data_(std::move(data)) {}
+
+  std::shared_ptr<const LabeledGraph> data_;
+};
+
+struct GraphOptions {
+  bool directed = false;
+  bool weighted = false;
+  bool multigraph = false;  // Keep repeated edges apart, instead of merging them.
+};
+
+// Builds a graph from rows by the same rules as ReadGraph. Vertices are ordered as first named.
+class GraphBuilder {
+ public:
+  explicit GraphBuilder(const GraphOptions& options = {});
+  GraphBuilder(GraphBuilder&&) noexcept;
+  GraphBuilder& operator=(GraphBuilder&&) noexcept;
+  ~GraphBuilder();
+
+  void AddVertex(std::string_view id);
+  void AddEdge(std::string_view source, std::string_view target);
+  // The weight is decimal text, such as "0.1" or "25e-3".
+  void AddEdge(std::string_view source, std::string_view target, std::string_view weight);
+  // The weight stands for the shortest decimal that reads back as this double.
+  void AddEdge(std::string_view source, std::string_view target, double weight);
+
+  // Returns the graph so far, and starts an empty one.
+  Graph Build();
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+// Whatever is left unset is detected. A column is a name in the header, or a position from 1.
+struct ReadOptions {
+  std::optional<bool> directed;  // Undirected when unset.
+  bool weighted = false;         // Implied by weight_column.
+  bool multigraph = false;
+  std::string format;             // "edgelist" reads a file as one, whatever it looks like.
+  std::optional<char> delimiter;  // ' ' stands for any run of spaces and tabs.
+  std::optional<bool> header;
+  std::string source_column;
+  std::string target_column;
+  std::string weight_column;
+  std::string vertices_file;  // An id a line. These vertices come first, and may have no edges.
+};
+
+struct ReadResult {
+  Graph graph;
+  std::uint64_t self_loops = 0;
+  std::uint64_t repeated_edges = 0;   // Rows that name the ends of an earlier row.
+  std::vector<std::string> notes;     // What was read, assumed, merged or left out.
+  std::vector<std::string> warnings;  // What may not be as the user meant it.
+};
+
+// Reads edge lists, plain or gzipped, as one graph; "-" is standard input.
+// A row that cannot be read throws an Error that names its file and line.
+ReadResult ReadGraph(const std::vector<std::string>& paths, const ReadOptions& options = {});
+
+// Vertices named by id. Where they came from a file, errors can name the line.
+struct VertexList {
+  std::vector<std::string> ids;
+  std::string file;
+  std::vector<std::uint64_t> lines;  // One for each id, or none.
+};
+
+// Reads an id a line.
+VertexList ReadVertexList(const std::string& path);
+
+}  // namespace edgewise

@@ -1,0 +1,80 @@
+// Jobs: what to run, and how far it has come.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "edgewise/algorithm.h"
+#include "edgewise/error.h"
+
+namespace edgewise {
+
+// Makes a graph, from one that the cluster stores.
+struct StoredGraph {
+  std::string name;
+};
+
+// Makes a table, from the graph of its one input.
+struct RunAlgorithm {
+  std::string algorithm;
+  Options options;
+};
+
+struct Step {
+  std::string name;  // Unique in the job.
+  std::variant<StoredGraph, RunAlgorithm> action;
+  std::vector<std::string> inputs;  // Names of other steps.
+};
+
+// A graph of steps. Only those that an output needs are run.
+struct Job {
+  std::vector<Step> steps;
+  std::vector<std::string> outputs;  // The steps whose tables are kept.
+};
+
+// The job of one algorithm on one stored graph.
+inline Job AlgorithmJob(const std::string& algorithm, std::string graph, Options options = {}) {
+  return {.steps = {{"graph", StoredGraph{std::move(graph)}, {}},
+                    {algorithm, RunAlgorithm{algorithm, std::move(options)}, {"graph"}}},
+          .outputs = {algorithm}};
+}
+
+enum class JobState { kQueued, kRunning, kDone, kFailed, kCancelled };
+
+constexpr bool HasEnded(JobState state) {
+  return state != JobState::kQueued && state != JobState::kRunning;
+}
+
+struct WorkerShare {
+  int rank = 0;
+  std::string name;
+  std::uint64_t tasks = 0;
+};
+
+struct PhaseTime {
+  std::string phase;
+  double seconds = 0;
+};
+
+// Task counts are of compute tasks, not of transfers.
+struct JobStatus {
+  std::string id;
+  std::string description;
+  JobState state = JobState::kQueued;
+  double progress = 0;  // From 0 to 1.
+  std::string root;     // The name of the broadcast root, once the job runs.
+  std::uint64_t tasks = 0;
+  std::uint64_t retried_tasks = 0;
+  std::vector<WorkerShare> workers;
+  std::vector<PhaseTime> phases;  // In the order that they began.
+  std::string waiting_for;        // Why a queued job has not started.
+  std::optional<Error> error;     // Why a failed job failed.
+};
+
+enum class ExplainFormat { kText, kDot };
+
+}  // namespace edgewise

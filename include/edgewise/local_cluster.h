@@ -1,0 +1,35 @@
+// A private cluster on this machine, which ends with its owner.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "edgewise/client.h"
+
+namespace edgewise {
+
+struct LocalClusterOptions {
+  int workers = 1;  // One runs inside this process; more are processes of their own.
+  int threads = 0;  // For each worker; 0 shares out the cores that this process may use.
+  std::string device = "auto";
+  std::string program = "edgewise";  // What to start worker processes from; found on the PATH.
+  std::string log_level = "warn";    // "debug", "info", "warn", "error" or "off".
+};
+
+// The same coordinator, ranks, task graph and workers as any other cluster, with no port for
+// clients. The constructor returns once ranks are published.
+class LocalCluster {
+ public:
+  explicit LocalCluster(const LocalClusterOptions& options = {});
+  LocalCluster(LocalCluster&&) noexcept;
+  LocalCluster& operator=(LocalCluster&&) noexcept;
+  ~LocalCluster();
+
+  Client client() const;
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace edgewise
