@@ -1,0 +1,76 @@
+#include "graph/io/cells.h"
+
+#include <algorithm>
+
+#include "common/text.h"
+
+namespace edgewise {
+
+bool LooksLikeComment(std::string_view line) {
+  line = Trim(line);
+  return line.starts_with('#') || line.starts_with('%');
+}
+
+Cells::Outcome Cells::Split(std::string_view row) {
+  cells_.clear();
+  unquoted_.clear();
+  unquoted_.reserve(row.size());  // Cells point into it, so it must not move.
+  if (delimiter_ == kBlanks) row = Trim(row);
+  while (true) {
+    SkipPadding(row);
+    if (row.starts_with('"')) {
+      if (!TakeQuoted(row)) return Outcome::kOpenQuote;
+      if (delimiter_ != kBlanks) SkipPadding(row);
+    } else {
+      TakePlain(row);
+    }
+    if (row.empty()) return Outcome::kSplit;
+    if (!IsDelimiter(row.front())) return Outcome::kTextAfterQuote;
+    row.remove_prefix(1);
+  }
+}
+
+std::size_t Cells::filled_size() const {
+  std::size_t count = size();
+  while (count > 0 && cells_[count - 1].empty()) --count;
+  return count;
+}
+
+bool Cells::IsDelimiter(char c) const {
+  return c == delimiter_ || (delimiter_ == kBlanks && c == '\t');
+}
+
+void Cells::SkipPadding(std::string_view& rest) const {
+  while (rest.starts_with(' ') || (rest.starts_with('\t') && delimiter_ != '\t')) {
+    rest.remove_prefix(1);
+  }
+}
+
+bool Cells::TakeQuoted(std::string_view& rest) {
+  const std::size_t start = unquoted_.size();
+  while (true) {
+    const std::size_t quote = rest.find('"', 1);
+    if (quote == std::string_view::npos) return false;
+    unquoted_ += rest.substr(1, quote - 1);
+    rest.remove_prefix(quote + 1);
+    if (!rest.starts_with('"')) break;
+    unquoted_ += '"';
+  }
+  cells_.push_back(std::string_view(unquoted_).substr(start));
+  return true;
+}
+
+void Cells::TakePlain(std::string_view& rest) {
+  const std::string_view cell(
+      rest.begin(), std::ranges::find_if(rest, [this](char c) { return IsDelimiter(c); }));
+  cells_.push_back(Trim(cell));
+  rest.remove_prefix(cell.size());
+}
+
+std::string_view Describe(Cells::Outcome outcome) {
+  return outcome == Cells::Outcome::kOpenQuote
+             ? "a quote opens here and never closes"
+             : "text follows a closing quote; write a quote inside a quoted cell as \"\"";
+}
+
+}  // namespace edgewise

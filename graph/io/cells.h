@@ -1,0 +1,49 @@
+// Splits a row into its cells.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace edgewise {
+
+// As a delimiter: any run of spaces and tabs.
+inline constexpr char kBlanks = ' ';
+
+// Whether the line's first character that is not blank is # or %.
+bool LooksLikeComment(std::string_view line);
+
+// A cell that starts with a double quote runs to the closing one, and "" inside stands for a quote.
+// Any other cell is trimmed.
+class Cells {
+ public:
+  enum class Outcome { kSplit, kOpenQuote, kTextAfterQuote };
+
+  explicit Cells(char delimiter) : delimiter_(delimiter) {}
+
+  // The cells last as long as `row` does, and until the next call.
+  Outcome Split(std::string_view row);
+
+  char delimiter() const { return delimiter_; }
+  std::size_t size() const { return cells_.size(); }
+  // Leaves out the empty cells at the end, which trailing delimiters make.
+  std::size_t filled_size() const;
+  // Empty beyond the last cell.
+  std::string_view operator[](std::size_t i) const { return i < size() ? cells_[i] : ""; }
+
+ private:
+  bool IsDelimiter(char c) const;
+  void SkipPadding(std::string_view& rest) const;
+  bool TakeQuoted(std::string_view& rest);
+  void TakePlain(std::string_view& rest);
+
+  char delimiter_;
+  std::vector<std::string_view> cells_;
+  std::string unquoted_;  // The text of the quoted cells.
+};
+
+// What to tell a user about a row that did not split.
+std::string_view Describe(Cells::Outcome outcome);
+
+}  // namespace edgewise

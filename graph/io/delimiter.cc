@@ -1,0 +1,107 @@
+// Ids may hold any of the delimiters, and a file with a bad row must still be split as its author
+// meant, so that the error names the right line. Hence a vote among many rows.
+#include "graph/io/delimiter.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "common/text.h"
+#include "graph/io/cells.h"
+#include "graph/weights.h"
+
+namespace edgewise {
+namespace {
+
+using Rows = std::span<const std::string>;
+
+// How well a delimiter fits.
+struct Fit {
+  char delimiter = kBlanks;
+  std::size_t split_rows = 0;   // Rows that it cuts into two cells or more.
+  std::size_t first_cells = 0;  // Cells in the first row.
+
+  bool splits_first_row() const { return first_cells >= 2; }
+  // A tab is the least likely to be part of an id.
+  auto merit() const { return std::tuple(split_rows, delimiter == '\t', first_cells); }
+};
+
+// A quote that runs on to the next line counts as the start of one more cell.
+std::size_t CountCells(Cells& cells, std::string_view row) {
+  switch (cells.Split(row)) {
+    case Cells::Outcome::kSplit: return cells.filled_size() == 0 ? 0 : cells.size();
+    case Cells::Outcome::kOpenQuote: return cells.size() + 1;
+    case Cells::Outcome::kTextAfterQuote: break;
+  }
+  return 0;
+}
+
+Fit Measure(Rows rows, char delimiter) {
+  Cells cells(delimiter);
+  const auto splits = [&](const std::string& row) { return CountCells(cells, row) >= 2; };
+  return {.delimiter = delimiter,
+          .split_rows = static_cast<std::size_t>(std::ranges::count_if(rows, splits)),
+          .first_cells = CountCells(cells, rows.front())};
+}
+
+// As in "1 2 0,5" or "1 2<tab>7", where the other delimiter belongs to a later column.
+bool StartsWithTwoNumbers(Rows rows) {
+  Cells cells(kBlanks);
+  return std::ranges::all_of(rows, [&](const std::string& row) {
+    return cells.Split(row) == Cells::Outcome::kSplit && IsDecimal(cells[0]) &&
+           IsDecimal(cells[1]) && !row.starts_with('\t') && row.find("\t\t") == std::string::npos;
+  });
+}
+
+// Whether the rows that have tabs read the same when split at all blanks.
+bool TabsActAsBlanks(Rows rows) {
+  Cells by_tabs('\t');
+  Cells by_blanks(kBlanks);
+  return std::ranges::all_of(rows, [&](const std::string& row) {
+    return CountCells(by_tabs, Trim(row)) < 2 ||
+           CountCells(by_blanks, row) <= by_tabs.filled_size();
+  });
+}
+
+char DelimiterByName(std::string_view file_name) {
+  const std::string name = Lowercase(file_name);
+  if (name.ends_with(".csv") || name.ends_with(".csv.gz")) return ',';
+  if (name.ends_with(".tsv") || name.ends_with(".tsv.gz")) return '\t';
+  return kBlanks;
+}
+
+}  // namespace
+
+char DetectDelimiter(Rows rows, std::string_view file_name) {
+  if (rows.empty()) return kBlanks;
+  const Fit blanks = Measure(rows, kBlanks);
+  const Fit named = Measure(rows, DelimiterByName(file_name));
+  const Fit best = std::ranges::max(
+      {Measure(rows, '\t'), Measure(rows, ';'), Measure(rows, ','), Measure(rows, '|')}, {},
+      &Fit::merit);
+
+  const bool trust_name = named.delimiter != kBlanks && named.splits_first_row();
+  if (trust_name && named.merit() >= best.merit()) return named.delimiter;
+  if (best.delimiter == '\t' && best.split_rows == rows.size() && TabsActAsBlanks(rows))
+    return '\t';
+  if (StartsWithTwoNumbers(rows)) return kBlanks;
+  if (best.split_rows == rows.size()) return best.delimiter;
+  if (best.delimiter == '\t' && blanks.split_rows > best.split_rows && TabsActAsBlanks(rows)) {
+    return kBlanks;
+  }
+  const bool splits_most = 2 * best.split_rows > rows.size();
+  return splits_most || (best.splits_first_row() && !blanks.splits_first_row()) ? best.delimiter
+                                                                                : kBlanks;
+}
+
+std::string DelimiterName(char delimiter) {
+  switch (delimiter) {
+    case kBlanks: return "blanks";
+    case '\t': return "tabs";
+    case ',': return "commas";
+    case ';': return "semicolons";
+    case '|': return "bars";
+    default: return Quoted(std::string(1, delimiter));
+  }
+}
+
+}  // namespace edgewise

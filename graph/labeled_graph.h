@@ -1,0 +1,51 @@
+// A graph together with what its user knows it by: the ids, and the lines that it was read from.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "edgewise/graph.h"
+#include "graph/edge_list.h"
+#include "graph/id_table.h"
+
+namespace edgewise {
+
+// Where each weight was written, so that an algorithm can refuse one by its line long after the
+// file was read. Lines are counted through all files, as if they were one.
+struct Origins {
+  struct File {
+    std::string name;
+    std::uint64_t lines_before = 0;
+  };
+
+  std::vector<File> files;
+  std::vector<std::uint64_t> lines;  // One for each edge, or none.
+
+  // "roads.csv: line 3: ", or nothing if that is not known.
+  std::string Locate(EdgeId edge) const;
+};
+
+struct LabeledGraph {
+  EdgeList topology;
+  IdTable ids;
+  Origins origins;
+
+  GraphInfo Info() const;
+  // The same error, with the line and the ends of its edge in front.
+  Error Explain(const EdgeError& error) const;
+};
+
+// Refuses a graph that breaks an invariant of the types above. Uploads are not trusted.
+void Validate(const LabeledGraph& graph);
+
+// The way into the public Graph, for code of this project.
+struct GraphAccess {
+  static Graph Wrap(LabeledGraph graph) {
+    return Graph(std::make_shared<const LabeledGraph>(std::move(graph)));
+  }
+  static const LabeledGraph& Unwrap(const Graph& graph) { return *graph.data_; }
+};
+
+}  // namespace edgewise
