@@ -1,0 +1,16 @@
+#include "algorithms/algorithm.h"
+
+namespace edgewise {
+
+AlgorithmInfo Algorithm::Info() const {
+  AlgorithmInfo info{.name = name, .summary = summary};
+  if (rows == RowKind::kEdges) {
+    info.columns = {"source", "target", column};
+  } else {
+    info.columns = {"vertex", column};
+  }
+  for (const OptionSpec& option : options) info.options.push_back(option.info);
+  return info;
+}
+
+}  // namespace edgewise

@@ -1,0 +1,73 @@
+// What an algorithm declares about itself. The CLI's flags, the checks of options, the task graph
+// and the result's columns all come from this; nothing outside its folder names an algorithm.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "algorithms/fixed_sums.h"
+#include "algorithms/settings.h"
+#include "common/bytes.h"
+#include "edgewise/algorithm.h"
+#include "graph/edge_list.h"
+
+namespace edgewise {
+
+// Task `index` of the `count` that a step was split into.
+struct TaskShare {
+  std::uint32_t index = 0;
+  std::uint32_t count = 1;
+};
+
+// One thread's working memory for the tasks of one replica.
+class TaskRunner {
+ public:
+  virtual ~TaskRunner() = default;
+
+  // Adds the task's share to `sums`: the same bits on any worker, whatever ran before.
+  // After it has thrown, or was stopped, neither the runner nor the sums are of any use.
+  virtual void Run(TaskShare task, FixedSums& sums, const std::stop_token& stop) = 0;
+};
+
+// A prepared graph, as every worker holds it. Threads share it.
+class Replica {
+ public:
+  virtual ~Replica() = default;
+
+  virtual std::size_t sum_count() const = 0;
+  // The runner must not outlive the replica.
+  virtual std::unique_ptr<TaskRunner> NewRunner() const = 0;
+  // From the sums of all tasks to a number for each row.
+  virtual std::vector<double> Finish(FixedSums sums) const = 0;
+};
+
+// Prepare once on the root, broadcast, run tasks anywhere, and reduce their sums to the root.
+struct BatchedPlan {
+  // From sizes and settings alone, so that a job can be planned before any of it has run.
+  std::function<std::uint32_t(VertexId vertex_count, const Settings&)> count_tasks;
+  std::function<Bytes(const EdgeList&, const Settings&)> prepare;
+  std::function<std::unique_ptr<Replica>(std::span<const std::byte> prepared)> open;
+};
+
+enum class RowKind : std::uint8_t { kEdges, kVertices };
+
+struct Algorithm {
+  std::string name;
+  std::string summary;
+  RowKind rows = RowKind::kVertices;
+  std::string column;
+  std::vector<OptionSpec> options;
+  // Throws if the algorithm cannot take this graph. Runs before a job is accepted.
+  std::function<void(const EdgeList&)> check_graph;
+  BatchedPlan plan;
+
+  AlgorithmInfo Info() const;
+};
+
+}  // namespace edgewise

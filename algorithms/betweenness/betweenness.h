@@ -1,0 +1,22 @@
+// Betweenness of edges and of vertices, by Brandes (2001), many sources at once.
+//
+//   request.h    the options, and the sources that they choose
+//   fold.h       scores the trees that hang off an undirected graph, and removes them
+//   prepared.h   numbers what is left in balls of sources: the replica
+//   ../lanes/    records the shortest paths of a batch on a tape
+//   replay.h     counts the paths forward, and sums the dependencies backward
+//   scale.h      turns sums into scores
+//   reference.h  the textbook algorithm, to check all that against
+//
+// A batch costs O(arcs x lanes) time and memory at worst, and a few times O(arcs) when its sources
+// lie close together, plus a row of 8 x lanes bytes for each vertex.
+#pragma once
+
+#include "algorithms/algorithm.h"
+
+namespace edgewise {
+
+Algorithm EdgeBetweenness();
+Algorithm VertexBetweenness();
+
+}  // namespace edgewise

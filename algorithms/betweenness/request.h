@@ -1,0 +1,44 @@
+// The options of betweenness, and what follows from them and the number of vertices alone.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "algorithms/algorithm.h"
+
+namespace edgewise::betweenness {
+
+// What a shortest path counts for.
+enum class Credit : std::uint8_t { kEdges, kInnerVertices, kAllVertices };
+
+enum class Scaling : std::uint8_t {
+  kPlain,       // Up to all sources, if they were sampled.
+  kNormalized,  // To a share of all pairs.
+  kPartialSum,  // Not at all, so that the runs over parts of the sources add up.
+};
+
+// Keeps a reference to the settings.
+class Request {
+ public:
+  static std::vector<OptionSpec> Options(RowKind rows);
+
+  Request(RowKind rows, VertexId vertex_count, const Settings& settings)
+      : rows_(rows), vertex_count_(vertex_count), settings_(settings) {}
+
+  Credit credit() const;
+  Scaling scaling() const;
+  double tie_tolerance() const;
+  VertexId source_count() const;
+  std::uint32_t batch_width() const;
+  std::uint32_t task_count() const;
+
+  // Ascending. A sample depends on the number of vertices, its size and the seed alone.
+  std::vector<VertexId> ChooseSources() const;
+
+ private:
+  RowKind rows_;
+  VertexId vertex_count_;
+  const Settings& settings_;
+};
+
+}  // namespace edgewise::betweenness

@@ -1,0 +1,54 @@
+// Searching from many sources at once, one to a lane (Then et al. 2014).
+// This is the graph that such a search runs on, and the words that it is described in.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <tuple>
+#include <variant>
+#include <vector>
+
+#include "graph/csr.h"
+#include "graph/edge_list.h"
+
+namespace edgewise {
+
+using LaneMask = std::uint32_t;  // Bit i stands for lane i.
+inline constexpr std::uint32_t kMaxLanes = 32;
+
+constexpr LaneMask LaneBit(std::uint32_t lane) { return LaneMask{1} << lane; }
+
+void ForEachLane(LaneMask lanes, const auto& action) {
+  for (; lanes != 0; lanes &= lanes - 1)
+    action(static_cast<std::uint32_t>(std::countr_zero(lanes)));
+}
+
+// Sources are numbered so that a batch is a run of vertices: lane i starts at first + i.
+struct Batch {
+  VertexId first = 0;
+  std::uint32_t size = 0;
+};
+
+// By arc, in the narrowest type that no distance can overflow. Without any, every arc is one hop.
+using ArcLengths = std::variant<std::monostate, std::vector<std::int32_t>,
+                                std::vector<std::int64_t>, std::vector<double>>;
+
+struct LaneGraph {
+  Csr csr;
+  ArcLengths lengths;        // All above 0.
+  double tie_tolerance = 0;  // For lengths that are doubles.
+
+  static auto Fields(auto& self) { return std::tie(self.csr, self.lengths, self.tie_tolerance); }
+};
+
+// Above every distance, and yet safe to add a length to.
+template <typename Length>
+inline constexpr Length kFar = Length{1} << (8 * sizeof(Length) - 2);
+template <>
+inline constexpr double kFar<double> = 0x1p1022;
+
+// The lengths of the arcs of `csr`, whose edges index `weights`.
+ArcLengths LengthsOf(const Csr& csr, const Weights& weights);
+
+}  // namespace edgewise

@@ -1,0 +1,26 @@
+// Kernels keep a row of values for each vertex, a value to a lane, and are compiled for a few
+// widths.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "algorithms/lanes/lane_graph.h"
+
+namespace edgewise {
+
+// Calls `make` with the narrowest row width that has room for `lanes`, as a compile-time constant.
+auto WithRowWidth(std::uint32_t lanes, const auto& make) {
+  if (lanes <= 1) return make(std::integral_constant<std::size_t, 1>());
+  if (lanes <= 8) return make(std::integral_constant<std::size_t, 8>());
+  return make(std::integral_constant<std::size_t, kMaxLanes>());
+}
+
+// Aligned for the widest vectors, and so that no row takes up more cache lines than it must.
+template <typename T, std::size_t kWidth>
+struct alignas(std::min<std::size_t>(sizeof(T) * kWidth, 64)) LaneRow : std::array<T, kWidth> {};
+
+}  // namespace edgewise

@@ -1,0 +1,30 @@
+// Finds the arcs that lie on shortest paths in a weighted graph, for all lanes at once.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "algorithms/lanes/lane_graph.h"
+
+namespace edgewise {
+
+struct TightArcs {
+  std::vector<VertexId> reached;  // Nearest to the batch first.
+  std::vector<LaneMask> lanes;    // By arc; set for the arcs out of reached vertices.
+};
+
+// With exact lengths an arc from u to v is tight when d(u) + w = d(v). With rounded ones it is
+// tight when d(u) < d(v) and d(u) + w <= d(v) (1 + tie_tolerance), on the final distances.
+class TightArcFinder {
+ public:
+  virtual ~TightArcFinder() = default;
+
+  // Throws EdgeError if rounding leaves a reached vertex without a tight arc into it.
+  virtual const TightArcs& Find(Batch batch) = 0;
+};
+
+// For the best instruction set of this processor. Keeps a reference to the graph.
+std::unique_ptr<TightArcFinder> NewTightArcFinder(const LaneGraph& graph, std::uint32_t width);
+
+}  // namespace edgewise

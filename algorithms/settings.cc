@@ -1,0 +1,127 @@
+#include "algorithms/settings.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "common/errors.h"
+#include "common/match.h"
+#include "common/text.h"
+
+namespace edgewise {
+namespace {
+
+const OptionSpec* FindSpec(std::span<const OptionSpec> specs, std::string_view name) {
+  const auto found =
+      std::ranges::find_if(specs, [&](const OptionSpec& spec) { return spec.info.name == name; });
+  return found == specs.end() ? nullptr : &*found;
+}
+
+bool IsSet(const Options& options, const std::string& name) {
+  const auto found = options.find(name);
+  if (found == options.end()) return false;
+  const bool* flag = std::get_if<bool>(&found->second);
+  return flag == nullptr || *flag;
+}
+
+std::string_view Wanted(OptionType type) {
+  switch (type) {
+    case OptionType::kFlag: return "true or false";
+    case OptionType::kInteger: return "a whole number";
+    case OptionType::kNumber: return "a number";
+    case OptionType::kVertices: break;
+  }
+  return "a list of vertices";
+}
+
+void CheckRange(const OptionSpec& spec, auto value) {
+  const auto number = static_cast<double>(value);
+  if (number >= spec.least && number <= spec.most) return;
+  if (spec.most == OptionSpec().most) {
+    Reject("--{} must be at least {}, not {}", spec.info.name, spec.least, value);
+  }
+  Reject("--{} must be from {} to {}, not {}", spec.info.name, spec.least, spec.most, value);
+}
+
+void CheckValue(const OptionSpec& spec, const OptionValue& value) {
+  const auto expect = [&](auto... types) {
+    if (((spec.info.type != types) && ...)) {
+      Reject("--{} takes {}", spec.info.name, Wanted(spec.info.type));
+    }
+  };
+  Match(
+      value, [&](bool) { expect(OptionType::kFlag); },
+      [&](std::int64_t integer) {
+        expect(OptionType::kInteger, OptionType::kNumber);
+        CheckRange(spec, integer);
+      },
+      [&](double number) {
+        expect(OptionType::kNumber);
+        CheckRange(spec, number);
+      },
+      [&](const VertexList& list) {
+        expect(OptionType::kVertices);
+        if (list.ids.empty()) Reject("--{} lists no vertex", spec.info.name);
+      });
+}
+
+Settings::VertexSet FindVertices(std::string_view option, const VertexList& list,
+                                 const IdTable& ids) {
+  const IdIndex index(ids);
+  Settings::VertexSet vertices;
+  for (std::size_t i = 0; i < list.ids.size(); ++i) {
+    const std::optional<VertexId> vertex = index.Find(list.ids[i]);
+    if (!vertex) {
+      const std::string place =
+          i < list.lines.size() ? fmt::format("{}: line {}", Printable(list.file), list.lines[i])
+                                : fmt::format("--{}", option);
+      Reject("{}: the graph has no vertex {}; ids must be written as in the graph", place,
+             Quoted(list.ids[i]));
+    }
+    vertices.push_back(*vertex);
+  }
+  std::ranges::sort(vertices);
+  vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
+  return vertices;
+}
+
+}  // namespace
+
+void CheckOptions(std::string_view algorithm, std::span<const OptionSpec> specs,
+                  const Options& options) {
+  for (const auto& [name, value] : options) {
+    const OptionSpec* spec = FindSpec(specs, name);
+    if (spec == nullptr) {
+      Reject("{} has no option {}; `edgewise algorithms` lists those it has", algorithm,
+             Quoted("--" + name));
+    }
+    CheckValue(*spec, value);
+    if (!IsSet(options, name)) continue;
+    for (const std::string& other : spec->excludes) {
+      if (IsSet(options, other)) Reject("--{} and --{} exclude each other; drop one", name, other);
+    }
+    if (!spec->needs.empty() && !IsSet(options, spec->needs)) {
+      Reject("--{} does nothing without --{}", name, spec->needs);
+    }
+  }
+}
+
+Settings ResolveOptions(std::span<const OptionSpec> specs, const Options& options,
+                        const IdTable& ids) {
+  using Value = Settings::Value;
+  Settings settings;
+  for (const OptionSpec& spec : specs) {
+    const OptionInfo& option = spec.info;
+    if (!IsSet(options, option.name)) continue;
+    Value value = Match(
+        options.at(option.name), [](auto plain) { return Value(plain); },
+        [&](std::int64_t integer) {
+          return option.type == OptionType::kNumber ? Value(static_cast<double>(integer))
+                                                    : Value(integer);
+        },
+        [&](const VertexList& list) { return Value(FindVertices(option.name, list, ids)); });
+    settings.entries.push_back({option.name, std::move(value)});
+  }
+  return settings;
+}
+
+}  // namespace edgewise

@@ -1,0 +1,66 @@
+// An algorithm's options: how they are declared, checked, and handed to it.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <variant>
+#include <vector>
+
+#include "edgewise/algorithm.h"
+#include "graph/id_table.h"
+
+namespace edgewise {
+
+struct OptionSpec {
+  OptionInfo info;
+  double least = 0;  // The range of an integer or a number.
+  double most = std::numeric_limits<double>::max();
+  std::vector<std::string> excludes;
+  std::string needs;
+};
+
+// Options that have been checked, with ids turned into numbers. Those that were not set, and flags
+// that are off, are absent.
+struct Settings {
+  using VertexSet = std::vector<VertexId>;  // Ascending, without repeats.
+  using Value = std::variant<bool, std::int64_t, double, VertexSet>;
+
+  struct Entry {
+    std::string name;
+    Value value;
+
+    static auto Fields(auto& self) { return std::tie(self.name, self.value); }
+  };
+
+  std::vector<Entry> entries;
+
+  template <typename T>
+  const T* Find(std::string_view name) const {
+    for (const Entry& entry : entries) {
+      if (entry.name == name) return &std::get<T>(entry.value);
+    }
+    return nullptr;
+  }
+
+  template <typename T>
+  T Get(std::string_view name, T otherwise = {}) const {
+    const T* value = Find<T>(name);
+    return value != nullptr ? *value : otherwise;
+  }
+
+  static auto Fields(auto& self) { return std::tie(self.entries); }
+};
+
+// Checks all that can be checked without the graph.
+void CheckOptions(std::string_view algorithm, std::span<const OptionSpec> specs,
+                  const Options& options);
+
+// `options` have passed CheckOptions. Refuses ids that the graph does not have.
+Settings ResolveOptions(std::span<const OptionSpec> specs, const Options& options,
+                        const IdTable& ids);
+
+}  // namespace edgewise
