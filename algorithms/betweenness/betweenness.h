@@ -9,7 +9,7 @@
 //   reference.h  the textbook algorithm, to check all that against
 //
 // A batch costs O(arcs x lanes) time and memory at worst, and a few times O(arcs) when its sources
-// lie close together, plus a row of 8 x lanes bytes for each vertex.
+// lie close together, plus 16 x lanes bytes for each vertex.
 #pragma once
 
 #include "algorithms/algorithm.h"

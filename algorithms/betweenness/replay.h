@@ -1,15 +1,15 @@
-// Turns the tape of a batch into flows: how much of all its shortest paths each arc or vertex has.
+// Turns the tape of a batch into flows: how much of all its shortest paths runs along each arc.
 //
-// Forward, paths(w) is the sum of paths(v) over the steps from v to w. Backward,
+// In each lane, with the sums over the steps from v to w:
 //
-//   share(v) = pairs(v) / paths(v) + the sum of share(w) over the steps from v to w
+//   forward    paths(w) = the sum of paths(v)
+//   backward   share(v) = pairs(v) / paths(v) + the sum of share(w)
+//   at last    the arc from v to w carries paths(v) share(w)
 //
-// is what each single path that has come to v is worth, where pairs(v) is the lane's source mass
-// times the target mass of v. A step then carries paths(v) share(w). Since a visit needs its own
-// count only once, share(v) takes the place of paths(v).
+// share(v) is what each single path that has come to v is worth, and pairs(v) is the mass of the
+// lane's source times that of v as a target.
 #pragma once
 
-#include <bit>
 #include <memory>
 #include <span>
 
@@ -18,26 +18,12 @@
 
 namespace edgewise::betweenness {
 
-// What counts for a vertex at one of its visits.
-struct VertexCredit {
-  LaneMask onward_lanes;  // The lanes in which the paths that go on from it count.
-  int ending_paths;
-};
-
-// Endpoints are left to a replay only where nothing was folded, so every mass is 1.
-inline VertexCredit CreditOf(const Core& core, Batch batch, Tape::Visit visit) {
-  const VertexId lane = visit.vertex - batch.first;
-  const LaneMask from_others = visit.lanes & ~(lane < batch.size ? LaneBit(lane) : 0);
-  if (core.credit == Credit::kAllVertices) return {visit.lanes, std::popcount(from_others)};
-  return {from_others, 0};
-}
-
 class Replay {
  public:
   virtual ~Replay() = default;
 
-  // Adds to `flows`, which are by arc if the core credits edges, and else by vertex.
-  // Returns false, having added nothing, if the path counts are too large for this replay.
+  // Adds to `flows`, by arc. Where the core credits inner vertices only, the flow out of a source
+  // in its own lane is left out. Returns false, having added nothing, if there are too many paths.
   virtual bool Run(Batch batch, const Tape& tape, std::span<double> flows) = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "algorithms/betweenness/replica.h"
 
+#include <bit>
 #include <utility>
 #include <vector>
 
@@ -19,7 +20,8 @@ class Runner final : public TaskRunner {
         csr_(core.graph.csr),
         search_(NewSearch(core.graph, core.width)),
         replay_(NewSimdReplay(core)),
-        flows_(core.credit == Credit::kEdges ? csr_.arc_count() : csr_.vertex_count()),
+        tape_(csr_),
+        flows_(csr_.arc_count()),
         is_touched_(csr_.vertex_count()) {}
 
   void Run(TaskShare task, FixedSums& sums, const std::stop_token& stop) override {
@@ -27,6 +29,7 @@ class Runner final : public TaskRunner {
     for (std::uint32_t i = ShareBegin(core_.batch_count(), task.index, task.count); i < end; ++i) {
       if (stop.stop_requested()) Fail(ErrorCode::kCancelled, "the task was stopped");
       RunBatch(core_.batch(i));
+      if (core_.credit == Credit::kAllVertices) CreditLastVertices(core_.batch(i), sums);
     }
     MoveFlowsTo(sums);
   }
@@ -43,14 +46,21 @@ class Runner final : public TaskRunner {
     }
   }
 
+  // The flow out of a vertex lacks the paths that end there, one for each other source that
+  // arrives. Endpoints are credited here only if nothing was folded, so each mass is 1.
+  void CreditLastVertices(Batch batch, FixedSums& sums) const {
+    for (const VertexId v : tape_.reached()) {
+      const bool is_source = v >= batch.first && v < batch.first + batch.size;
+      sums.AddWhole(core_.original[v], std::popcount(tape_.arrived()[v]) - (is_source ? 1 : 0));
+    }
+  }
+
   void MoveFlowsTo(FixedSums& sums) {
+    const bool by_edge = core_.credit == Credit::kEdges;
     for (const VertexId v : touched_) {
       is_touched_[v] = 0;
-      if (core_.credit == Credit::kEdges) {
-        for (const ArcId arc : csr_.arcs(v))
-          sums.Add(csr_.edge[arc], std::exchange(flows_[arc], 0));
-      } else {
-        sums.Add(core_.original[v], std::exchange(flows_[v], 0));
+      for (const ArcId arc : csr_.arcs(v)) {
+        sums.Add(by_edge ? csr_.edge[arc] : core_.original[v], std::exchange(flows_[arc], 0));
       }
     }
     touched_.clear();
@@ -62,7 +72,7 @@ class Runner final : public TaskRunner {
   std::unique_ptr<Replay> replay_;
   std::unique_ptr<Replay> wide_replay_;  // Made when first needed.
   Tape tape_;
-  std::vector<double> flows_;
+  std::vector<double> flows_;      // By arc.
   std::vector<VertexId> touched_;  // By this task, so that a small component costs little.
   std::vector<std::uint8_t> is_touched_;
 };

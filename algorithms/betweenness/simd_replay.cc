@@ -39,21 +39,21 @@ HWY_INLINE double SumByHalves(Tag /*tag*/, hn::Vec<Tag> vector) {
 template <std::size_t kWidth>
 class SimdReplay final : public Replay {
  public:
-  explicit SimdReplay(const Core& core) : core_(core), rows_(core.graph.csr.vertex_count()) {}
+  explicit SimdReplay(const Core& core)
+      : core_(core),
+        csr_(core.graph.csr),
+        paths_(csr_.vertex_count()),
+        shares_(csr_.vertex_count()) {}
 
   bool Run(Batch batch, const Tape& tape, std::span<double> flows) override {
-    for (const VertexId v : tape.reached()) rows_[v] = {};
-    for (std::uint32_t lane = 0; lane < batch.size; ++lane) {
-      rows_[batch.first + lane][lane] = kOnePath;
-      source_mass_[lane] = core_.mass[batch.first + lane].sources;
-    }
-    CountPaths(tape);
-    if (!CountsFit(tape)) return false;
-    if (core_.credit == Credit::kEdges) {
-      Accumulate<true>(batch, tape, flows);
-    } else {
-      Accumulate<false>(batch, tape, flows);
-    }
+    for (const VertexId v : tape.reached()) paths_[v] = {};
+    SetSourcePaths(batch, kOnePath);
+    Propagate(tape.steps(), csr_.tail.data(), csr_.head.data(), paths_.data());
+    if (!StartShares(batch, tape)) return false;
+    Propagate(tape.steps() | std::views::reverse, csr_.head.data(), csr_.tail.data(),
+              shares_.data());
+    if (core_.credit == Credit::kInnerVertices) SetSourcePaths(batch, 0);
+    AddFlows(tape, flows);
     return true;
   }
 
@@ -95,83 +95,58 @@ class SimdReplay final : public Replay {
     return SumByHalves(kTag, terms[0]);
   }
 
-  void CountPaths(const Tape& tape) {
-    Row* const rows = rows_.data();
-    const VertexId* const head = core_.graph.csr.head.data();
-    const Tape::Step* step = tape.steps().data();
-    for (const Tape::Visit visit : tape.visits()) {
-      if (visit.step_count == 0) continue;
-      Vectors paths;
-      for (std::size_t i = 0; i < kVectors; ++i) paths[i] = Load(rows[visit.vertex], i);
-      for (const Tape::Step* const end = step + visit.step_count; step < end; ++step) {
-        Row& to = rows[head[step->arc]];
-        const LaneMask lanes = step->lanes;
-        for (std::size_t i = 0; i < kVectors; ++i) {
-          Store(hn::Add(Load(to, i), hn::IfThenElseZero(MaskOf(lanes, i), paths[i])), to, i);
-        }
+  void SetSourcePaths(Batch batch, double paths) {
+    for (std::uint32_t lane = 0; lane < batch.size; ++lane)
+      paths_[batch.first + lane][lane] = paths;
+  }
+
+  // Adds the row at one end of each step to the row at the other. Most time is spent here.
+  static HWY_NOINLINE void Propagate(const auto& steps, const VertexId* from_end,
+                                     const VertexId* to_end, Row* rows) {
+    for (const auto [arc, lanes] : steps) {
+      const Row& from = rows[from_end[arc]];
+      Row& to = rows[to_end[arc]];
+      for (std::size_t i = 0; i < kVectors; ++i) {
+        Store(hn::Add(Load(to, i), hn::IfThenElseZero(MaskOf(lanes, i), Load(from, i))), to, i);
       }
     }
   }
 
-  bool CountsFit(const Tape& tape) const {
-    Vectors most;
-    most.fill(hn::Zero(kTag));
+  // Returns whether the path counts are within bounds. A lane that did not arrive at a vertex gets
+  // a share that is not finite, which no step reads.
+  HWY_NOINLINE bool StartShares(Batch batch, const Tape& tape) {
+    Row sources{};
+    for (std::uint32_t lane = 0; lane < batch.size; ++lane) {
+      sources[lane] = core_.mass[batch.first + lane].sources;
+    }
+    Vector most = hn::Zero(kTag);
     for (const VertexId v : tape.reached()) {
-      for (std::size_t i = 0; i < kVectors; ++i) most[i] = hn::Max(most[i], Load(rows_[v], i));
-    }
-    return Sum(most) <= kMostPaths;
-  }
-
-  template <bool kByArc>
-  void Accumulate(Batch batch, const Tape& tape, std::span<double> flows) {
-    Row* const rows = rows_.data();
-    const VertexId* const head = core_.graph.csr.head.data();
-    const Tape::Step* step = tape.steps().data() + tape.steps().size();
-    for (const Tape::Visit visit : tape.visits() | std::views::reverse) {
-      Row& own = rows[visit.vertex];
-      Vectors beyond;
-      beyond.fill(hn::Zero(kTag));
-      for (std::uint32_t left = visit.step_count; left > 0; --left) {
-        const auto [arc, lanes] = *--step;
-        const Row& next = rows[head[arc]];
-        Vectors carried;
-        for (std::size_t i = 0; i < kVectors; ++i) {
-          const Vector share = hn::IfThenElseZero(MaskOf(lanes, i), Load(next, i));
-          beyond[i] = hn::Add(beyond[i], share);
-          carried[i] = hn::Mul(Load(own, i), share);
-        }
-        if constexpr (kByArc) flows[arc] += Sum(carried);
+      const Vector targets = hn::Set(kTag, core_.mass[v].targets);
+      for (std::size_t i = 0; i < kVectors; ++i) {
+        const Vector paths = Load(paths_[v], i);
+        most = hn::Max(most, paths);
+        Store(hn::Div(hn::Mul(Load(sources, i), targets), paths), shares_[v], i);
       }
-      if constexpr (!kByArc) flows[visit.vertex] += FlowThrough(batch, visit, beyond);
-      ReplacePathsWithShares(visit, beyond);
     }
+    return hn::AllTrue(kTag, hn::Lt(most, hn::Set(kTag, kMostPaths)));
   }
 
-  HWY_INLINE double FlowThrough(Batch batch, Tape::Visit visit, const Vectors& beyond) const {
-    const VertexCredit credit = CreditOf(core_, batch, visit);
-    Vectors passing;
-    for (std::size_t i = 0; i < kVectors; ++i) {
-      passing[i] = hn::IfThenElseZero(MaskOf(credit.onward_lanes, i),
-                                      hn::Mul(Load(rows_[visit.vertex], i), beyond[i]));
-    }
-    return Sum(passing) + credit.ending_paths;
-  }
-
-  HWY_INLINE void ReplacePathsWithShares(Tape::Visit visit, const Vectors& beyond) {
-    Row& own = rows_[visit.vertex];
-    const Vector targets = hn::Set(kTag, core_.mass[visit.vertex].targets);
-    for (std::size_t i = 0; i < kVectors; ++i) {
-      const Vector paths = Load(own, i);
-      const Vector share =
-          hn::Add(hn::Div(hn::Mul(Load(source_mass_, i), targets), paths), beyond[i]);
-      Store(hn::IfThenElse(MaskOf(visit.lanes, i), share, paths), own, i);
+  HWY_NOINLINE void AddFlows(const Tape& tape, std::span<double> flows) const {
+    for (const auto [arc, lanes] : tape.arcs()) {
+      const Row& paths = paths_[csr_.tail[arc]];
+      const Row& shares = shares_[csr_.head[arc]];
+      Vectors carried;
+      for (std::size_t i = 0; i < kVectors; ++i) {
+        carried[i] = hn::IfThenElseZero(MaskOf(lanes, i), hn::Mul(Load(paths, i), Load(shares, i)));
+      }
+      flows[arc] += Sum(carried);
     }
   }
 
   const Core& core_;
-  std::vector<Row>
-      rows_;  // By vertex: paths, and in the lanes that were replayed backward, shares.
-  Row source_mass_{};
+  const Csr& csr_;
+  std::vector<Row> paths_;
+  std::vector<Row> shares_;
 };
 
 std::unique_ptr<Replay> NewReplay(const Core& core) {

@@ -1,7 +1,7 @@
 // The replay for batches whose path counts outgrow a double.
 #include <algorithm>
-#include <array>
 #include <memory>
+#include <ranges>
 #include <vector>
 
 #include "algorithms/betweenness/replay.h"
@@ -10,63 +10,69 @@
 namespace edgewise::betweenness {
 namespace {
 
-using Steps = std::span<const Tape::Step>;
-
 class WideReplay final : public Replay {
  public:
   explicit WideReplay(const Core& core)
-      : core_(core), cells_(std::size_t{core.graph.csr.vertex_count()} * core.width) {}
+      : core_(core),
+        csr_(core.graph.csr),
+        paths_(std::size_t{csr_.vertex_count()} * core.width),
+        shares_(paths_.size()) {}
 
   bool Run(Batch batch, const Tape& tape, std::span<double> flows) override {
-    for (const VertexId v : tape.reached()) std::ranges::fill(RowOf(v), WideFloat());
-    for (std::uint32_t lane = 0; lane < batch.size; ++lane) {
-      RowOf(batch.first + lane)[lane] = WideFloat(1);
-    }
-    tape.Forward([&](Tape::Visit visit, Steps steps) { CountPaths(visit, steps); });
-    tape.Backward([&](Tape::Visit visit, Steps steps) { Accumulate(batch, visit, steps, flows); });
+    for (const VertexId v : tape.reached())
+      std::fill_n(&paths_[Cell(v, 0)], core_.width, WideFloat());
+    SetSourcePaths(batch, WideFloat(1));
+    Propagate(tape.steps(), csr_.tail, csr_.head, paths_);
+    StartShares(batch, tape);
+    Propagate(tape.steps() | std::views::reverse, csr_.head, csr_.tail, shares_);
+    if (core_.credit == Credit::kInnerVertices) SetSourcePaths(batch, WideFloat());
+    AddFlows(tape, flows);
     return true;
   }
 
  private:
-  std::span<WideFloat> RowOf(VertexId v) {
-    return std::span(cells_).subspan(std::size_t{v} * core_.width, core_.width);
+  std::size_t Cell(VertexId v, std::uint32_t lane) const {
+    return std::size_t{v} * core_.width + lane;
   }
 
-  void CountPaths(Tape::Visit visit, Steps steps) {
-    const std::span<const WideFloat> from = RowOf(visit.vertex);
+  void SetSourcePaths(Batch batch, WideFloat paths) {
+    for (std::uint32_t lane = 0; lane < batch.size; ++lane)
+      paths_[Cell(batch.first + lane, lane)] = paths;
+  }
+
+  void Propagate(const auto& steps, std::span<const VertexId> from_end,
+                 std::span<const VertexId> to_end, std::span<WideFloat> cells) const {
     for (const Tape::Step step : steps) {
-      const std::span<WideFloat> to = RowOf(core_.graph.csr.head[step.arc]);
+      const WideFloat* const from = &cells[Cell(from_end[step.arc], 0)];
+      WideFloat* const to = &cells[Cell(to_end[step.arc], 0)];
       ForEachLane(step.lanes, [&](std::uint32_t lane) { to[lane] = to[lane] + from[lane]; });
     }
   }
 
-  void Accumulate(Batch batch, Tape::Visit visit, Steps steps, std::span<double> flows) {
-    const bool by_arc = core_.credit == Credit::kEdges;
-    const std::span<WideFloat> own = RowOf(visit.vertex);
-    ForEachLane(visit.lanes, [&](std::uint32_t lane) { beyond_[lane] = {}; });
-    for (const Tape::Step step : steps) {
-      const std::span<const WideFloat> next = RowOf(core_.graph.csr.head[step.arc]);
+  void StartShares(Batch batch, const Tape& tape) {
+    for (const VertexId v : tape.reached()) {
+      const double targets = core_.mass[v].targets;
+      ForEachLane(tape.arrived()[v], [&](std::uint32_t lane) {
+        shares_[Cell(v, lane)] =
+            core_.mass[batch.first + lane].sources * targets / paths_[Cell(v, lane)];
+      });
+    }
+  }
+
+  void AddFlows(const Tape& tape, std::span<double> flows) const {
+    for (const Tape::Step step : tape.arcs()) {
+      const WideFloat* const paths = &paths_[Cell(csr_.tail[step.arc], 0)];
+      const WideFloat* const shares = &shares_[Cell(csr_.head[step.arc], 0)];
       ForEachLane(step.lanes, [&](std::uint32_t lane) {
-        beyond_[lane] = beyond_[lane] + next[lane];
-        if (by_arc) flows[step.arc] += Product(own[lane], next[lane]);
+        flows[step.arc] += Product(paths[lane], shares[lane]);
       });
     }
-    if (!by_arc) {
-      const VertexCredit credit = CreditOf(core_, batch, visit);
-      flows[visit.vertex] += credit.ending_paths;
-      ForEachLane(credit.onward_lanes, [&](std::uint32_t lane) {
-        flows[visit.vertex] += Product(own[lane], beyond_[lane]);
-      });
-    }
-    const double targets = core_.mass[visit.vertex].targets;
-    ForEachLane(visit.lanes, [&](std::uint32_t lane) {
-      own[lane] = core_.mass[batch.first + lane].sources * targets / own[lane] + beyond_[lane];
-    });
   }
 
   const Core& core_;
-  std::vector<WideFloat> cells_;
-  std::array<WideFloat, kMaxLanes> beyond_;
+  const Csr& csr_;
+  std::vector<WideFloat> paths_;
+  std::vector<WideFloat> shares_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
-// Breadth-first search on bit masks. Lanes that reach a vertex at the same level share its visit,
+// Breadth-first search on bit masks. Lanes that reach a vertex at the same level leave it together,
 // so a batch costs O(arcs) for each level at which its sources see a vertex.
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "algorithms/lanes/search.h"
@@ -11,57 +12,48 @@ namespace {
 class HopSearch final : public Search {
  public:
   explicit HopSearch(const Csr& csr)
-      : csr_(csr),
-        unseen_(csr.vertex_count(), kAllLanes),
-        arriving_(csr.vertex_count()),
-        next_(csr.vertex_count() + 1) {}
+      : csr_(csr), arriving_(csr.vertex_count()), level_(std::size_t{csr.vertex_count()} + 1) {}
 
   void Run(Batch batch, Tape& tape) override {
     tape.Clear();
     for (std::uint32_t lane = 0; lane < batch.size; ++lane) {
-      next_[lane] = batch.first + lane;
+      level_[lane] = batch.first + lane;
       arriving_[batch.first + lane] = LaneBit(lane);
     }
-    for (std::size_t count = batch.size; count > 0; count = ExpandLevel(tape)) {
-      EnterLevel(count, tape);
+    for (std::size_t count = batch.size; count > 0;) {
+      count = FindNextLevel(LeaveLevel(std::span(level_).first(count), tape));
     }
-    for (const VertexId v : tape.reached()) unseen_[v] = kAllLanes;
+    tape.Seal();
   }
 
  private:
-  static constexpr LaneMask kAllLanes = ~LaneMask{0};
-
-  struct Arrival {
-    VertexId vertex;
-    LaneMask lanes;
-  };
-
-  // The whole level is marked as seen before any of it is expanded, or it would step into itself.
-  void EnterLevel(std::size_t count, Tape& tape) {
-    level_.resize(count);
-    for (std::size_t i = 0; i < count; ++i) {
-      const VertexId v = next_[i];
-      if (unseen_[v] == kAllLanes) tape.NoteReached(v);
-      level_[i] = {v, arriving_[v]};
-      unseen_[v] &= ~arriving_[v];
-      arriving_[v] = 0;
+  // The whole level arrives before any of it leaves, or it would step into itself.
+  std::span<const Tape::Step> LeaveLevel(std::span<VertexId> level, Tape& tape) {
+    std::size_t leaving = 0;
+    for (const VertexId v : level) {
+      tape.Arrive(v, arriving_[v]);
+      const bool has_arcs = csr_.degree(v) > 0;
+      arriving_[v] *= has_arcs;
+      level[leaving] = v;
+      leaving += has_arcs;
     }
+
+    const auto unseen = [head = csr_.head.data(), arrived = tape.arrived().data()](ArcId arc) {
+      return ~arrived[head[arc]];
+    };
+    const std::size_t first_step = tape.steps().size();
+    for (const VertexId v : level.first(leaving))
+      tape.Leave(v, std::exchange(arriving_[v], 0), unseen);
+    return tape.steps().subspan(first_step);
   }
 
-  // Returns how many vertices the next level has.
-  std::size_t ExpandLevel(Tape& tape) {
-    const VertexId* const head = csr_.head.data();
-    const LaneMask* const unseen = unseen_.data();
-    const std::size_t first_step = tape.steps().size();
-    for (const auto [vertex, lanes] : level_) {
-      tape.Record(csr_, vertex, lanes, [=](ArcId arc) { return unseen[head[arc]]; });
-    }
-
+  // Returns how many vertices it has.
+  std::size_t FindNextLevel(std::span<const Tape::Step> steps) {
     std::size_t count = 0;
-    for (const auto [arc, lanes] : tape.steps().subspan(first_step)) {
-      const VertexId v = head[arc];
+    for (const auto [arc, lanes] : steps) {
+      const VertexId v = csr_.head[arc];
       const LaneMask earlier = arriving_[v];
-      next_[count] = v;
+      level_[count] = v;
       count += earlier == 0;
       arriving_[v] = earlier | lanes;
     }
@@ -69,10 +61,8 @@ class HopSearch final : public Search {
   }
 
   const Csr& csr_;
-  std::vector<LaneMask> unseen_;    // By vertex.
-  std::vector<LaneMask> arriving_;  // By vertex: the lanes that reach it at the next level.
-  std::vector<VertexId> next_;      // The next level, with a spare place to write to blindly.
-  std::vector<Arrival> level_;
+  std::vector<LaneMask> arriving_;  // By vertex: the lanes in which it is on the level.
+  std::vector<VertexId> level_;     // With a spare place to write to blindly.
 };
 
 }  // namespace

@@ -99,7 +99,6 @@ class WeightedSearch final : public Search {
     const TightArcs& tight = finder_->Find(batch);
     tape.Clear();
     for (std::uint32_t position = 0; const VertexId v : tight.reached) {
-      tape.NoteReached(v);
       position_[v] = position++;
       for (const ArcId arc : csr_.arcs(v)) awaited_.Increment(csr_.head[arc], tight.lanes[arc]);
     }
@@ -108,12 +107,14 @@ class WeightedSearch final : public Search {
     for (std::uint32_t lane = 0; lane < batch.size; ++lane) Wake(batch.first + lane, LaneBit(lane));
     while (queue_.HasMore()) {
       const VertexId v = tight.reached[queue_.TakeLeast()];
-      const auto steps = tape.Record(csr_, v, std::exchange(ready_[v], 0),
-                                     [&](ArcId arc) { return tight.lanes[arc]; });
+      const LaneMask ready = std::exchange(ready_[v], 0);
+      tape.Arrive(v, ready);
+      const auto steps = tape.Leave(v, ready, [&](ArcId arc) { return tight.lanes[arc]; });
       for (const auto [arc, lanes] : steps) {
         Wake(csr_.head[arc], awaited_.Decrement(csr_.head[arc], lanes));
       }
     }
+    tape.Seal();
   }
 
  private:
