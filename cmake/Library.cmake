@@ -3,7 +3,8 @@ function(edgewise_warnings target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow=local -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
     -Wno-missing-field-initializers # Designated initializers leave out defaults on purpose.
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> # GCC 12 sees overlaps in std::string that are not there.
+    # GCC 12 at -O3 finds these in sound uses of std::string, std::vector and std::variant.
+    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-array-bounds;-Wno-maybe-uninitialized>"
     $<$<BOOL:${EDGEWISE_WERROR}>:-Werror>)
 endfunction()
 

@@ -1,7 +1,10 @@
 // Distinct types for the numbers that name things, so that one cannot stand in for another.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <cstdint>
+#include <string>
 #include <type_traits>
 
 namespace edgewise {
@@ -24,5 +27,8 @@ template <typename Id>
 constexpr Id Next(Id id) {
   return Id{Raw(id) + 1};
 }
+
+// As users and logs see it.
+inline std::string ToString(JobId id) { return fmt::format("{:012x}", Raw(id)); }
 
 }  // namespace edgewise

@@ -1,0 +1,1 @@
+edgewise_library(device SOURCES cores.cc device.cc PUBLIC edgewise::common)

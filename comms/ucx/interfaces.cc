@@ -1,0 +1,84 @@
+#include "comms/ucx/interfaces.h"
+
+#include <fmt/format.h>
+#include <ifaddrs.h>
+#include <netdb.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <cerrno>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <set>
+
+#include "common/errors.h"
+#include "common/file_descriptor.h"
+#include "common/text.h"
+
+namespace edgewise {
+namespace {
+
+// Empty for anything but an internet address.
+std::string AddressText(const sockaddr* address) {
+  if (address == nullptr) return {};
+  const socklen_t length =
+      address->sa_family == AF_INET ? sizeof(sockaddr_in) : sizeof(sockaddr_in6);
+  std::array<char, NI_MAXHOST> text{};
+  getnameinfo(address, length, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST);
+  return text.data();
+}
+
+std::map<std::string, std::string> InterfacesByAddress() {
+  ifaddrs* first = nullptr;
+  if (getifaddrs(&first) != 0) FailWithErrno(errno, "cannot list the network interfaces");
+  const std::unique_ptr<ifaddrs, decltype(&freeifaddrs)> owner(first, freeifaddrs);
+  std::map<std::string, std::string> interfaces;
+  for (const ifaddrs* entry = first; entry != nullptr; entry = entry->ifa_next) {
+    interfaces.emplace(AddressText(entry->ifa_addr), entry->ifa_name);
+  }
+  interfaces.erase("");
+  return interfaces;
+}
+
+// Connecting a datagram socket only looks up the route.
+std::string OwnAddressToward(const addrinfo& peer) {
+  const FileDescriptor probe(socket(peer.ai_family, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+  sockaddr_storage storage{};
+  auto* const own = reinterpret_cast<sockaddr*>(&storage);
+  socklen_t length = sizeof(storage);
+  const bool routed = probe && connect(probe.get(), peer.ai_addr, peer.ai_addrlen) == 0 &&
+                      getsockname(probe.get(), own, &length) == 0;
+  return routed ? AddressText(own) : "";
+}
+
+}  // namespace
+
+std::string InterfaceToward(const std::string& host) {
+  const addrinfo hints{.ai_socktype = SOCK_DGRAM};
+  addrinfo* first = nullptr;
+  if (const int status = getaddrinfo(host.c_str(), "9", &hints, &first); status != 0) {
+    Fail(ErrorCode::kUnavailable, "cannot look up {}: {}", Quoted(host), gai_strerror(status));
+  }
+  const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(first, freeaddrinfo);
+  const std::map<std::string, std::string> interfaces = InterfacesByAddress();
+  for (const addrinfo* peer = first; peer != nullptr; peer = peer->ai_next) {
+    const auto found = interfaces.find(OwnAddressToward(*peer));
+    if (found != interfaces.end()) return found->second;
+  }
+  Fail(ErrorCode::kUnavailable, "no interface leads to {}; name one with --interface",
+       Quoted(host));
+}
+
+void CheckInterface(const std::string& name) {
+  std::set<std::string> names;
+  for (const auto& [address, interface] : InterfacesByAddress()) names.insert(interface);
+  const std::size_t port = name.find(':');
+  const bool is_rdma = port != std::string::npos && port > 0 &&
+                       std::filesystem::exists("/sys/class/infiniband/" + name.substr(0, port));
+  if (!is_rdma && !names.contains(name)) {
+    Reject("this machine has no interface {}; it has {}", Quoted(name), fmt::join(names, ", "));
+  }
+}
+
+}  // namespace edgewise

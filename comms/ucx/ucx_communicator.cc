@@ -1,0 +1,217 @@
+// A message's tag is its sender's rank. A thread of its own keeps UCX moving between calls too: a
+// send can complete while its last bytes still wait for room in the socket.
+#include "comms/ucx/ucx_communicator.h"
+
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <ucs/debug/debug.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <condition_variable>
+#include <csignal>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "common/errors.h"
+#include "common/file_descriptor.h"
+#include "comms/peer_communicator.h"
+#include "comms/ucx/ucx_worker.h"
+
+namespace edgewise {
+namespace {
+
+constexpr Duration kDrainTime = std::chrono::seconds(1);
+constexpr ucp_tag_t kWholeTag = ~ucp_tag_t{0};
+
+class UcxTransport final : public Transport {
+ public:
+  explicit UcxTransport(const std::vector<std::string>& interfaces)
+      : worker_(std::in_place, interfaces),
+        address_(worker_->Address()),
+        events_(worker_->EventDescriptor()),
+        wake_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+    if (!wake_) FailWithErrno(errno, "cannot make an event descriptor");
+    progress_ = std::jthread([this] { Progress(); });
+  }
+
+  ~UcxTransport() override {
+    std::unique_lock lock(mutex_);
+    Break("the communicator was closed");
+    Close(lock);
+  }
+
+  Bytes address() const override { return address_; }
+
+  void Open(std::span<const Bytes> addresses, Rank own) override {
+    std::unique_lock lock(mutex_);
+    own_ = own;
+    endpoints_.resize(addresses.size());
+    for (std::uint32_t peer = 0; peer < addresses.size() && !failure_; ++peer) {
+      if (Rank{peer} != own) OpenEndpoint(addresses[peer], Rank{peer});
+    }
+    ThrowIfBroken(lock);
+  }
+
+  void Exchange(std::span<const Outgoing> sends, std::span<const Incoming> receives,
+                Instant deadline) override {
+    std::unique_lock lock(mutex_);
+    ThrowIfBroken(lock);
+    requests_.reserve(sends.size() + receives.size());
+    for (const Incoming& receive : receives) Post(receive);
+    for (const Outgoing& send : sends) Post(send);
+    Wake();
+    const auto finished = [this] {
+      Collect();
+      return requests_.empty() || failure_;
+    };
+    if (!progressed_.wait_until(lock, deadline, finished)) Break("the deadline passed");
+    ThrowIfBroken(lock);
+  }
+
+  void Abort() override {
+    const std::scoped_lock lock(mutex_);
+    Break("the communicator was aborted");
+  }
+
+ private:
+  struct Request {
+    void* handle;
+    std::optional<std::size_t> awaited_bytes;  // Set for a receive.
+  };
+
+  void OpenEndpoint(const Bytes& address, Rank peer) {
+    const auto on_error = [](void* self, ucp_ep_h, ucs_status_t status) {
+      static_cast<UcxTransport*>(self)->Check(status, "a connection to a peer broke");
+    };
+    const ucp_ep_params_t params{.field_mask = UCP_EP_PARAM_FIELD_REMOTE_ADDRESS |
+                                               UCP_EP_PARAM_FIELD_ERR_HANDLING_MODE |
+                                               UCP_EP_PARAM_FIELD_ERR_HANDLER,
+                                 .address = reinterpret_cast<const ucp_address_t*>(address.data()),
+                                 .err_mode = UCP_ERR_HANDLING_MODE_PEER,
+                                 .err_handler = {on_error, this}};
+    Check(ucp_ep_create(worker_->get(), &params, &endpoints_[Raw(peer)]),
+          fmt::format("cannot reach rank {}", Raw(peer)));
+  }
+
+  void Post(const Incoming& receive) {
+    // A request is asked for even if the message is there already, since it tells the size.
+    const ucp_request_param_t params{.op_attr_mask = UCP_OP_ATTR_FLAG_NO_IMM_CMPL};
+    Track(ucp_tag_recv_nbx(worker_->get(), receive.data.data(), receive.data.size(),
+                           Raw(receive.from), kWholeTag, &params),
+          receive.data.size());
+  }
+
+  void Post(const Outgoing& send) {
+    const ucp_request_param_t params{};
+    Track(ucp_tag_send_nbx(endpoints_[Raw(send.to)], send.data.data(), send.data.size(), Raw(own_),
+                           &params),
+          std::nullopt);
+  }
+
+  void Track(ucs_status_ptr_t request, std::optional<std::size_t> awaited_bytes) {
+    if (UCS_PTR_IS_PTR(request)) {
+      requests_.push_back({request, awaited_bytes});
+    } else {
+      Check(UCS_PTR_STATUS(request), "a transfer could not start");
+    }
+  }
+
+  // Frees the requests that have ended.
+  void Collect() {
+    std::erase_if(requests_, [this](const Request& request) {
+      ucp_tag_recv_info_t received{};
+      const ucs_status_t status = request.awaited_bytes
+                                      ? ucp_tag_recv_request_test(request.handle, &received)
+                                      : ucp_request_check_status(request.handle);
+      if (status == UCS_INPROGRESS) return false;
+      Check(status, "a transfer failed");
+      if (received.length != request.awaited_bytes.value_or(0))
+        Break("a message had the wrong size");
+      ucp_request_free(request.handle);
+      return true;
+    });
+  }
+
+  // Sleeps whenever it can. On few cores, spinning would turn microseconds into milliseconds.
+  void Progress() {
+    std::array<pollfd, 2> sources = {{{events_, POLLIN, 0}, {wake_.get(), POLLIN, 0}}};
+    std::unique_lock lock(mutex_);
+    while (!failure_) {
+      const bool idle = ucp_worker_progress(worker_->get()) == 0 &&
+                        ucp_worker_arm(worker_->get()) != UCS_ERR_BUSY;
+      Collect();
+      if (requests_.empty()) progressed_.notify_all();
+      lock.unlock();
+      poll(sources.data(), sources.size(), idle ? -1 : 0);
+      eventfd_t count = 0;
+      if (sources[1].revents != 0) eventfd_read(wake_.get(), &count);
+      lock.lock();
+    }
+  }
+
+  void Wake() { eventfd_write(wake_.get(), 1); }
+
+  void Check(ucs_status_t status, std::string_view what) {
+    if (status != UCS_OK) Break(fmt::format("{}: {}", what, ucs_status_string(status)));
+  }
+
+  void Break(std::string reason) {
+    if (!failure_) failure_ = std::move(reason);
+    progressed_.notify_all();
+    Wake();
+  }
+
+  void ThrowIfBroken(std::unique_lock<std::mutex>& lock) {
+    if (!failure_) return;
+    Close(lock);
+    throw Error(ErrorCode::kUnavailable, *failure_);
+  }
+
+  // Only once the worker is gone is it sure that UCX no longer touches the callers' buffers.
+  void Close(std::unique_lock<std::mutex>& lock) {
+    if (!worker_) return;
+    lock.unlock();
+    progress_.join();
+    lock.lock();
+
+    for (const Request& request : requests_) {
+      if (request.awaited_bytes) ucp_request_cancel(worker_->get(), request.handle);
+    }
+    const ucp_request_param_t force{.op_attr_mask = UCP_OP_ATTR_FIELD_FLAGS,
+                                    .flags = UCP_EP_CLOSE_FLAG_FORCE};
+    for (ucp_ep_h endpoint : endpoints_) {
+      if (endpoint != nullptr) Track(ucp_ep_close_nbx(endpoint, &force), std::nullopt);
+    }
+    for (const Instant end = Clock::now() + kDrainTime; !requests_.empty() && Clock::now() < end;) {
+      if (ucp_worker_progress(worker_->get()) == 0) std::this_thread::yield();
+      Collect();
+    }
+    for (const Request& request : requests_) ucp_request_free(request.handle);
+    worker_.reset();
+  }
+
+  std::mutex mutex_;  // Over all calls into UCX, and what follows.
+  std::condition_variable progressed_;
+  std::optional<UcxWorker> worker_;
+  const Bytes address_;
+  const int events_;
+  const FileDescriptor wake_;
+  Rank own_{};
+  std::vector<ucp_ep_h> endpoints_;  // By rank.
+  std::vector<Request> requests_;
+  std::optional<std::string> failure_;  // The first one.
+  std::jthread progress_;
+};
+
+}  // namespace
+
+std::unique_ptr<Communicator> NewUcxCommunicator(const std::vector<std::string>& interfaces) {
+  return NewPeerCommunicator(std::make_unique<UcxTransport>(interfaces));
+}
+
+void RestoreHangUpSignal() { ucs_debug_disable_signal(SIGHUP); }
+
+}  // namespace edgewise

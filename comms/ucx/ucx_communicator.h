@@ -1,0 +1,19 @@
+// Communicators between processes, over UCX.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "comms/communicator.h"
+
+namespace edgewise {
+
+// Listens on these interfaces, and on no other. The traffic is not encrypted.
+std::unique_ptr<Communicator> NewUcxCommunicator(const std::vector<std::string>& interfaces);
+
+// On being loaded, UCX takes SIGHUP to mean "log more". A program calls this to get the signal
+// back.
+void RestoreHangUpSignal();
+
+}  // namespace edgewise

@@ -1,0 +1,34 @@
+#include "device/cores.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <thread>
+
+namespace edgewise {
+
+int UsableCores() {
+  cpu_set_t allowed;
+  const int cores = sched_getaffinity(0, sizeof(allowed), &allowed) == 0
+                        ? CPU_COUNT(&allowed)
+                        : static_cast<int>(std::thread::hardware_concurrency());
+  return std::clamp(std::min(cores, CoreQuota("/sys/fs/cgroup").value_or(cores)), 1, kMaxThreads);
+}
+
+std::optional<int> CoreQuota(const std::filesystem::path& cgroup) {
+  // No limit is written "max" in version 2, and -1 in version 1.
+  double quota = 0;
+  double period = 0;
+  if (std::ifstream both(cgroup / "cpu.max"); both) {
+    both >> quota >> period;
+  } else {
+    std::ifstream(cgroup / "cpu/cpu.cfs_quota_us") >> quota;
+    std::ifstream(cgroup / "cpu/cpu.cfs_period_us") >> period;
+  }
+  if (quota <= 0 || period <= 0) return std::nullopt;
+  return static_cast<int>(std::min<double>(std::ceil(quota / period), kMaxThreads));
+}
+
+}  // namespace edgewise

@@ -1,0 +1,17 @@
+// How many threads are worth running here.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+namespace edgewise {
+
+inline constexpr int kMaxThreads = 4096;
+
+// The cores in this process's affinity mask, or fewer if its container has a CPU quota.
+int UsableCores();
+
+// The quota, rounded up to whole cores, of the control group that is mounted at `cgroup`.
+std::optional<int> CoreQuota(const std::filesystem::path& cgroup);
+
+}  // namespace edgewise
