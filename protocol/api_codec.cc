@@ -1,0 +1,237 @@
+#include "protocol/api_codec.h"
+
+#include <grpcpp/support/status_code_enum.h>
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <utility>
+
+#include "common/errors.h"
+#include "common/match.h"
+
+namespace edgewise {
+namespace {
+
+// Pairs the values of one of our enums with those of the API's.
+template <typename Ours, typename Theirs, std::size_t kSize>
+struct EnumMap {
+  using Pair = std::pair<Ours, Theirs>;
+  std::array<Pair, kSize> pairs;
+
+  Theirs Encode(Ours value) const { return std::ranges::find(pairs, value, &Pair::first)->second; }
+
+  Ours Decode(int value) const {
+    const auto found = std::ranges::find(pairs, value, &Pair::second);
+    if (found == pairs.end())
+      Reject("a message holds the enum value {}, which is not known", value);
+    return found->first;
+  }
+};
+
+constexpr EnumMap<ErrorCode, grpc::StatusCode, 7> kErrorCodes = {{{
+    {ErrorCode::kInvalidArgument, grpc::INVALID_ARGUMENT},
+    {ErrorCode::kNotFound, grpc::NOT_FOUND},
+    {ErrorCode::kAlreadyExists, grpc::ALREADY_EXISTS},
+    {ErrorCode::kUnavailable, grpc::UNAVAILABLE},
+    {ErrorCode::kResourceExhausted, grpc::RESOURCE_EXHAUSTED},
+    {ErrorCode::kCancelled, grpc::CANCELLED},
+    {ErrorCode::kInternal, grpc::INTERNAL},
+}}};
+
+constexpr EnumMap<WeightKind, v1::WeightKind, 3> kWeightKinds = {{{
+    {WeightKind::kNone, v1::WEIGHT_KIND_NONE},
+    {WeightKind::kExact, v1::WEIGHT_KIND_EXACT},
+    {WeightKind::kRounded, v1::WEIGHT_KIND_ROUNDED},
+}}};
+
+constexpr EnumMap<JobState, v1::JobState, 5> kJobStates = {{{
+    {JobState::kQueued, v1::JOB_STATE_QUEUED},
+    {JobState::kRunning, v1::JOB_STATE_RUNNING},
+    {JobState::kDone, v1::JOB_STATE_DONE},
+    {JobState::kFailed, v1::JOB_STATE_FAILED},
+    {JobState::kCancelled, v1::JOB_STATE_CANCELLED},
+}}};
+
+constexpr EnumMap<ClusterState, v1::ClusterState, 3> kClusterStates = {{{
+    {ClusterState::kWaiting, v1::CLUSTER_STATE_WAITING},
+    {ClusterState::kForming, v1::CLUSTER_STATE_FORMING},
+    {ClusterState::kReady, v1::CLUSTER_STATE_READY},
+}}};
+
+constexpr EnumMap<OptionType, v1::OptionType, 4> kOptionTypes = {{{
+    {OptionType::kFlag, v1::OPTION_TYPE_FLAG},
+    {OptionType::kInteger, v1::OPTION_TYPE_INTEGER},
+    {OptionType::kNumber, v1::OPTION_TYPE_NUMBER},
+    {OptionType::kVertices, v1::OPTION_TYPE_VERTICES},
+}}};
+
+}  // namespace
+
+v1::JobError Encode(const Error& error) {
+  v1::JobError out;
+  out.set_code(kErrorCodes.Encode(error.code()));
+  out.set_message(error.what());
+  return out;
+}
+
+// A later coordinator may have more codes, and its message is still worth showing.
+Error Decode(const v1::JobError& error) {
+  for (const auto& [code, number] : kErrorCodes.pairs) {
+    if (number == error.code()) return {code, error.message()};
+  }
+  return {ErrorCode::kInternal, error.message()};
+}
+
+v1::GraphInfo Encode(const GraphInfo& info) {
+  v1::GraphInfo out;
+  out.set_name(info.name);
+  out.set_vertices(info.vertices);
+  out.set_edges(info.edges);
+  out.set_directed(info.directed);
+  out.set_weights(kWeightKinds.Encode(info.weights));
+  return out;
+}
+
+GraphInfo Decode(const v1::GraphInfo& info) {
+  return {.name = info.name(),
+          .vertices = info.vertices(),
+          .edges = info.edges(),
+          .directed = info.directed(),
+          .weights = kWeightKinds.Decode(info.weights())};
+}
+
+v1::JobStatus Encode(const JobStatus& status) {
+  v1::JobStatus out;
+  out.set_id(status.id);
+  out.set_description(status.description);
+  out.set_state(kJobStates.Encode(status.state));
+  out.set_progress(status.progress);
+  out.set_root(status.root);
+  out.set_tasks(status.tasks);
+  out.set_retried_tasks(status.retried_tasks);
+  for (const WorkerShare& worker : status.workers) {
+    v1::WorkerShare& share = *out.add_workers();
+    share.set_rank(worker.rank);
+    share.set_name(worker.name);
+    share.set_tasks(worker.tasks);
+  }
+  for (const PhaseTime& phase : status.phases) {
+    v1::PhaseTime& time = *out.add_phases();
+    time.set_phase(phase.phase);
+    time.set_seconds(phase.seconds);
+  }
+  out.set_waiting_for(status.waiting_for);
+  if (status.error) *out.mutable_error() = Encode(*status.error);
+  return out;
+}
+
+JobStatus Decode(const v1::JobStatus& status) {
+  JobStatus out{.id = status.id(),
+                .description = status.description(),
+                .state = kJobStates.Decode(status.state()),
+                .progress = status.progress(),
+                .root = status.root(),
+                .tasks = status.tasks(),
+                .retried_tasks = status.retried_tasks(),
+                .waiting_for = status.waiting_for()};
+  for (const v1::WorkerShare& share : status.workers()) {
+    out.workers.push_back({share.rank(), share.name(), share.tasks()});
+  }
+  for (const v1::PhaseTime& time : status.phases())
+    out.phases.push_back({time.phase(), time.seconds()});
+  if (status.has_error()) out.error = Decode(status.error());
+  return out;
+}
+
+v1::ClusterStatus Encode(const ClusterStatus& status) {
+  v1::ClusterStatus out;
+  out.set_epoch(status.epoch);
+  out.set_state(kClusterStates.Encode(status.state));
+  out.set_root(status.root);
+  for (const WorkerInfo& worker : status.workers) {
+    v1::WorkerInfo& info = *out.add_workers();
+    if (worker.rank) info.set_rank(*worker.rank);
+    info.set_name(worker.name);
+    info.set_host(worker.host);
+    info.set_device(worker.device);
+    info.set_pid(worker.pid);
+    info.set_threads(worker.threads);
+  }
+  return out;
+}
+
+ClusterStatus Decode(const v1::ClusterStatus& status) {
+  ClusterStatus out{.epoch = status.epoch(),
+                    .state = kClusterStates.Decode(status.state()),
+                    .root = status.root()};
+  for (const v1::WorkerInfo& info : status.workers()) {
+    out.workers.push_back({.rank = info.has_rank() ? std::optional(info.rank()) : std::nullopt,
+                           .name = info.name(),
+                           .host = info.host(),
+                           .device = info.device(),
+                           .pid = info.pid(),
+                           .threads = info.threads()});
+  }
+  return out;
+}
+
+v1::AlgorithmInfo Encode(const AlgorithmInfo& info) {
+  v1::AlgorithmInfo out;
+  out.set_name(info.name);
+  out.set_summary(info.summary);
+  out.mutable_columns()->Assign(info.columns.begin(), info.columns.end());
+  for (const OptionInfo& option : info.options) {
+    v1::OptionInfo& entry = *out.add_options();
+    entry.set_name(option.name);
+    entry.set_type(kOptionTypes.Encode(option.type));
+    entry.set_help(option.help);
+  }
+  return out;
+}
+
+AlgorithmInfo Decode(const v1::AlgorithmInfo& info) {
+  AlgorithmInfo out{.name = info.name(),
+                    .summary = info.summary(),
+                    .columns = {info.columns().begin(), info.columns().end()}};
+  for (const v1::OptionInfo& option : info.options()) {
+    out.options.push_back({option.name(), kOptionTypes.Decode(option.type()), option.help()});
+  }
+  return out;
+}
+
+v1::ResultChunk Encode(Table table) {
+  v1::ResultChunk out;
+  for (Column& column : table.columns) {
+    v1::Column& entry = *out.add_columns();
+    entry.set_name(column.name);
+    Match(
+        column.values,
+        [&](Column::Text& text) {
+          auto& values = *entry.mutable_text()->mutable_values();
+          values.Reserve(static_cast<int>(text.size()));
+          for (std::string& value : text) values.Add(std::move(value));
+        },
+        [&](Column::Numbers& numbers) {
+          entry.mutable_numbers()->mutable_values()->Assign(numbers.begin(), numbers.end());
+        });
+  }
+  return out;
+}
+
+Table Decode(v1::ResultChunk chunk) {
+  Table table;
+  for (v1::Column& column : *chunk.mutable_columns()) {
+    if (column.has_text()) {
+      auto& text = *column.mutable_text()->mutable_values();
+      table.columns.push_back({column.name(), Column::Text(std::make_move_iterator(text.begin()),
+                                                           std::make_move_iterator(text.end()))});
+    } else {
+      const auto& numbers = column.numbers().values();
+      table.columns.push_back({column.name(), Column::Numbers(numbers.begin(), numbers.end())});
+    }
+  }
+  return table;
+}
+
+}  // namespace edgewise

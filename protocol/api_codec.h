@@ -1,0 +1,28 @@
+// Between the public C++ types and the messages of the public API, for all that fits in one
+// message.
+#pragma once
+
+#include "edgewise/algorithm.h"
+#include "edgewise/cluster.h"
+#include "edgewise/graph.h"
+#include "edgewise/job.h"
+#include "edgewise/table.h"
+#include "edgewise/v1/edgewise.pb.h"
+
+namespace edgewise {
+
+v1::JobError Encode(const Error& error);
+v1::GraphInfo Encode(const GraphInfo& info);
+v1::JobStatus Encode(const JobStatus& status);
+v1::ClusterStatus Encode(const ClusterStatus& status);
+v1::AlgorithmInfo Encode(const AlgorithmInfo& info);
+v1::ResultChunk Encode(Table table);
+
+Error Decode(const v1::JobError& error);
+GraphInfo Decode(const v1::GraphInfo& info);
+JobStatus Decode(const v1::JobStatus& status);
+ClusterStatus Decode(const v1::ClusterStatus& status);
+AlgorithmInfo Decode(const v1::AlgorithmInfo& info);
+Table Decode(v1::ResultChunk chunk);
+
+}  // namespace edgewise

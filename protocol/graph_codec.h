@@ -1,0 +1,21 @@
+// A graph as the stream of an upload.
+#pragma once
+
+#include "edgewise/client.h"
+#include "edgewise/v1/edgewise.pb.h"
+#include "graph/labeled_graph.h"
+#include "protocol/stream.h"
+
+namespace edgewise {
+
+void WriteGraph(const LabeledGraph& graph, const UploadOptions& options,
+                const Sink<v1::UploadGraphRequest>& sink);
+
+// Refuses a stream that does not start with a header.
+v1::GraphHeader ReadGraphHeader(const Source<v1::UploadGraphRequest>& source);
+
+// Reads the rest of the stream. Refuses a graph that is not valid, or not as its header says.
+LabeledGraph ReadGraphBody(const v1::GraphHeader& header,
+                           const Source<v1::UploadGraphRequest>& source);
+
+}  // namespace edgewise

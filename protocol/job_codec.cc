@@ -1,0 +1,135 @@
+#include "protocol/job_codec.h"
+
+#include <algorithm>
+
+#include "common/errors.h"
+#include "common/match.h"
+#include "common/text.h"
+#include "protocol/message_size.h"
+
+namespace edgewise {
+namespace {
+
+// Leaves out the ids of a list, which follow in messages of their own.
+v1::OptionValue EncodeOption(const OptionValue& value) {
+  v1::OptionValue out;
+  Match(
+      value, [&](bool flag) { out.set_flag(flag); },
+      [&](std::int64_t integer) { out.set_integer(integer); },
+      [&](double number) { out.set_number(number); },
+      [&](const VertexList& list) { out.mutable_vertices()->set_file(list.file); });
+  return out;
+}
+
+v1::Step EncodeStep(const Step& step) {
+  v1::Step out;
+  out.set_name(step.name);
+  out.mutable_inputs()->Assign(step.inputs.begin(), step.inputs.end());
+  Match(
+      step.action,
+      [&](const StoredGraph& graph) { out.mutable_stored_graph()->set_name(graph.name); },
+      [&](const RunAlgorithm& run) {
+        v1::RunAlgorithm& action = *out.mutable_run_algorithm();
+        action.set_algorithm(run.algorithm);
+        for (const auto& [name, value] : run.options)
+          (*action.mutable_options())[name] = EncodeOption(value);
+      });
+  return out;
+}
+
+bool WriteVertices(const std::string& step, const std::string& option, const VertexList& list,
+                   const Sink<v1::JobRequest>& sink) {
+  for (std::size_t i = 0; i < list.ids.size();) {
+    v1::JobRequest request;
+    v1::MoreVertices& more = *request.mutable_more_vertices();
+    more.set_step(step);
+    more.set_option(option);
+    for (std::size_t bytes = 0; i < list.ids.size() && bytes < kMessageBytes; ++i) {
+      more.mutable_vertices()->add_ids(list.ids[i]);
+      if (i < list.lines.size()) more.mutable_vertices()->add_lines(list.lines[i]);
+      bytes += list.ids[i].size() + kValueBytes;
+    }
+    if (!sink(request)) return false;
+  }
+  return true;
+}
+
+void Append(const v1::VertexList& more, VertexList& list) {
+  list.ids.insert(list.ids.end(), more.ids().begin(), more.ids().end());
+  list.lines.insert(list.lines.end(), more.lines().begin(), more.lines().end());
+}
+
+OptionValue DecodeOption(const std::string& name, const v1::OptionValue& value) {
+  switch (value.value_case()) {
+    case v1::OptionValue::kFlag: return value.flag();
+    case v1::OptionValue::kInteger: return value.integer();
+    case v1::OptionValue::kNumber: return value.number();
+    case v1::OptionValue::kVertices: {
+      VertexList list{.file = value.vertices().file()};
+      Append(value.vertices(), list);
+      return list;
+    }
+    default: Reject("the option {} has no value", Quoted(name));
+  }
+}
+
+Step DecodeStep(const v1::Step& step) {
+  Step out{.name = step.name(), .inputs = {step.inputs().begin(), step.inputs().end()}};
+  if (step.has_stored_graph()) {
+    out.action = StoredGraph{step.stored_graph().name()};
+  } else if (step.has_run_algorithm()) {
+    RunAlgorithm run{.algorithm = step.run_algorithm().algorithm()};
+    for (const auto& [name, value] : step.run_algorithm().options())
+      run.options[name] = DecodeOption(name, value);
+    out.action = std::move(run);
+  } else {
+    Reject("the step {} has no action that this version knows", Quoted(step.name()));
+  }
+  return out;
+}
+
+VertexList& FindList(Job& job, const v1::MoreVertices& more) {
+  const auto step = std::ranges::find(job.steps, more.step(), &Step::name);
+  auto* const run = step == job.steps.end() ? nullptr : std::get_if<RunAlgorithm>(&step->action);
+  if (run != nullptr && run->options.contains(more.option())) {
+    if (auto* const list = std::get_if<VertexList>(&run->options.at(more.option()))) return *list;
+  }
+  Reject("more vertices came for the option {} of the step {}, but the job has no such list",
+         Quoted(more.option()), Quoted(more.step()));
+}
+
+}  // namespace
+
+void WriteJob(const Job& job, ExplainFormat format, const Sink<v1::JobRequest>& sink) {
+  v1::JobRequest request;
+  for (const Step& step : job.steps) *request.mutable_job()->add_steps() = EncodeStep(step);
+  request.mutable_job()->mutable_outputs()->Assign(job.outputs.begin(), job.outputs.end());
+  if (format == ExplainFormat::kDot) request.set_explain_format(v1::EXPLAIN_FORMAT_DOT);
+  if (!sink(request)) return;
+
+  for (const Step& step : job.steps) {
+    const auto* const run = std::get_if<RunAlgorithm>(&step.action);
+    if (run == nullptr) continue;
+    for (const auto& [name, value] : run->options) {
+      const auto* const list = std::get_if<VertexList>(&value);
+      if (list != nullptr && !WriteVertices(step.name, name, *list, sink)) return;
+    }
+  }
+}
+
+JobRequest ReadJob(const Source<v1::JobRequest>& source) {
+  v1::JobRequest request;
+  if (!source(request) || !request.has_job()) Reject("the first message must hold the job");
+  JobRequest result;
+  for (const v1::Step& step : request.job().steps()) result.job.steps.push_back(DecodeStep(step));
+  result.job.outputs = {request.job().outputs().begin(), request.job().outputs().end()};
+  if (request.explain_format() == v1::EXPLAIN_FORMAT_DOT) result.format = ExplainFormat::kDot;
+
+  while (source(request)) {
+    if (!request.has_more_vertices()) Reject("only more vertices may follow the job");
+    Append(request.more_vertices().vertices(), FindList(result.job, request.more_vertices()));
+  }
+  return result;
+}
+
+}  // namespace edgewise

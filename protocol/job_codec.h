@@ -1,0 +1,20 @@
+// A job as the stream of a submission.
+#pragma once
+
+#include "edgewise/job.h"
+#include "edgewise/v1/edgewise.pb.h"
+#include "protocol/stream.h"
+
+namespace edgewise {
+
+struct JobRequest {
+  Job job;
+  ExplainFormat format = ExplainFormat::kText;
+};
+
+void WriteJob(const Job& job, ExplainFormat format, const Sink<v1::JobRequest>& sink);
+
+// Refuses a stream that is malformed. Whether the job makes sense is for the coordinator to say.
+JobRequest ReadJob(const Source<v1::JobRequest>& source);
+
+}  // namespace edgewise

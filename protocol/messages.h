@@ -1,0 +1,228 @@
+// What a coordinator and its workers say to each other, as plain values.
+//
+// A group forms in two rounds, and only then is it given work:
+//
+//   Propose ->   <- Offer (an address)   Connect (all addresses) ->   <- Confirm (the rank that the
+//   communicator reports)   Publish ->   Order ->   <- Report   ...
+//
+// Every message after the welcome carries its epoch, and both sides drop those of another.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <tuple>
+#include <variant>
+#include <vector>
+
+#include "common/bytes.h"
+#include "common/clock.h"
+#include "common/ids.h"
+#include "edgewise/error.h"
+#include "graph/edge_list.h"
+
+namespace edgewise {
+
+// A worker's first words.
+struct Hello {
+  std::string version;
+  std::string host;
+  std::string device;
+  std::string name;  // Empty to be given one.
+  std::int64_t pid = 0;
+  int threads = 1;
+};
+
+struct TaskKey {
+  Epoch epoch{};
+  JobId job{};
+  TaskId task{};
+
+  static auto Fields(auto& self) { return std::tie(self.epoch, self.job, self.task); }
+};
+
+// What a worker can be ordered to do. Data is named by the coordinator, and lasts until released.
+namespace op {
+
+// Fetch a partition from the coordinator.
+struct Load {
+  DataId partition{};
+};
+
+// Fetch the step's settings, and prepare the graph that these partitions make up.
+struct Prepare {
+  std::string algorithm;
+  std::vector<DataId> partitions;
+  DataId prepared{};
+
+  static auto Fields(auto& self) {
+    return std::tie(self.algorithm, self.partitions, self.prepared);
+  }
+};
+
+// Add one task's share to this worker's part of `sums`.
+struct Compute {
+  DataId replica{};
+  DataId sums{};
+  std::uint32_t index = 0;
+  std::uint32_t count = 0;
+};
+
+// Turn the reduced sums into a result, and deliver it to the coordinator.
+struct Finish {
+  DataId replica{};
+  DataId sums{};
+};
+
+// The rest use the communicator. A worker runs them in the order given, and never skips one.
+
+struct Send {
+  DataId data{};
+  Rank to{};
+
+  static auto Fields(auto& self) { return std::tie(self.data, self.to); }
+};
+
+struct Receive {
+  DataId data{};
+  std::uint64_t bytes = 0;
+  Rank from{};
+
+  static auto Fields(auto& self) { return std::tie(self.data, self.bytes, self.from); }
+};
+
+// From the root of the epoch. Every worker opens the bytes as a replica.
+struct Broadcast {
+  std::string algorithm;
+  DataId prepared{};
+  std::uint64_t bytes = 0;
+  DataId replica{};
+
+  static auto Fields(auto& self) {
+    return std::tie(self.algorithm, self.prepared, self.bytes, self.replica);
+  }
+};
+
+// To the root of the epoch, which checks that each of the tasks is in the sums exactly once.
+struct Reduce {
+  DataId replica{};
+  DataId sums{};
+  std::uint32_t task_count = 0;
+
+  static auto Fields(auto& self) { return std::tie(self.replica, self.sums, self.task_count); }
+};
+
+}  // namespace op
+
+using Operation = std::variant<op::Load, op::Prepare, op::Compute, op::Finish, op::Send,
+                               op::Receive, op::Broadcast, op::Reduce>;
+
+// From the coordinator
+
+struct Welcome {
+  std::string name;
+  Duration timeout{};  // A worker that is silent for this long is taken for lost.
+
+  static auto Fields(auto& self) { return std::tie(self.name, self.timeout); }
+};
+
+// Drop all that belongs to earlier epochs, and make a new communicator.
+struct Propose {
+  Epoch epoch{};
+};
+
+struct Connect {
+  Epoch epoch{};
+  std::vector<Bytes> addresses;  // In the proposed order of ranks.
+
+  static auto Fields(auto& self) { return std::tie(self.epoch, self.addresses); }
+};
+
+struct Publish {
+  Epoch epoch{};
+  Rank root{};
+
+  static auto Fields(auto& self) { return std::tie(self.epoch, self.root); }
+};
+
+// Each is answered by one Report, unless the epoch ends first.
+struct Order {
+  TaskKey key;
+  Operation operation;
+  std::uint64_t sequence = 0;  // Counts the epoch's transfers, across jobs; 0 for other operations.
+
+  static auto Fields(auto& self) { return std::tie(self.key, self.operation, self.sequence); }
+};
+
+// Cut short the job's tasks, other than transfers.
+struct Abandon {
+  Epoch epoch{};
+  JobId job{};
+};
+
+// No order that is still open uses this data.
+struct Release {
+  Epoch epoch{};
+  std::vector<DataId> data;
+
+  static auto Fields(auto& self) { return std::tie(self.epoch, self.data); }
+};
+
+// The last message to a worker.
+struct Dismiss {
+  std::string reason;
+  bool is_fault = true;  // False when the coordinator merely stops.
+
+  static auto Fields(auto& self) { return std::tie(self.reason, self.is_fault); }
+};
+
+using ToWorker = std::variant<Welcome, Propose, Connect, Publish, Order, Abandon, Release, Dismiss>;
+
+// From a worker
+
+struct Heartbeat {
+  static auto Fields(auto& /*self*/) { return std::tie(); }
+};
+
+struct Offer {
+  Epoch epoch{};
+  Bytes address;
+
+  static auto Fields(auto& self) { return std::tie(self.epoch, self.address); }
+};
+
+struct Confirm {
+  Epoch epoch{};
+  Rank rank{};
+  std::uint32_t size = 0;
+};
+
+// The communicator could not be made, or a transfer failed. That ends the epoch.
+struct GroupBroke {
+  Epoch epoch{};
+  std::string reason;
+
+  static auto Fields(auto& self) { return std::tie(self.epoch, self.reason); }
+};
+
+struct TaskDone {
+  std::uint64_t output_bytes = 0;  // So that a transfer of it can be allocated beforehand.
+};
+
+struct TaskFailed {
+  ErrorCode code = ErrorCode::kInternal;
+  std::string message;
+  std::variant<std::monostate, EdgeId> edge;  // The one to blame, if the error was an EdgeError.
+
+  static auto Fields(auto& self) { return std::tie(self.code, self.message, self.edge); }
+};
+
+struct Report {
+  TaskKey key;
+  std::variant<TaskDone, TaskFailed> outcome;
+
+  static auto Fields(auto& self) { return std::tie(self.key, self.outcome); }
+};
+
+using FromWorker = std::variant<Heartbeat, Offer, Confirm, GroupBroke, Report>;
+
+}  // namespace edgewise

@@ -1,0 +1,29 @@
+// Between messages.h and the worker protocol on the wire.
+#pragma once
+
+#include "edgewise/internal/worker.pb.h"
+#include "protocol/messages.h"
+#include "protocol/stream.h"
+
+namespace edgewise {
+
+internal::WorkerMessage Encode(const Hello& hello);
+internal::WorkerMessage Encode(const FromWorker& message);
+internal::CoordinatorMessage Encode(const ToWorker& message);
+internal::TaskKey Encode(const TaskKey& key);
+
+Hello Decode(const internal::Hello& hello);
+FromWorker Decode(const internal::WorkerMessage& message);
+ToWorker Decode(const internal::CoordinatorMessage& message);
+TaskKey Decode(const internal::TaskKey& key);
+
+// The bulk data of one task.
+struct Payload {
+  TaskKey key;
+  Bytes bytes;
+};
+
+void WritePayload(const Payload& payload, const Sink<internal::Chunk>& sink);
+Payload ReadPayload(const Source<internal::Chunk>& source);
+
+}  // namespace edgewise
