@@ -1,0 +1,129 @@
+// Turns the workers that come and go into epochs, each with one agreed table of ranks.
+//
+// Ranks follow host, device, then name. The order of arrival, addresses and ports play no part.
+// A state machine: events in, effects out, and no threads, sockets or clock inside.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "common/clock.h"
+#include "coordinator/rank_table.h"
+#include "edgewise/cluster.h"
+
+namespace edgewise {
+
+struct MembershipConfig {
+  std::string version;
+  std::uint32_t min_workers =
+      1;  // To wait for before the first epoch. Later ones take what is left.
+  Duration worker_timeout = std::chrono::seconds(10);
+};
+
+class Membership {
+ public:
+  struct Joined {
+    WorkerId worker{};  // Higher for a later arrival.
+    Hello hello;
+  };
+  struct Left {
+    WorkerId worker{};
+    std::string reason;
+  };
+  struct Heard {
+    WorkerId worker{};
+    FromWorker message;
+  };
+  // Silence is counted in ticks, so the time that the coordinator itself was stopped does not
+  // count.
+  struct Ticked {
+    Duration elapsed{};
+  };
+  // While jobs run, newcomers wait, since a new epoch would end those jobs.
+  struct BusyChanged {
+    bool busy = false;
+  };
+  using Event = std::variant<Joined, Left, Heard, Ticked, BusyChanged>;
+
+  struct Admitted {
+    Member member;
+  };
+  struct Removed {
+    Member member;
+    std::string reason;
+  };
+  struct Published {
+    RankTable ranks;
+  };
+  // The published table no longer holds.
+  struct Retracted {
+    std::string reason;
+  };
+  using Effect = std::variant<Tell, Admitted, Removed, Published, Retracted>;
+
+  explicit Membership(MembershipConfig config) : config_(std::move(config)) {}
+
+  // Throws, and changes nothing, if a worker that joins is refused.
+  std::vector<Effect> Handle(const Event& event);
+
+  ClusterStatus Status() const;
+  // Null unless ranks are published.
+  const RankTable* ranks() const;
+  // Why no job can start, if none can.
+  std::string WaitingFor() const;
+
+ private:
+  struct Presence {
+    Member member;
+    Duration silence{};
+  };
+
+  struct Waiting {};
+  struct Forming {
+    std::vector<WorkerId> proposed;  // By rank.
+    std::map<WorkerId, Bytes> offered;
+    std::map<WorkerId, Rank> confirmed;
+  };
+  struct Ready {
+    RankTable ranks;
+  };
+
+  void On(const Joined& event);
+  void On(const Left& event);
+  void On(const Heard& event);
+  void On(const Ticked& event);
+  void On(const BusyChanged& event);
+
+  void OnOffer(WorkerId worker, const Offer& offer);
+  void OnConfirm(WorkerId worker, const Confirm& confirm);
+  void OnBroken(WorkerId worker, const std::string& reason);
+
+  void CheckWelcome(const Hello& hello) const;
+  bool IsNameTaken(const std::string& name) const;
+  std::string FreeName(const Hello& hello) const;
+  std::vector<WorkerId> InRankOrder() const;
+  std::uint32_t Quorum() const { return ever_published_ ? 1 : config_.min_workers; }
+  bool IsInEpoch(WorkerId worker) const;
+  // Null if the group is not forming, or is forming in another epoch or without this worker.
+  Forming* FormingWith(WorkerId worker, Epoch epoch);
+
+  void AdmitNewcomers();
+  void Remove(WorkerId worker, const std::string& reason);
+  void BeginEpoch(const std::string& reason);
+  void PublishRanks(const Forming& forming);
+
+  MembershipConfig config_;
+  std::map<WorkerId, Presence> present_;
+  std::variant<Waiting, Forming, Ready> state_;
+  Epoch epoch_{};
+  int failed_attempts_ = 0;  // To form a group of the present workers.
+  bool ever_published_ = false;
+  bool busy_ = false;
+  std::vector<Effect> effects_;  // Of the event in hand.
+};
+
+}  // namespace edgewise

@@ -1,0 +1,149 @@
+// The public API.
+#include <chrono>
+
+#include "algorithms/registry.h"
+#include "coordinator/coordinator.h"
+#include "coordinator/rpc/services.h"
+#include "edgewise/v1/edgewise.grpc.pb.h"
+#include "protocol/api_codec.h"
+#include "protocol/graph_codec.h"
+#include "protocol/job_codec.h"
+#include "protocol/message_size.h"
+#include "protocol/rpc.h"
+
+namespace edgewise {
+namespace {
+
+using Context = grpc::ServerContext;
+using grpc::ServerReader;
+using grpc::ServerWriter;
+using grpc::Status;
+
+constexpr Duration kWatchInterval = std::chrono::milliseconds(100);
+
+// A stream that was cut off looks like one that has ended.
+void CheckNotCutOff(const Context& context) {
+  if (context.IsCancelled()) Fail(ErrorCode::kCancelled, "the call was cancelled");
+}
+
+template <typename Message>
+void WriteAll(const auto& items, ServerWriter<Message>& writer) {
+  for (const auto& item : items) {
+    if (!writer.Write(Encode(item))) return;
+  }
+}
+
+class ClientService final : public v1::Edgewise::Service {
+ public:
+  explicit ClientService(Coordinator& coordinator) : coordinator_(coordinator) {}
+
+  Status UploadGraph(Context* context, ServerReader<v1::UploadGraphRequest>* reader,
+                     v1::GraphInfo* response) override {
+    return Serve([&] {
+      const auto source = SourceOf<v1::UploadGraphRequest>(*reader);
+      const v1::GraphHeader header = ReadGraphHeader(source);
+      const UploadOptions options{header.graph().name(), header.replace()};
+      coordinator_.CheckRoomFor(options);  // Before a long upload, and again after it.
+      LabeledGraph graph = ReadGraphBody(header, source);
+      CheckNotCutOff(*context);
+      *response = Encode(coordinator_.PutGraph(std::move(graph), options));
+    });
+  }
+
+  Status GetGraph(Context* /*context*/, const v1::GetGraphRequest* request,
+                  v1::GraphInfo* response) override {
+    return Serve([&] { *response = Encode(coordinator_.GetGraph(request->name())->Info()); });
+  }
+
+  Status ListGraphs(Context* /*context*/, const v1::ListGraphsRequest* /*request*/,
+                    ServerWriter<v1::GraphInfo>* writer) override {
+    return Serve([&] { WriteAll(coordinator_.ListGraphs(), *writer); });
+  }
+
+  Status DropGraph(Context* /*context*/, const v1::DropGraphRequest* request,
+                   v1::DropGraphResponse* /*response*/) override {
+    return Serve([&] { coordinator_.DropGraph(request->name()); });
+  }
+
+  Status SubmitJob(Context* context, ServerReader<v1::JobRequest>* reader,
+                   v1::JobStatus* response) override {
+    return Serve([&] {
+      const JobRequest request = ReadJob(SourceOf<v1::JobRequest>(*reader));
+      CheckNotCutOff(*context);
+      *response = Encode(coordinator_.Submit(request.job));
+    });
+  }
+
+  Status ExplainJob(Context* /*context*/,
+                    grpc::ServerReaderWriter<v1::Explanation, v1::JobRequest>* stream) override {
+    return Serve([&] {
+      const JobRequest request = ReadJob(SourceOf<v1::JobRequest>(*stream));
+      v1::Explanation part;
+      for (const std::string& line : coordinator_.ExplainJob(request.job, request.format)) {
+        if (part.text().size() >= kMessageBytes) stream->Write(std::exchange(part, {}));
+        *part.mutable_text() += line;
+      }
+      stream->Write(part);
+    });
+  }
+
+  Status GetJob(Context* /*context*/, const v1::GetJobRequest* request,
+                v1::JobStatus* response) override {
+    return Serve([&] { *response = Encode(coordinator_.AwaitJob(request->id())); });
+  }
+
+  Status ListJobs(Context* /*context*/, const v1::ListJobsRequest* /*request*/,
+                  ServerWriter<v1::JobStatus>* writer) override {
+    return Serve([&] { WriteAll(coordinator_.ListJobs(), *writer); });
+  }
+
+  Status WatchJob(Context* /*context*/, const v1::WatchJobRequest* request,
+                  ServerWriter<v1::JobStatus>* writer) override {
+    return Serve([&] {
+      JobStatus status = coordinator_.AwaitJob(request->id());
+      while (writer->Write(Encode(status)) && !HasEnded(status.state)) {
+        status = coordinator_.AwaitJob(request->id(), kWatchInterval);
+      }
+    });
+  }
+
+  Status ReadResult(Context* context, const v1::ReadResultRequest* request,
+                    ServerWriter<v1::ResultChunk>* writer) override {
+    return Serve([&] {
+      while (!HasEnded(coordinator_.AwaitJob(request->job_id(), kWatchInterval).state))
+        CheckNotCutOff(*context);
+      StreamRows(coordinator_.ResultOf(request->job_id(), request->output()),
+                 request->has_top() ? std::optional(request->top()) : std::nullopt,
+                 [&](Table rows) { return writer->Write(Encode(std::move(rows))); });
+    });
+  }
+
+  Status CancelJob(Context* /*context*/, const v1::CancelJobRequest* request,
+                   v1::JobStatus* response) override {
+    return Serve([&] { *response = Encode(coordinator_.Cancel(request->id())); });
+  }
+
+  Status GetClusterStatus(Context* /*context*/, const v1::GetClusterStatusRequest* /*request*/,
+                          v1::ClusterStatus* response) override {
+    return Serve([&] { *response = Encode(coordinator_.AwaitCluster()); });
+  }
+
+  Status ListAlgorithms(Context* /*context*/, const v1::ListAlgorithmsRequest* /*request*/,
+                        v1::ListAlgorithmsResponse* response) override {
+    return Serve([&] {
+      for (const Algorithm& algorithm : Algorithms())
+        *response->add_algorithms() = Encode(algorithm.Info());
+    });
+  }
+
+ private:
+  Coordinator& coordinator_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> NewClientService(Coordinator& coordinator) {
+  return std::make_unique<ClientService>(coordinator);
+}
+
+}  // namespace edgewise

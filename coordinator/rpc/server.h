@@ -1,0 +1,40 @@
+// Serves a coordinator over gRPC: the public API with reflection and health, and the worker
+// protocol.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "coordinator/coordinator.h"
+#include "protocol/address.h"
+#include "protocol/channel.h"
+
+namespace edgewise {
+
+// With neither set, only this process can reach the server.
+struct Listeners {
+  std::optional<Address> address;  // Port 0 picks a free one.
+  std::string socket_path;
+};
+
+class CoordinatorServer {
+ public:
+  // Is serving when it returns.
+  CoordinatorServer(Coordinator& coordinator, const Listeners& listeners);
+  // Stops the coordinator, so that clients and workers hear why their calls end.
+  ~CoordinatorServer();
+
+  // With the port that was picked.
+  const std::optional<Address>& address() const { return address_; }
+  Channel InProcessChannel() const;
+
+ private:
+  struct Parts;
+
+  Coordinator& coordinator_;
+  std::optional<Address> address_;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace edgewise

@@ -1,0 +1,82 @@
+// The coordinator's end of the worker protocol.
+#include <chrono>
+#include <future>
+
+#include "common/blocking_queue.h"
+#include "coordinator/coordinator.h"
+#include "coordinator/rpc/services.h"
+#include "edgewise/internal/worker.grpc.pb.h"
+#include "protocol/rpc.h"
+#include "protocol/worker_codec.h"
+
+namespace edgewise {
+namespace {
+
+using Context = grpc::ServerContext;
+using Stream = grpc::ServerReaderWriter<internal::CoordinatorMessage, internal::WorkerMessage>;
+
+// A dismissed worker hangs up by itself, unless it is frozen.
+constexpr auto kTimeToHangUp = std::chrono::seconds(1);
+
+class WorkerService final : public internal::Workers::Service {
+ public:
+  explicit WorkerService(Coordinator& coordinator) : coordinator_(coordinator) {}
+
+  // One thread listens and this one speaks, so a slow worker holds up nobody else.
+  grpc::Status Attend(Context* context, Stream* stream) override {
+    return Serve([&] {
+      internal::WorkerMessage first;
+      if (!stream->Read(&first) || !first.has_hello()) Reject("a worker must say hello first");
+      const auto outbox = std::make_shared<BlockingQueue<ToWorker>>();
+      const WorkerId worker = coordinator_.Attach(
+          Decode(first.hello()), [outbox](ToWorker message) { outbox->Push(std::move(message)); });
+
+      const std::future<void> listening = std::async(std::launch::async, [&] {
+        coordinator_.Detach(worker, Listen(worker, *stream));
+        outbox->Close();
+      });
+      while (const std::optional<ToWorker> message = outbox->Pop()) {
+        if (!stream->Write(Encode(*message)) || std::holds_alternative<Dismiss>(*message)) break;
+      }
+      if (listening.wait_for(kTimeToHangUp) != std::future_status::ready) context->TryCancel();
+    });
+  }
+
+  grpc::Status Fetch(Context* /*context*/, const internal::TaskKey* request,
+                     grpc::ServerWriter<internal::Chunk>* writer) override {
+    return Serve([&] {
+      const TaskKey key = Decode(*request);
+      WritePayload({key, coordinator_.InputOf(key)}, SinkOf<internal::Chunk>(*writer));
+    });
+  }
+
+  grpc::Status Deliver(Context* /*context*/, grpc::ServerReader<internal::Chunk>* reader,
+                       internal::Delivered* /*response*/) override {
+    return Serve([&] {
+      const Payload result = ReadPayload(SourceOf<internal::Chunk>(*reader));
+      coordinator_.TakeResult(result.key, result.bytes);
+    });
+  }
+
+ private:
+  // Returns why the worker is no longer heard.
+  std::string Listen(WorkerId worker, Stream& stream) {
+    try {
+      for (internal::WorkerMessage message; stream.Read(&message);)
+        coordinator_.Hear(worker, Decode(message));
+      return "its connection closed";
+    } catch (const std::exception&) {
+      return CurrentError().what();
+    }
+  }
+
+  Coordinator& coordinator_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> NewWorkerService(Coordinator& coordinator) {
+  return std::make_unique<WorkerService>(coordinator);
+}
+
+}  // namespace edgewise
