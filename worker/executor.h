@@ -1,0 +1,67 @@
+// Carries out the orders of one epoch, with that epoch's communicator and data.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stop_token>
+
+#include "comms/communicator.h"
+#include "protocol/messages.h"
+#include "worker/coordinator_link.h"
+#include "worker/held_data.h"
+
+namespace edgewise {
+
+class Executor {
+ public:
+  // `patience` is how long a transfer may take, on top of the time for its size.
+  Executor(Epoch epoch, std::unique_ptr<Communicator> communicator, CoordinatorLink& link,
+           Duration patience);
+
+  Epoch epoch() const { return epoch_; }
+  Communicator& communicator() { return *communicator_; }
+  HeldData& data() { return data_; }
+
+  // These two, and orders with a sequence number, are for the one thread that uses the
+  // communicator. When the peers cannot count on this worker any more, the coordinator is told that
+  // the group broke. Join throws then, too.
+  void Join(const Connect& connect);
+  // The root is what the coordinator published. A worker never works it out for itself.
+  void SetRoot(Rank root) { root_ = root; }
+
+  // Never throws: a failure is in the report.
+  Report Run(const Order& order, const std::stop_token& stop);
+
+ private:
+  struct Context {
+    const Order& order;
+    const std::stop_token& stop;
+  };
+
+  // Each returns the size of its output, if that may be transferred later.
+  std::uint64_t Do(const op::Load& load, Context context);
+  std::uint64_t Do(const op::Prepare& prepare, Context context);
+  std::uint64_t Do(const op::Compute& compute, Context context);
+  std::uint64_t Do(const op::Finish& finish, Context context);
+  std::uint64_t Do(const op::Send& send, Context context);
+  std::uint64_t Do(const op::Receive& receive, Context context);
+  std::uint64_t Do(const op::Broadcast& broadcast, Context context);
+  std::uint64_t Do(const op::Reduce& reduce, Context context);
+
+  // Runs a part that peers wait for, and breaks the group if it throws.
+  void WithPeers(const auto& part);
+  void Transfer(Context context, const auto& part);
+  Instant DeadlineFor(std::uint64_t bytes) const;
+  std::uint64_t Hold(DataId id, Bytes bytes);
+
+  const Epoch epoch_;
+  const std::unique_ptr<Communicator> communicator_;
+  CoordinatorLink& link_;
+  const Duration patience_;
+  HeldData data_;
+  std::optional<Rank> root_;
+  std::uint64_t last_sequence_ = 0;
+};
+
+}  // namespace edgewise

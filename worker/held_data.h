@@ -1,0 +1,62 @@
+// What a worker holds for the coordinator: partitions, replicas and sums.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <variant>
+
+#include "algorithms/algorithm.h"
+#include "common/errors.h"
+#include "common/ids.h"
+#include "worker/partial_sums.h"
+
+namespace edgewise {
+
+// Any thread may call. Tasks share what they use, so a release never pulls it from under them.
+class HeldData {
+ public:
+  template <typename T>
+  void Put(DataId id, std::shared_ptr<T> value) {
+    const std::scoped_lock lock(mutex_);
+    items_[id] = std::move(value);
+  }
+
+  template <typename T>
+  std::shared_ptr<T> Get(DataId id) const {
+    const std::scoped_lock lock(mutex_);
+    const auto found = items_.find(id);
+    if (found == items_.end()) Fail(ErrorCode::kInternal, "data {} is not on this worker", Raw(id));
+    return std::get<std::shared_ptr<T>>(found->second);
+  }
+
+  template <typename T>
+  std::shared_ptr<T> Take(DataId id) {
+    std::shared_ptr<T> value = Get<T>(id);
+    Release(id);
+    return value;
+  }
+
+  // Starts empty sums on the replica, if there are none yet.
+  std::shared_ptr<PartialSums> SumsOn(DataId replica, DataId id) {
+    auto fresh = std::make_shared<PartialSums>(Get<const Replica>(replica));
+    const std::scoped_lock lock(mutex_);
+    return std::get<std::shared_ptr<PartialSums>>(
+        items_.try_emplace(id, std::move(fresh)).first->second);
+  }
+
+  void Release(DataId id) {
+    const std::scoped_lock lock(mutex_);
+    items_.erase(id);
+  }
+
+ private:
+  using Item = std::variant<std::shared_ptr<Bytes>, std::shared_ptr<const Replica>,
+                            std::shared_ptr<PartialSums>, std::shared_ptr<FixedSums>>;
+
+  mutable std::mutex mutex_;
+  std::map<DataId, Item> items_;
+};
+
+}  // namespace edgewise

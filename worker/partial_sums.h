@@ -1,0 +1,44 @@
+// One worker's part of the sums of a step, together with the set of tasks that are in it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <stop_token>
+#include <vector>
+
+#include "algorithms/algorithm.h"
+
+namespace edgewise {
+
+class PartialSums {
+ public:
+  explicit PartialSums(std::shared_ptr<const Replica> replica) : replica_(std::move(replica)) {}
+
+  // Many threads may call at once.
+  void Run(TaskShare task, const std::stop_token& stop);
+
+  // What ranks add up: a word for each task that says how often it is in the sums, then their
+  // limbs. No task may be running. Leaves the sums empty.
+  std::vector<std::uint64_t> TakeWords(std::uint32_t task_count);
+
+  // From the words of all ranks. Refuses them unless every task is in exactly once.
+  static FixedSums Total(std::span<const std::uint64_t> words, std::uint32_t task_count);
+
+ private:
+  // Used by one thread at a time, so tasks never wait for each other.
+  struct Accumulator {
+    std::unique_ptr<TaskRunner> runner;
+    FixedSums sums;
+    std::vector<std::uint32_t> tasks;
+  };
+
+  Accumulator TakeAccumulator();
+
+  const std::shared_ptr<const Replica> replica_;
+  std::mutex mutex_;
+  std::vector<Accumulator> idle_;
+};
+
+}  // namespace edgewise

@@ -1,0 +1,57 @@
+// A worker, less the network: takes the coordinator's messages, and hands the work to its threads.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <stop_token>
+#include <thread>
+#include <vector>
+
+#include "common/blocking_queue.h"
+#include "common/log.h"
+#include "comms/communicator.h"
+#include "worker/coordinator_link.h"
+#include "worker/executor.h"
+
+namespace edgewise {
+
+// One thread runs the transfers, in the coordinator's order, while the others compute.
+class Worker {
+ public:
+  Worker(int threads, CommunicatorFactory new_communicator, CoordinatorLink& link, Logger log);
+  // Cuts short all that is running, and waits for it.
+  ~Worker();
+
+  // For one thread. Never waits for a task or a peer.
+  void Handle(const ToWorker& message);
+
+ private:
+  using Work = std::function<void()>;
+
+  void On(const Welcome& welcome);
+  void On(const Propose& propose);
+  void On(const Connect& connect);
+  void On(const Publish& publish);
+  void On(const Order& order);
+  void On(const Abandon& abandon);
+  void On(const Release& release);
+  void On(const Dismiss& dismiss);
+
+  bool IsCurrent(Epoch epoch) const { return executor_ && executor_->epoch() == epoch; }
+  std::shared_ptr<std::stop_source> StopSourceOf(JobId job);
+  void EndEpoch();
+  void StopThreads();
+
+  const CommunicatorFactory new_communicator_;
+  CoordinatorLink& link_;
+  const Logger log_;
+  Duration patience_{};
+  std::shared_ptr<Executor> executor_;  // Work that was queued keeps an old one alive.
+  std::map<JobId, std::weak_ptr<std::stop_source>> stops_;  // Owned by the job's open orders.
+  BlockingQueue<Work> transfers_;
+  BlockingQueue<Work> tasks_;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace edgewise
