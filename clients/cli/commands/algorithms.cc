@@ -1,0 +1,33 @@
+// edgewise algorithms
+#include <fmt/format.h>
+
+#include "algorithms/registry.h"
+#include "clients/cli/algorithm_flags.h"
+#include "clients/cli/console.h"
+
+namespace edgewise::cli {
+namespace {
+
+void ListAlgorithms(const Arguments& /*arguments*/, Interrupts& /*interrupts*/) {
+  std::vector<std::string> entries;
+  for (const Algorithm& algorithm : Algorithms()) {
+    const AlgorithmInfo info = algorithm.Info();
+    std::string& text = entries.emplace_back(fmt::format(
+        "{}\n  {}\n  Columns: {}\n", info.name, info.summary, fmt::join(info.columns, ", ")));
+    for (const OptionInfo& option : info.options) {
+      const Parameter flag = FlagOf(option);
+      text += fmt::format("    {:<20} {}\n", flag.name + ' ' + flag.value_name, flag.help);
+    }
+  }
+  Print(fmt::format("{}", fmt::join(entries, "\n")));
+}
+
+}  // namespace
+
+Command AlgorithmsCommand() {
+  return {.name = "algorithms",
+          .summary = "List the algorithms, with their options and columns",
+          .run = ListAlgorithms};
+}
+
+}  // namespace edgewise::cli

@@ -1,0 +1,30 @@
+// edgewise cancel
+#include <fmt/core.h>
+
+#include "clients/cli/cluster_flags.h"
+#include "clients/cli/console.h"
+#include "clients/cli/json.h"
+
+namespace edgewise::cli {
+namespace {
+
+void Cancel(const Arguments& arguments, Interrupts& /*interrupts*/) {
+  const JobStatus job = Connect(arguments).CancelJob(arguments.Text("ID"));
+  if (job.state == JobState::kCancelled) {
+    Console(arguments).Note(fmt::format("job {} is cancelled", job.id));
+  } else {
+    Console::Warn(fmt::format("job {} had already ended, and stays {}", job.id, NameOf(job.state)));
+  }
+}
+
+}  // namespace
+
+Command CancelCommand() {
+  return {.name = "cancel",
+          .summary = "Stop a job",
+          .groups = {{"Options",
+                      {{"ID", Takes::kOneWord, "", "The job"}, CoordinatorFlag(), QuietFlag()}}},
+          .run = Cancel};
+}
+
+}  // namespace edgewise::cli

@@ -1,0 +1,36 @@
+// edgewise load
+#include "clients/cli/cluster_flags.h"
+#include "clients/cli/console.h"
+#include "clients/cli/graph_flags.h"
+#include "common/errors.h"
+#include "common/text.h"
+
+namespace edgewise::cli {
+namespace {
+
+void Load(const Arguments& arguments, Interrupts& /*interrupts*/) {
+  if (!arguments.Has("--name")) Reject("give the graph a name with --name NAME");
+  const Client client = Connect(arguments);
+  const GraphInfo info =
+      client.UploadGraph(ReadGraphFiles(arguments),
+                         {.name = arguments.Text("--name"), .replace = arguments.Has("--replace")});
+  Console(arguments).Note(fmt::format("stored as {}", Quoted(info.name)));
+}
+
+}  // namespace
+
+Command LoadCommand() {
+  using enum Takes;
+  return {.name = "load",
+          .summary = "Store a graph on a cluster",
+          .groups = {{"Options",
+                      {{"FILE", kWords, "", "Edge lists, plain or gzipped; - is standard input"},
+                       {"--name", kValue, "NAME", "What to call the graph"},
+                       {"--replace", kNothing, "", "Overwrite a graph of that name"},
+                       CoordinatorFlag(),
+                       QuietFlag()}},
+                     GraphFlags()},
+          .run = Load};
+}
+
+}  // namespace edgewise::cli

@@ -1,0 +1,25 @@
+// edgewise result. It only looks on, so an interrupt leaves the job running.
+#include "clients/cli/cluster_flags.h"
+#include "clients/cli/result_output.h"
+
+namespace edgewise::cli {
+namespace {
+
+void PrintResult(const Arguments& arguments, Interrupts& /*interrupts*/) {
+  const Client client = Connect(arguments);
+  ResultOutput output(arguments);
+  output.Await(client, arguments.Text("ID"));
+  output.Write(client, arguments.Text("ID"));
+}
+
+}  // namespace
+
+Command ResultCommand() {
+  return {.name = "result",
+          .summary = "Wait for a job, and print its result; Ctrl-C leaves the job running",
+          .groups = {{"Options", {{"ID", Takes::kOneWord, "", "The job"}, CoordinatorFlag()}},
+                     ResultOutput::Flags()},
+          .run = PrintResult};
+}
+
+}  // namespace edgewise::cli

@@ -1,0 +1,34 @@
+// edgewise status
+#include <fmt/core.h>
+
+#include "clients/cli/cluster_flags.h"
+#include "clients/cli/console.h"
+#include "clients/cli/json.h"
+
+namespace edgewise::cli {
+namespace {
+
+void ShowStatus(const Arguments& arguments, Interrupts& /*interrupts*/) {
+  const ClusterStatus status = Connect(arguments).GetClusterStatus();
+  if (arguments.Has("--json")) return Print(ToJson(status));
+  Print(fmt::format("epoch {}: {}{}\n", status.epoch, NameOf(status.state),
+                    status.root.empty() ? "" : ", with the root " + status.root));
+  std::vector<std::vector<std::string>> rows = {
+      {"RANK", "NAME", "HOST", "DEVICE", "THREADS", "PID"}};
+  for (const WorkerInfo& worker : status.workers) {
+    rows.push_back({worker.rank ? std::to_string(*worker.rank) : "-", worker.name, worker.host,
+                    worker.device, std::to_string(worker.threads), std::to_string(worker.pid)});
+  }
+  PrintColumns(rows);
+}
+
+}  // namespace
+
+Command StatusCommand() {
+  return {.name = "status",
+          .summary = "Show a cluster's epoch, root and workers",
+          .groups = {{"Options", {CoordinatorFlag(), JsonFlag()}}},
+          .run = ShowStatus};
+}
+
+}  // namespace edgewise::cli

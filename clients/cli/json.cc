@@ -1,0 +1,94 @@
+#include "clients/cli/json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace edgewise::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string Document(const Json& json) { return json.dump(2) + '\n'; }
+
+Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json JobObject(const JobStatus& status) {
+  Json workers = Json::array();
+  for (const WorkerShare& worker : status.workers) {
+    workers.push_back({{"rank", worker.rank}, {"name", worker.name}, {"tasks", worker.tasks}});
+  }
+  Json seconds = Json::object();
+  for (const PhaseTime& phase : status.phases) seconds[phase.phase] = phase.seconds;
+  return {{"id", status.id},
+          {"description", status.description},
+          {"state", NameOf(status.state)},
+          {"progress", status.progress},
+          {"root", OrNull(status.root)},
+          {"tasks", status.tasks},
+          {"retried_tasks", status.retried_tasks},
+          {"workers", workers},
+          {"seconds", seconds},
+          {"waiting_for", OrNull(status.waiting_for)},
+          {"error", status.error ? Json(status.error->what()) : Json()}};
+}
+
+}  // namespace
+
+std::string ToJson(const ClusterStatus& status) {
+  Json workers = Json::array();
+  for (const WorkerInfo& worker : status.workers) {
+    workers.push_back({{"rank", worker.rank ? Json(*worker.rank) : Json()},
+                       {"name", worker.name},
+                       {"host", worker.host},
+                       {"device", worker.device},
+                       {"pid", worker.pid},
+                       {"threads", worker.threads}});
+  }
+  return Document({{"epoch", status.epoch},
+                   {"state", NameOf(status.state)},
+                   {"root", OrNull(status.root)},
+                   {"workers", workers}});
+}
+
+std::string ToJson(const JobStatus& status) { return Document(JobObject(status)); }
+
+std::string ToJson(std::span<const JobStatus> jobs) {
+  Json list = Json::array();
+  for (const JobStatus& job : jobs) list.push_back(JobObject(job));
+  return Document(list);
+}
+
+std::string ToJson(std::span<const GraphInfo> graphs) {
+  Json list = Json::array();
+  for (const GraphInfo& graph : graphs) {
+    list.push_back({{"name", graph.name},
+                    {"vertices", graph.vertices},
+                    {"edges", graph.edges},
+                    {"directed", graph.directed},
+                    {"weighted", graph.weights != WeightKind::kNone}});
+  }
+  return Document(list);
+}
+
+std::string JsonString(std::string_view text) { return Json(text).dump(); }
+
+std::string_view NameOf(ClusterState state) {
+  switch (state) {
+    case ClusterState::kWaiting: return "waiting";
+    case ClusterState::kForming: return "forming";
+    case ClusterState::kReady: break;
+  }
+  return "ready";
+}
+
+std::string_view NameOf(JobState state) {
+  switch (state) {
+    case JobState::kQueued: return "queued";
+    case JobState::kRunning: return "running";
+    case JobState::kDone: return "done";
+    case JobState::kFailed: return "failed";
+    case JobState::kCancelled: break;
+  }
+  return "cancelled";
+}
+
+}  // namespace edgewise::cli

@@ -1,0 +1,26 @@
+// The JSON that commands print. Its keys are part of the interface.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "edgewise/cluster.h"
+#include "edgewise/graph.h"
+#include "edgewise/job.h"
+
+namespace edgewise::cli {
+
+// Each is one document, with a line ending.
+std::string ToJson(const ClusterStatus& status);
+std::string ToJson(const JobStatus& status);
+std::string ToJson(std::span<const JobStatus> jobs);
+std::string ToJson(std::span<const GraphInfo> graphs);
+
+// In double quotes, with escapes.
+std::string JsonString(std::string_view text);
+
+std::string_view NameOf(ClusterState state);
+std::string_view NameOf(JobState state);
+
+}  // namespace edgewise::cli

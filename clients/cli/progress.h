@@ -1,0 +1,42 @@
+// Shows how far a job has come: a bar on a terminal, and a line now and then elsewhere.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "common/clock.h"
+#include "edgewise/job.h"
+
+namespace edgewise::cli {
+
+// "42 s", "3 min 5 s", "2 h 10 min".
+std::string FormatSeconds(double seconds);
+
+// Returns text for standard error, and writes none itself.
+class Progress {
+ public:
+  Progress(bool on_terminal, Instant now)
+      : on_terminal_(on_terminal), began_(now), last_line_(now) {}
+
+  // Often empty.
+  std::string Update(const JobStatus& status, Instant now);
+  // Wipes the bar, if one is showing.
+  std::string Clear();
+
+ private:
+  struct Sample {
+    Instant time;
+    double progress = 0;
+  };
+
+  std::string Describe(const JobStatus& status, Instant now);
+
+  const bool on_terminal_;
+  const Instant began_;
+  Instant last_line_;
+  std::optional<Sample> first_;  // Of the job under way; the time left goes by the pace since.
+  std::string last_wait_;
+  bool showing_ = false;
+};
+
+}  // namespace edgewise::cli

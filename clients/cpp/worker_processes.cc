@@ -1,0 +1,69 @@
+#include "clients/cpp/worker_processes.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+
+#include "common/errors.h"
+
+namespace edgewise {
+
+PrivateSocket::PrivateSocket() {
+  // A socket's path is short, and becomes part of a URI.
+  std::error_code missing;
+  std::string pattern = std::filesystem::temp_directory_path(missing) / "edgewise-XXXXXX";
+  const bool fits = pattern.size() + sizeof("/socket") <= sizeof(sockaddr_un::sun_path);
+  if (missing || !fits || pattern.find_first_of("%?# ") != std::string::npos)
+    pattern = "/tmp/edgewise-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) FailWithErrno(errno, "cannot make a temporary folder");
+  folder_ = pattern;
+}
+
+PrivateSocket::~PrivateSocket() {
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+WorkerProcesses::~WorkerProcesses() {
+  for (const pid_t child : children_) kill(child, SIGKILL);
+  for (const pid_t child : children_) waitpid(child, nullptr, 0);
+}
+
+void WorkerProcesses::Start(std::vector<std::string> command) {
+  std::vector<char*> arguments(command.size() + 1);
+  std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  // Standard output is for results, and UCX would log to it.
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
+
+  pid_t child = 0;
+  const int error =
+      posix_spawnp(&child, arguments[0], &files, &attributes, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0) FailWithErrno(error, "cannot start a worker from " + command.front());
+  children_.push_back(child);
+}
+
+// Leaves a child that has ended unreaped, so that its id cannot pass to another process.
+bool WorkerProcesses::AnyHasEnded() const {
+  return std::ranges::any_of(children_, [](pid_t child) {
+    siginfo_t info{};
+    return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+  });
+}
+
+}  // namespace edgewise
