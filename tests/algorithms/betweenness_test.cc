@@ -1,0 +1,138 @@
+// The corners that random graphs do not reach.
+#include <gmock/gmock.h>
+
+#include <functional>
+
+#include "algorithms/betweenness/reference.h"
+#include "algorithms/betweenness/request.h"
+#include "algorithms/registry.h"
+#include "tests/support/errors.h"
+#include "tests/support/graphs.h"
+#include "tests/support/scores.h"
+
+namespace edgewise::test {
+namespace {
+
+using betweenness::Credit;
+using testing::ElementsAre;
+using Vertices = Settings::VertexSet;
+
+EdgeList Triangle(std::vector<double> weights) {
+  return {.vertex_count = 3,
+          .edges = {{0, 1}, {1, 2}, {0, 2}},
+          .weights = RoundedWeights{std::move(weights)}};
+}
+
+Vertices Sample(VertexId n, std::int64_t count, std::int64_t seed) {
+  return betweenness::Request({}, n, {{{"samples", count}, {"seed", seed}}}).ChooseSources();
+}
+
+// 3^1500 outgrows the SIMD replay from most sources, but not from those in the middle.
+TEST(PathCounts, BeyondADoubleGiveTheClosedForm) {
+  constexpr VertexId kLinks = 1500;
+  std::vector<double> edges;
+  std::vector<double> inner;
+  std::vector<double> with_ends;
+  for (VertexId v = 0; v <= kLinks; ++v) {
+    const double i = v;
+    if (i < kLinks) edges.insert(edges.end(), 3, (i + 1) * (kLinks - i) / 3);
+    inner.push_back(i * (kLinks - i));
+    with_ends.push_back(inner.back() + kLinks);
+  }
+  for (const bool directed : {false, true}) {
+    EdgeList chain = ChainOfBundles(kLinks, 3, directed);
+    EXPECT_TRUE(AreNear(Scores("edge-betweenness", chain), edges));
+    EXPECT_TRUE(AreNear(Scores("betweenness", chain), inner));
+    chain.weights = ExactWeights{std::vector<std::int64_t>(chain.edges.size(), 2)};
+    EXPECT_TRUE(AreNear(Scores("betweenness", chain, {{{"endpoints", true}}}), with_ends));
+  }
+}
+
+TEST(PathCounts, BeyondALongDoubleDoToo) {
+  constexpr VertexId kLinks = 40'000;
+  std::vector<double> expected;
+  for (VertexId i = 0; i < kLinks; ++i) expected.insert(expected.end(), 4, (kLinks - i) / 4.0);
+  EXPECT_TRUE(AreNear(
+      Scores("edge-betweenness", ChainOfBundles(kLinks, 4, true), {{{"sources", Vertices{0}}}}),
+      expected));
+}
+
+// The counts of one level span hundreds of powers of ten: 1 along the sides, and in the far corner
+// 1e359, which the SIMD replay holds, or 1e599, which it does not.
+TEST(PathCounts, OfALargeGridAgreeWithTheReference) {
+  for (const VertexId side : {600, 1000}) {
+    EdgeList grid = Grid(side);
+    grid.directed = true;
+    const Vertices corner = {0};
+    EXPECT_TRUE(AreNear(Scores("edge-betweenness", grid, {{{"sources", corner}}}),
+                        betweenness::ReferenceSums(grid, corner, Credit::kEdges, 0)));
+  }
+}
+
+TEST(Ties, OfRoundedWeightsFollowTheTolerance) {
+  const EdgeList graph = Triangle({1, 1 + 1e-6, 2});
+  EXPECT_THAT(Scores("edge-betweenness", graph), ElementsAre(1, 1, 1));
+  EXPECT_THAT(Scores("edge-betweenness", graph, {{{"tie-tolerance", 1e-5}}}),
+              ElementsAre(1.5, 1.5, 0.5));
+  EXPECT_THAT(Scores("edge-betweenness", Triangle({0.1, 0.2, 0.3})), ElementsAre(1.5, 1.5, 0.5));
+  EXPECT_THAT(Scores("edge-betweenness", Triangle({0.1, 0.2, 0.3}), {{{"tie-tolerance", 0.0}}}),
+              ElementsAre(1, 1, 1));
+}
+
+TEST(Ties, SurviveWeightsWhoseSumsOutgrowADouble) {
+  const EdgeList square{.vertex_count = 4,
+                        .edges = {{0, 1}, {1, 2}, {2, 3}, {3, 0}},
+                        .weights = RoundedWeights{std::vector(4, 1.5e308)}};
+  EXPECT_THAT(Scores("edge-betweenness", square), ElementsAre(2, 2, 2, 2));
+}
+
+TEST(Ties, NameAWeightThatRoundingLoses) {
+  try {
+    Scores("edge-betweenness", Triangle({1, 1e-30, 5}));
+    FAIL() << "nothing was thrown";
+  } catch (const EdgeError& error) {
+    EXPECT_EQ(error.edge(), 1);
+  }
+  // Here both its ends have another way in.
+  EXPECT_THAT(Scores("edge-betweenness", Triangle({1, 1e-30, 1}), {{{"sources", Vertices{0}}}}),
+              ElementsAre(0.5, 0, 0.5));
+}
+
+TEST(Samples, AreDistinctUniformAndSetByTheSeed) {
+  std::vector<int> drawn(10);
+  for (int seed = 0; seed < 10'000; ++seed) {
+    const Vertices sample = Sample(10, 3, seed);
+    ASSERT_EQ(sample.size(), 3);
+    ASSERT_EQ(std::ranges::adjacent_find(sample, std::greater_equal()), sample.end());
+    for (const VertexId v : sample) ++drawn[v];
+  }
+  for (const int count : drawn) EXPECT_NEAR(count, 3000, 200);
+  // Users publish their seeds, so the draw must never change.
+  EXPECT_THAT(Sample(1000, 4, 0), ElementsAre(366, 694, 718, 993));
+}
+
+TEST(Samples, OfAllVerticesOrMoreAreTheExactResult) {
+  const EdgeList grid = Grid(9);
+  for (const char* algorithm : {"edge-betweenness", "betweenness"}) {
+    EXPECT_EQ(Scores(algorithm, grid, {{{"samples", std::int64_t{1} << 40U}}}),
+              Scores(algorithm, grid));
+  }
+}
+
+TEST(Betweenness, OfNoVerticesHasNoRows) {
+  EXPECT_THAT(Scores("edge-betweenness", {}), ElementsAre());
+  EXPECT_THAT(Scores("betweenness", {.directed = true, .weights = ExactWeights()}), ElementsAre());
+}
+
+TEST(Betweenness, StopsWhenAsked) {
+  const BatchedPlan& plan = FindAlgorithm("betweenness").plan;
+  const std::unique_ptr<Replica> replica = plan.open(plan.prepare(Grid(4), {}));
+  FixedSums sums(replica->sum_count());
+  std::stop_source stop;
+  stop.request_stop();
+  EXPECT_TRUE(FailsWith(ErrorCode::kCancelled, "stopped",
+                        [&] { replica->NewRunner()->Run({}, sums, stop.get_token()); }));
+}
+
+}  // namespace
+}  // namespace edgewise::test

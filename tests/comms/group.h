@@ -1,0 +1,36 @@
+// Runs a test's body on every rank of a group: as threads, or as processes that talk over UCX.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "comms/communicator.h"
+
+namespace edgewise::test {
+
+enum class Medium : std::uint8_t { kThreads, kUcxProcesses };
+
+struct Peer {
+  std::unique_ptr<Communicator> comm;
+  std::uint32_t index = 0;  // Its place in the list of addresses.
+  std::function<void()> connect;
+  std::function<void()> meet;              // Waits until all ranks have called it. For one use.
+  std::function<void(int signal)> vanish;  // Has a process send itself SIGKILL or SIGSTOP.
+};
+
+// Far enough off that only a hang reaches it.
+inline Instant Later() { return Clock::now() + std::chrono::minutes(2); }
+
+// The communicators are not connected yet. They live until every body has returned, or its process
+// has killed or stopped itself.
+void RunUnconnected(Medium medium, std::uint32_t size, const std::function<void(Peer&)>& body);
+
+inline void RunGroup(Medium medium, std::uint32_t size, const std::function<void(Peer&)>& body) {
+  RunUnconnected(medium, size, [&](Peer& peer) {
+    peer.connect();
+    body(peer);
+  });
+}
+
+}  // namespace edgewise::test

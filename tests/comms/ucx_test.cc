@@ -1,0 +1,68 @@
+// What only processes can do to each other.
+#include <gtest/gtest.h>
+
+#include <csignal>
+#include <thread>
+
+#include "comms/ucx/interfaces.h"
+#include "tests/comms/group.h"
+#include "tests/support/errors.h"
+
+namespace edgewise::test {
+namespace {
+
+constexpr std::size_t kWords = 1 << 20;
+
+TEST(Ucx, AKilledPeerFailsATransferBeforeItsDeadline) {
+  RunGroup(Medium::kUcxProcesses, 3, [](Peer& peer) {
+    std::vector<std::uint64_t> words(kWords);
+    peer.meet();
+    if (peer.index == 2) peer.vanish(SIGKILL);
+    const Instant deadline = Later();
+    EXPECT_TRUE(
+        FailsWith(ErrorCode::kUnavailable, "", [&] { peer.comm->AllReduce(words, deadline); }));
+    EXPECT_LT(Clock::now(), deadline);
+  });
+}
+
+TEST(Ucx, AFrozenPeerCostsNoMoreThanTheDeadline) {
+  RunGroup(Medium::kUcxProcesses, 2, [](Peer& peer) {
+    std::vector<std::uint64_t> words(kWords);
+    peer.meet();
+    if (peer.index == 0) peer.vanish(SIGSTOP);
+    EXPECT_TRUE(FailsWith(ErrorCode::kUnavailable, "deadline", [&] {
+      peer.comm->AllReduce(words, Clock::now() + std::chrono::milliseconds(200));
+    }));
+  });
+}
+
+// With other settings, UCX aborts the survivor's whole process now and then.
+TEST(Ucx, APeerThatDiesWhileConnectingTakesNobodyWithIt) {
+  for (int round = 0; round < 40; ++round) {
+    RunUnconnected(Medium::kUcxProcesses, 3, [round](Peer& peer) {
+      peer.meet();
+      std::jthread killer;
+      if (peer.index == 1) {
+        killer = std::jthread([&] {
+          std::this_thread::sleep_for(
+              std::chrono::microseconds(150 * round));  // Varies the moment.
+          peer.vanish(SIGKILL);
+        });
+      }
+      std::vector<std::uint64_t> words(1);
+      EXPECT_TRUE(FailsWith(ErrorCode::kUnavailable, "", [&] {
+        peer.connect();
+        while (true) peer.comm->AllReduce(words, Later());
+      }));
+    });
+  }
+}
+
+TEST(Interfaces, TowardThisMachineAreLoopbackAlone) {
+  EXPECT_EQ(InterfaceToward("127.0.0.1"), "lo");
+  EXPECT_NO_THROW(CheckInterface("lo"));
+  EXPECT_TRUE(Rejects("no interface 'nowhere0'; it has ", [] { CheckInterface("nowhere0"); }));
+}
+
+}  // namespace
+}  // namespace edgewise::test

@@ -1,0 +1,208 @@
+#include "coordinator/membership.h"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "common/match.h"
+#include "tests/support/errors.h"
+
+namespace edgewise::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+// Plays the workers, whose address is their id. They answer only when a test says so.
+class Cluster {
+ public:
+  explicit Cluster(std::uint32_t min_workers = 1) : membership({"1.0", min_workers, 10s}) {}
+
+  WorkerId Join(const std::string& host, const std::string& device = "cpu",
+                const std::string& name = "") {
+    last_ = Next(last_);
+    Handle(Membership::Joined{last_, {"1.0", host, device, name}});
+    return last_;
+  }
+
+  void Handle(const Membership::Event& event) {
+    for (const Membership::Effect& effect : membership.Handle(event)) {
+      Match(
+          effect, [&](const Tell& tell) { inbox[tell.worker].push_back(tell.message); },
+          [&](const Membership::Retracted& retracted) { retractions.push_back(retracted.reason); },
+          [](const auto&) {});
+    }
+  }
+
+  // Answers what the worker was told so far, as a healthy one would.
+  void Answer(WorkerId worker) {
+    for (const ToWorker& message : std::exchange(inbox[worker], {})) {
+      if (const auto* propose = std::get_if<Propose>(&message))
+        Handle(Membership::Heard{worker, Offer{propose->epoch, Pack(worker)}});
+      if (const auto* connect = std::get_if<Connect>(&message)) {
+        const auto& all = connect->addresses;
+        const auto rank =
+            static_cast<std::uint32_t>(std::ranges::find(all, Pack(worker)) - all.begin());
+        Handle(Membership::Heard{
+            worker, Confirm{connect->epoch, Rank{rank}, static_cast<std::uint32_t>(all.size())}});
+      }
+    }
+  }
+
+  void AnswerAll() {
+    for (WorkerId worker{1}; worker <= last_; worker = Next(worker)) Answer(worker);
+  }
+
+  // The names by rank.
+  std::vector<std::string> Settle() {
+    AnswerAll();
+    AnswerAll();
+    std::vector<std::string> names;
+    if (membership.ranks() == nullptr) return names;
+    for (const Member& member : membership.ranks()->members) names.push_back(member.name());
+    return names;
+  }
+
+  Epoch epoch() const { return Epoch{membership.Status().epoch}; }
+
+  Membership membership;
+  std::map<WorkerId, std::vector<ToWorker>> inbox;
+  std::vector<std::string> retractions;
+
+ private:
+  WorkerId last_{};
+};
+
+TEST(Membership, RootIsRankZeroInEveryOrderWhenEveryHostHasDeviceZero) {
+  std::vector<std::pair<std::string, std::string>> workers = {{"node10", "cuda:0"},
+                                                              {"node2", "cuda:0"},
+                                                              {"node2", "cuda:10"},
+                                                              {"node2", "cuda:2"},
+                                                              {"node3", "cuda:0"}};
+  int orders = 0;
+  do {
+    Cluster cluster;
+    for (const auto& [host, device] : workers) {
+      cluster.Join(host, device);
+      if (orders % 2 == 0) cluster.Settle();
+    }
+    ASSERT_THAT(cluster.Settle(), ElementsAre("node2-cuda:0-0", "node2-cuda:2-0", "node2-cuda:10-0",
+                                              "node3-cuda:0-0", "node10-cuda:0-0"));
+    ASSERT_EQ(cluster.membership.Status().root, "node2-cuda:0-0");
+    ++orders;
+  } while (std::ranges::next_permutation(workers).found);
+  EXPECT_EQ(orders, 120);
+}
+
+TEST(Membership, PublishesNothingUntilEveryCommunicatorHasConfirmed) {
+  Cluster cluster(2);
+  const WorkerId a = cluster.Join("h", "cpu", "w10");
+  EXPECT_THAT(cluster.Settle(), IsEmpty());
+  EXPECT_EQ(cluster.membership.WaitingFor(), "workers: 1 of 2 have joined");
+
+  const WorkerId b = cluster.Join("h", "cpu", "w2");
+  for (const WorkerId worker : {a, b, a}) cluster.Answer(worker);
+  cluster.Handle(Membership::Heard{a, Confirm{cluster.epoch(), Rank{1}, 2}});  // Said twice.
+  EXPECT_EQ(cluster.membership.Status().state, ClusterState::kForming);
+  EXPECT_EQ(cluster.membership.Status().root, "");
+
+  cluster.Answer(b);
+  EXPECT_EQ(cluster.membership.Status().root, "w2");
+  EXPECT_EQ(std::get<Publish>(cluster.inbox[a].back()).root, Rank{0});
+}
+
+TEST(Membership, StartsAgainWhenACommunicatorReportsAnotherRank) {
+  Cluster cluster(2);
+  cluster.Join("a");
+  const WorkerId b = cluster.Join("b");
+  cluster.AnswerAll();
+  cluster.Handle(Membership::Heard{b, Confirm{Epoch{1}, Rank{0}, 2}});
+  EXPECT_EQ(cluster.membership.ranks(), nullptr);
+  EXPECT_THAT(cluster.Settle(), ElementsAre("a-cpu-0", "b-cpu-0"));
+  EXPECT_EQ(cluster.epoch(), Epoch{2});
+}
+
+TEST(Membership, IgnoresWhatWasSaidInAnEarlierEpoch) {
+  Cluster cluster;
+  const WorkerId a = cluster.Join("a");
+  cluster.Join("b");
+  cluster.Settle();
+  cluster.Handle(Membership::Heard{a, GroupBroke{Epoch{1}, "late"}});
+  EXPECT_EQ(cluster.membership.ranks()->epoch, Epoch{2});
+  cluster.Handle(Membership::Heard{a, GroupBroke{Epoch{2}, "no route"}});
+  EXPECT_THAT(cluster.retractions, ElementsAre(HasSubstr("worker a-cpu-0 reports: no route")));
+}
+
+TEST(Membership, GoesOnWithANewRootWhenTheRootIsLost) {
+  Cluster cluster(2);
+  const WorkerId root = cluster.Join("a");
+  cluster.Join("b");
+  cluster.Settle();
+  cluster.Handle(Membership::Left{root, "gone"});
+  EXPECT_THAT(cluster.retractions, ElementsAre("worker a-cpu-0 was lost: gone"));
+  EXPECT_THAT(cluster.Settle(), ElementsAre("b-cpu-0"));
+  EXPECT_EQ(cluster.membership.Status().root, "b-cpu-0");
+}
+
+TEST(Membership, DismissesOnlyTheSilent) {
+  Cluster cluster;
+  const WorkerId alive = cluster.Join("a");
+  const WorkerId frozen = cluster.Join("b");
+  cluster.Settle();
+  for (int second = 1; second <= 11; ++second) {
+    EXPECT_THAT(cluster.retractions, IsEmpty());
+    cluster.Handle(Membership::Heard{alive, Heartbeat()});
+    cluster.Handle(Membership::Ticked{1s});
+  }
+  EXPECT_EQ(std::get<Dismiss>(cluster.inbox[frozen].back()).reason, "it was silent for 10 s");
+  EXPECT_THAT(cluster.Settle(), ElementsAre("a-cpu-0"));
+}
+
+TEST(Membership, KeepsANewcomerWaitingWhileJobsRun) {
+  Cluster cluster;
+  cluster.Join("b");
+  cluster.Settle();
+  cluster.Handle(Membership::BusyChanged{true});
+  cluster.Join("a");
+  cluster.Handle(Membership::Left{cluster.Join("c"), "gone"});
+  EXPECT_THAT(cluster.Settle(), ElementsAre("b-cpu-0"));
+  EXPECT_THAT(cluster.retractions, IsEmpty());
+  EXPECT_EQ(cluster.membership.Status().workers.at(1).rank, std::nullopt);
+
+  cluster.Handle(Membership::BusyChanged{false});
+  EXPECT_THAT(cluster.Settle(), ElementsAre("a-cpu-0", "b-cpu-0"));
+}
+
+TEST(Membership, DismissesANewcomerThatTheOthersCannotReach) {
+  Cluster cluster;
+  const WorkerId old = cluster.Join("b");
+  cluster.Settle();
+  const WorkerId newcomer = cluster.Join("a");
+  for (int attempt = 0; attempt < 3; ++attempt) {
+    cluster.AnswerAll();
+    cluster.Handle(Membership::Heard{old, GroupBroke{cluster.epoch(), "unreachable"}});
+  }
+  EXPECT_THAT(std::get<Dismiss>(cluster.inbox[newcomer].back()).reason,
+              HasSubstr("check --interface"));
+  EXPECT_THAT(cluster.Settle(), ElementsAre("b-cpu-0"));
+}
+
+TEST(Membership, GivesTheLowestFreeNumberAndRefusesWhatDoesNotFit) {
+  Cluster cluster;
+  const WorkerId first = cluster.Join("h");
+  cluster.Join("h");
+  cluster.Handle(Membership::Left{first, "gone"});
+  cluster.Join("h");
+  EXPECT_TRUE(FailsWith(ErrorCode::kAlreadyExists, "already live",
+                        [&] { cluster.Join("other", "cpu", "h-cpu-1"); }));
+  EXPECT_TRUE(Rejects("kinds cannot mix", [&] { cluster.Join("h", "cuda:0"); }));
+  EXPECT_TRUE(Rejects("version '2.0'", [&] {
+    cluster.Handle(Membership::Joined{WorkerId{99}, {"2.0", "h", "cpu"}});
+  }));
+  EXPECT_THAT(cluster.Settle(), ElementsAre("h-cpu-0", "h-cpu-1"));
+}
+
+}  // namespace
+}  // namespace edgewise::test

@@ -1,0 +1,175 @@
+// Transcripts: an event, then the effects that it must have.
+#include "coordinator/scheduler/scheduler.h"
+
+#include <gmock/gmock.h>
+
+#include "common/match.h"
+#include "tests/coordinator/fixtures.h"
+
+namespace edgewise::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+using testing::Pair;
+using Lines = std::vector<std::string>;
+
+class SchedulerTest : public testing::Test {
+ protected:
+  Lines Handle(const Scheduler::Event& event) {
+    Lines lines;
+    now += std::chrono::seconds(1);
+    for (const Scheduler::Effect& effect : scheduler.Handle(event, now)) {
+      Match(
+          effect, [](const Scheduler::JobStarted&) {},
+          [&](const Tell& tell) { lines.push_back(Describe(tell)); },
+          [&](const Scheduler::JobEnded& ended) {
+            last_end = ended;
+            lines.push_back(
+                fmt::format("job {} {}", Raw(ended.job),
+                            std::array{"done", "failed",
+                                       "cancelled"}[static_cast<int>(ended.status.state) - 2]));
+          });
+    }
+    return lines;
+  }
+
+  Lines Submit(std::uint64_t job, const StepSpec& step) {
+    return Handle(Scheduler::Submitted{JobId{job}, {step}});
+  }
+
+  // The worker reports on its oldest open order.
+  Lines Answer(std::uint64_t worker,
+               const std::variant<TaskDone, TaskFailed>& outcome = TaskDone()) {
+    last_report = {WorkerId{worker}, {open[worker].at(0), outcome}};
+    open[worker].pop_front();
+    return Handle(last_report);
+  }
+
+  // Answers until no order is open, and returns what the last answer led to.
+  Lines AnswerAll() {
+    Lines lines;
+    for (bool any = true; std::exchange(any, false);) {
+      for (auto& [worker, orders] : open) {
+        if (orders.empty()) continue;
+        lines = Answer(worker);
+        any = true;
+      }
+    }
+    return lines;
+  }
+
+  Scheduler scheduler;
+  Instant now;
+  std::map<std::uint64_t, std::deque<TaskKey>> open;
+  Scheduler::Reported last_report;
+  Scheduler::JobEnded last_end;
+
+ private:
+  std::string Describe(const Tell& tell) {
+    const std::string who = fmt::format("w{} ", Raw(tell.worker));
+    if (std::holds_alternative<Abandon>(tell.message)) return who + "abandon";
+    if (std::holds_alternative<Release>(tell.message)) return who + "release";
+    const auto& order = std::get<Order>(tell.message);
+    open[Raw(tell.worker)].push_back(order.key);
+    const std::string
+        what = std::array{"load", "prepare", "compute",   "finish",
+                          "send", "receive", "broadcast", "reduce"}[order.operation.index()];
+    if (const auto* compute = std::get_if<op::Compute>(&order.operation))
+      return fmt::format("{}compute {}.{}", who, Raw(order.key.job), compute->index);
+    return who + what + (order.sequence == 0 ? "" : fmt::format(" #{}", order.sequence));
+  }
+};
+
+TEST_F(SchedulerTest, GathersBroadcastsComputesAndReduces) {
+  EXPECT_THAT(Submit(1, StepOf(5)), IsEmpty());
+  EXPECT_EQ(scheduler.Status(JobId{1}, now).state, JobState::kQueued);
+  EXPECT_THAT(Handle(Scheduler::EpochBegan{Ranks(2)}), ElementsAre("w0 load", "w1 load"));
+  EXPECT_THAT(Answer(0), IsEmpty());
+  EXPECT_THAT(Answer(1), ElementsAre("w0 receive #1", "w1 send #1"));
+  EXPECT_THAT(Answer(1), IsEmpty());
+  EXPECT_THAT(Answer(0), ElementsAre("w0 prepare"));
+  EXPECT_THAT(Answer(0), ElementsAre("w0 broadcast #2", "w1 broadcast #2"));
+  EXPECT_THAT(Answer(0), IsEmpty());
+  EXPECT_THAT(Answer(1),
+              ElementsAre("w0 compute 1.0", "w1 compute 1.1", "w0 compute 1.2", "w1 compute 1.3"));
+  EXPECT_THAT(Answer(1), ElementsAre("w1 compute 1.4"));  // Whoever is free.
+  EXPECT_THAT(Handle(last_report), IsEmpty());  // A repeat frees no slot, and counts for nothing.
+  EXPECT_EQ(scheduler.Status(JobId{1}, now).progress, 0.2);
+  for (const int worker : {1, 1, 0}) EXPECT_THAT(Answer(worker), IsEmpty());
+  EXPECT_THAT(Answer(0), ElementsAre("w0 reduce #3", "w1 reduce #3"));
+  EXPECT_THAT(Answer(1), IsEmpty());
+  EXPECT_THAT(Answer(0), ElementsAre("w0 finish"));
+  EXPECT_THAT(Answer(0), ElementsAre("job 1 done", "w0 release", "w1 release"));
+
+  EXPECT_EQ(last_end.status.root, "w0");
+  EXPECT_EQ(last_end.status.workers[1].tasks, 3);
+  std::vector<std::pair<std::string, double>> phases;
+  for (const PhaseTime& time : last_end.status.phases)
+    phases.emplace_back(time.phase, time.seconds);
+  EXPECT_THAT(phases, ElementsAre(Pair("queued", 1), Pair("load", 2), Pair("gather", 2),
+                                  Pair("prepare", 1), Pair("broadcast", 2), Pair("compute", 6),
+                                  Pair("reduce", 2), Pair("finish", 1)));
+}
+
+TEST_F(SchedulerTest, ReusesPartitionsAndTheLastReplicaUntilTheGraphIsDropped) {
+  Handle(Scheduler::EpochBegan{Ranks(1)});
+  Submit(1, StepOf(1));
+  AnswerAll();
+  EXPECT_THAT(Submit(2, StepOf(1)), ElementsAre("w0 compute 2.0"));
+  AnswerAll();
+  EXPECT_THAT(Submit(3, StepOf(1, 1, "other")), ElementsAre("w0 prepare"));
+  AnswerAll();
+  EXPECT_THAT(Submit(4, StepOf(1)), ElementsAre("w0 prepare"));
+  AnswerAll();
+  EXPECT_THAT(Handle(Scheduler::GraphDropped{GraphId{1}}), ElementsAre("w0 release"));
+  EXPECT_THAT(Submit(5, StepOf(1)), ElementsAre("w0 load"));
+}
+
+TEST_F(SchedulerTest, LetsJobsTakeTurns) {
+  Handle(Scheduler::EpochBegan{Ranks(1)});
+  Submit(1, StepOf(100));
+  for (int i = 0; i < 3; ++i) Answer(0);
+  EXPECT_THAT(Submit(2, StepOf(100)), IsEmpty());
+  for (const char* next : {"w0 compute 1.2", "w0 compute 2.0", "w0 compute 1.3", "w0 compute 2.1"})
+    EXPECT_THAT(Answer(0), ElementsAre(next));
+}
+
+TEST_F(SchedulerTest, CancelsAtOnceButReleasesOnlyAfterAnIssuedTransfer) {
+  Handle(Scheduler::EpochBegan{Ranks(2)});
+  Submit(1, StepOf(5));
+  Answer(0);
+  Answer(1);
+  EXPECT_THAT(Handle(Scheduler::Cancelled{JobId{1}}),
+              ElementsAre("job 1 cancelled", "w0 abandon", "w1 abandon"));
+  EXPECT_FALSE(scheduler.busy());
+  EXPECT_THAT(Handle(Scheduler::Cancelled{JobId{1}}), IsEmpty());
+  EXPECT_THAT(Answer(0), IsEmpty());
+  EXPECT_THAT(Answer(1), ElementsAre("w0 release", "w1 release"));
+}
+
+TEST_F(SchedulerTest, FailsAJobWithItsFirstFailedTask) {
+  Handle(Scheduler::EpochBegan{Ranks(2)});
+  Submit(1, StepOf(5));
+  EXPECT_THAT(Answer(1, TaskFailed{ErrorCode::kResourceExhausted, "out of memory"}),
+              ElementsAre("job 1 failed", "w0 abandon", "w1 abandon"));
+  EXPECT_THAT(Answer(0, TaskFailed{ErrorCode::kCancelled, "abandoned"}),
+              ElementsAre("w0 release", "w1 release"));
+  EXPECT_EQ(last_end.failure->cause.message, "worker w1 could not load: out of memory");
+}
+
+TEST_F(SchedulerTest, FailsRunningJobsWithTheirEpochAndRefusesItsReports) {
+  Handle(Scheduler::EpochBegan{Ranks(1)});
+  Submit(1, StepOf(5));
+  EXPECT_THAT(Handle(Scheduler::EpochEnded{"w9 was lost"}), ElementsAre("job 1 failed"));
+  EXPECT_EQ(last_end.failure->cause.message, "w9 was lost; run the job again");
+  EXPECT_THAT(Submit(2, StepOf(5)), IsEmpty());
+  EXPECT_THAT(Handle(Scheduler::EpochBegan{Ranks(1, Epoch{2})}), ElementsAre("w0 load"));
+  EXPECT_THAT(Answer(0), IsEmpty());
+  EXPECT_THAT(Handle(Scheduler::Reported{WorkerId{0}, {{Epoch{1}, JobId{2}, TaskId{0}}}}),
+              IsEmpty());
+  EXPECT_THAT(Answer(0), ElementsAre("w0 prepare"));
+}
+
+}  // namespace
+}  // namespace edgewise::test

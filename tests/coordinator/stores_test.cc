@@ -1,0 +1,78 @@
+#include <gmock/gmock.h>
+
+#include "algorithms/registry.h"
+#include "coordinator/result_table.h"
+#include "tests/support/errors.h"
+#include "tests/support/graphs.h"
+
+namespace edgewise::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+TEST(GraphStore, ReplacesOnlyWhenAskedAndLeavesJobsTheirGraph) {
+  GraphStore store;
+  const auto old = store.Put(WithIds(Grid(2)), {"g"}, {});
+  EXPECT_TRUE(FailsWith(ErrorCode::kAlreadyExists, "--replace",
+                        [&] { store.Put(WithIds(Grid(3)), {"g"}, {}); }));
+  EXPECT_TRUE(store.Holds(*old));
+  store.Put(WithIds(Grid(3)), {"g", true}, {});
+  EXPECT_FALSE(store.Holds(*old));
+  EXPECT_EQ(store.Get("g")->Info().vertices, 9);
+  EXPECT_THAT(store.TakeDropped(), ElementsAre(old->id));
+}
+
+TEST(GraphStore, HidesAndExpiresOnlyTemporaryGraphs) {
+  GraphStore store;
+  const auto temporary = store.Put(WithIds(Grid(2)), {}, {});
+  store.Put(WithIds(Grid(2)), {"kept"}, {});
+  EXPECT_TRUE(Rejects("marks temporary", [&] { store.CheckRoomFor({temporary->name, true}); }));
+  EXPECT_EQ(store.List().size(), 1);
+  store.DropExpired(Instant() + std::chrono::minutes(9));
+  EXPECT_THAT(store.TakeDropped(), IsEmpty());
+  store.DropExpired(Instant() + std::chrono::minutes(11));
+  EXPECT_THAT(store.TakeDropped(), ElementsAre(temporary->id));
+}
+
+TEST(JobSteps, ThatMakeNoSenseAreRefusedAtSubmission) {
+  GraphStore store;
+  store.Put(WithIds(Grid(2)), {"g"}, {});
+  const auto bind = [&](const std::vector<Step>& steps, const std::vector<std::string>& outputs) {
+    return BindSteps({steps, outputs}, [&](const std::string& name) { return store.Get(name); });
+  };
+  const Step graph{"in", StoredGraph{"g"}};
+  const RunAlgorithm run{"betweenness"};
+  EXPECT_EQ(bind({graph, {"a", run, {"in"}}, {"unused", run, {"in"}}}, {"a", "a"}).size(), 1);
+  EXPECT_TRUE(Rejects("no output", [&] { bind({graph}, {}); }));
+  EXPECT_TRUE(Rejects("outputs are tables", [&] { bind({graph}, {"in"}); }));
+  EXPECT_TRUE(Rejects("two steps are named 'in'", [&] { bind({graph, graph}, {"in"}); }));
+  EXPECT_TRUE(Rejects("no step 'out'", [&] { bind({{"a", run, {"out"}}}, {"a"}); }));
+  EXPECT_TRUE(Rejects("has 0 inputs", [&] { bind({{"a", run}}, {"a"}); }));
+  EXPECT_TRUE(
+      Rejects("'b' makes a table", [&] { bind({{"a", run, {"b"}}, {"b", run, {"a"}}}, {"a"}); }));
+  EXPECT_TRUE(Rejects("takes no input", [&] { bind({{"in", StoredGraph{"g"}, {"in"}}}, {"in"}); }));
+  EXPECT_TRUE(Rejects("no algorithm 'magic'",
+                      [&] { bind({graph, {"a", RunAlgorithm{"magic"}, {"in"}}}, {"a"}); }));
+  EXPECT_TRUE(FailsWith(ErrorCode::kNotFound, "no graph 'h'",
+                        [&] { bind({{"in", StoredGraph{"h"}}, {"a", run, {"in"}}}, {"a"}); }));
+}
+
+TEST(ResultTable, KeepsTheTopRowsWithTiesInInputOrder) {
+  const StepResult result{&FindAlgorithm("betweenness"), GraphStore().Put(WithIds(Grid(2)), {}, {}),
+                          std::make_shared<std::vector<double>>(std::vector{2.0, 7.0, 2.0, 7.0})};
+  const auto top = [&](std::uint64_t count) {
+    Column::Text ids = {"no part came"};
+    StreamRows(result, count, [&](const Table& part) {
+      ids = part.columns[0].text();
+      return true;
+    });
+    return ids;
+  };
+  EXPECT_THAT(top(0), IsEmpty());
+  EXPECT_THAT(top(3), ElementsAre("v1", "v3", "v0"));
+  EXPECT_THAT(top(99), ElementsAre("v1", "v3", "v0", "v2"));
+}
+
+}  // namespace
+}  // namespace edgewise::test

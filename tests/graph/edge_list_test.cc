@@ -1,0 +1,166 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "common/match.h"
+#include "graph/labeled_graph.h"
+#include "tests/support/errors.h"
+#include "tests/support/files.h"
+
+namespace edgewise::test {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+ReadResult Read(std::string_view text, const ReadOptions& options = {},
+                const std::string& name = "edges.txt") {
+  const Scratch scratch;
+  return ReadGraph({scratch.Write(name, text)}, options);
+}
+
+// "a>b b>c", or with weights in their units "a>b:3 b>c:4".
+std::string Edges(const ReadResult& read) {
+  const LabeledGraph& graph = GraphAccess::Unwrap(read.graph);
+  std::vector<std::string> edges;
+  for (const Edge edge : graph.topology.edges) {
+    const std::string weight = Match(
+        graph.topology.weights, [](std::monostate) { return std::string(); },
+        [&](const auto& weights) { return fmt::format(":{}", weights.values[edges.size()]); });
+    edges.push_back(fmt::format("{}>{}{}", graph.ids[edge.source], graph.ids[edge.target], weight));
+  }
+  return fmt::format("{}", fmt::join(edges, " "));
+}
+
+std::string Edges(std::string_view text, const ReadOptions& options = {}) {
+  return Edges(Read(text, options));
+}
+
+testing::AssertionResult Refused(std::string_view text, std::string_view message,
+                                 const ReadOptions& options = {}) {
+  return Rejects(message, [&] { Read(text, options); });
+}
+
+TEST(EdgeList, ReadsTheSameHoweverItIsSeparatedAndEnded) {
+  for (const char* text :
+       {"a b 1\nb c 2\n", "a\tb\t1\r\nb\tc\t2", "a,b,1\rb,c,2\r", "a;b;1\nb;c;2\n",
+        "a|b|1\nb|c|2\n", " a , b , 1\n\n,,\n b,c,2,\n", "\"a\",\"b\",\"1\"\n\"b\",c,2\n",
+        "a\tb\t1\n  b   c 2  \n", "\xEF\xBB\xBF# made by hand\na b 1\n  % later\nb c 2\n"}) {
+    EXPECT_EQ(Edges(text, {.weighted = true}), "a>b:1 b>c:2") << text;
+  }
+}
+
+TEST(EdgeList, KeepsOtherDelimitersInsideIds) {
+  EXPECT_EQ(Edges("New York,Los Angeles\nBoston,New York\n"),
+            "New York>Los Angeles Boston>New York");
+  EXPECT_EQ(Edges("Doe, J\tRoe, R\nRoe, R\tPoe, E\n"), "Doe, J>Roe, R Roe, R>Poe, E");
+  EXPECT_EQ(Edges("a b\nb c,d\nc,d e\ne f\nf g\n"), "a>b b>c,d c,d>e e>f f>g");
+  EXPECT_EQ(Edges("\"New York\" Boston\n"), "New York>Boston");
+  EXPECT_EQ(Edges("\"two\nlines\",\" b \"\n5\" disk,\"say \"\"hi\"\"\"\n"),
+            "two\nlines> b  5\" disk>say \"hi\"");
+  EXPECT_EQ(Edges("1 2 0,5\n2 3 1,5\n"), "1>2 2>3");
+  EXPECT_EQ(Edges("0,0 0,1\n0,1 1,1\n", {.delimiter = ' '}), "0,0>0,1 0,1>1,1");
+}
+
+TEST(EdgeList, HasAHeaderWhenItNamesAKnownPairOrStandsAboveNumbers) {
+  EXPECT_EQ(Edges("FROM,TO\na,b\n"), "a>b");
+  EXPECT_EQ(Edges("Weight,Target,id,Source\n3,b,0,a\n", {.weighted = true}), "a>b:3");
+  EXPECT_EQ(Edges("left right\n1 2\n2 3\n"), "1>2 2>3");
+  EXPECT_EQ(Edges("left right\n1 2\n2 x\n"), "left>right 1>2 2>x");
+  EXPECT_EQ(Edges("hub 1\n1 2\n"), "hub>1 1>2");
+  EXPECT_EQ(Edges("left right\n"), "left>right");
+}
+
+TEST(EdgeList, SaysWhatItAssumedAndObeysTheFlags) {
+  EXPECT_THAT(Read("u v\nv w\n").notes,
+              Contains(HasSubstr("line 1 is taken as a header (--no-header")));
+  EXPECT_EQ(Edges("u v\nv w\n", {.header = false}), "u>v v>w");
+  EXPECT_THAT(Read("#\nleft right\na b\n").notes,
+              Contains(HasSubstr("line 2 is taken as an edge, not a header (--header")));
+  EXPECT_EQ(Edges("left right\na b\n", {.header = true}), "a>b");
+  EXPECT_THAT(Read("a b 5\n").notes, Contains(HasSubstr("column 3 is left out; pass --weighted")));
+  EXPECT_THAT(Read("a b\nb a\n").notes, Contains(HasSubstr("merged 1 repeated edge")));
+  EXPECT_THAT(Read("a b 1\nb c 0.3333333333333333\n", {.weighted = true}).notes,
+              Contains(HasSubstr("line 2: a weight is a rounded binary float")));
+}
+
+TEST(EdgeList, TakesColumnsByNameOrPosition) {
+  const char* const text = "km,start,stop,toll\n4,a,b,9\n";
+  EXPECT_EQ(Edges(text, {.source_column = "start", .target_column = "STOP", .weight_column = "km"}),
+            "a>b:4");
+  EXPECT_EQ(
+      Edges(text,
+            {.header = true, .source_column = "3", .target_column = "2", .weight_column = "4"}),
+      "b>a:9");
+  EXPECT_EQ(Edges(text, {.weight_column = "km"}), "a>b:4");
+  EXPECT_TRUE(Refused(text, "line 1: --source-column 'begin' is not in the header",
+                      {.source_column = "begin"}));
+  EXPECT_TRUE(Refused(text, "count from 1", {.source_column = "0"}));
+  EXPECT_TRUE(Refused(text, "both the source and the target",
+                      {.source_column = "2", .target_column = "2"}));
+  EXPECT_TRUE(Refused("id,source,target\n0,1,2\n", "column 3 holds ids", {.weighted = true}));
+}
+
+TEST(EdgeList, TakesAHashAsDataOnlyInARowAsWideAsTheHeader) {
+  EXPECT_EQ(Edges("# a,b\nsource,target\n#tag,x\n# a remark\n%y,z\n"), "#tag>x %y>z");
+  EXPECT_EQ(Edges("a,b\n#tag,x\n"), "a>b");
+  EXPECT_EQ(Edges("source target\n#tag x\na #b\n"), "a>#b");
+}
+
+TEST(EdgeList, NamesTheLineOfARowThatItCannotRead) {
+  EXPECT_TRUE(Refused("a,b\nb,c\nc\n", "edges.txt: line 3: the target is missing"));
+  EXPECT_TRUE(Refused("New York\tBoston\nBoston\tSan Jose\nLos Angeles\n",
+                      "line 3: the target is missing"));
+  EXPECT_TRUE(Refused("a\tb\n\tc\n", "line 2: the source (column 1) is empty"));
+  EXPECT_TRUE(Refused("1\t2\t5\n3\t\t7\n", "line 2: the target (column 2) is empty"));
+  EXPECT_TRUE(Refused("a,b\r\n\r\n\"c,d\r\ne,f\r\n", "line 3: a quote opens here"));
+  EXPECT_TRUE(Refused("a,b\nc,d\n\"c\"d,e\n", "line 3: text follows a closing quote"));
+  EXPECT_TRUE(Refused("a b\nCaf\xE9 b\n", "line 2: the id 'Caf\\xe9' is not UTF-8"));
+  EXPECT_TRUE(Refused(std::string_view("a b\nc\0 d\n", 9), "line 2: there is a NUL byte"));
+  EXPECT_TRUE(Refused("left,right,km\na,b,1\n",
+                      "line 1: the weight 'km' is not a finite number; if this row is a header",
+                      {.weighted = true}));
+  EXPECT_TRUE(Refused("source,target,weight\na,b,1\nb,c,1,5\n", "line 3: this row has 4 cells",
+                      {.weighted = true}));
+  EXPECT_TRUE(
+      Refused("a b\n" + std::string(17 << 20, 'x'), "line 2: the line is longer than 16 MiB"));
+}
+
+TEST(EdgeList, WarnsOfWhatMayNotBeMeant) {
+  EXPECT_THAT(Read("a b\nNew York b\n").warnings,
+              ElementsAre(HasSubstr("line 2: this row has 3 cells")));
+  EXPECT_THAT(Read("# Directed graph\n1 2\n").warnings,
+              ElementsAre(HasSubstr("line 1: a comment calls the graph directed")));
+  EXPECT_THAT(Read("# Directed graph\n1 2\n", {.directed = false}).warnings, IsEmpty());
+  EXPECT_THAT(Read("# Undirected graph\n1 2\n").warnings, IsEmpty());
+  EXPECT_THAT(Read("").warnings, ElementsAre(HasSubstr("no edges")));
+}
+
+TEST(EdgeList, IsNotConfusedWithOtherFormats) {
+  const char* const matrix = "%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n";
+  EXPECT_TRUE(Refused(matrix, "looks like Matrix Market"));
+  EXPECT_EQ(Edges(matrix, {.format = "edgelist"}), "2>2 1>2");
+  EXPECT_TRUE(Refused("% asym unweighted\n1 2\n", "looks like KONECT"));
+  EXPECT_TRUE(Refused("c roads\np sp 2 1\na 1 2 5\n", "looks like DIMACS"));
+  EXPECT_TRUE(Refused("\xFF\xFEx", "UTF-16"));
+  EXPECT_TRUE(Refused("PK\x03\x04", "zip archive"));
+  EXPECT_TRUE(Rejects("looks like METIS", [] { Read("2 1\n2\n1\n", {}, "mesh.graph"); }));
+}
+
+TEST(EdgeList, SpansFilesAfterTheListedVertices) {
+  const Scratch scratch;
+  const ReadResult read = ReadGraph(
+      {scratch.Write("1.csv", "source,target,weight\na,b,5\n"),
+       scratch.Write("2.txt", "\nb c 1\nb a 2\n")},
+      {.weighted = true, .vertices_file = scratch.Write("v", "# ids\nc\n \"#lone\" \n\nc\n")});
+  const LabeledGraph& graph = GraphAccess::Unwrap(read.graph);
+  EXPECT_EQ(Edges(read), "a>b:2 b>c:1");
+  EXPECT_THAT((std::vector{graph.ids[0], graph.ids[1], graph.ids[2], graph.ids[3]}),
+              ElementsAre("c", "#lone", "a", "b"));
+  EXPECT_EQ(graph.origins.Locate(0), scratch.Path("2.txt") + ": line 3: ");
+  EXPECT_EQ(graph.origins.Locate(1), scratch.Path("2.txt") + ": line 2: ");
+}
+
+}  // namespace
+}  // namespace edgewise::test

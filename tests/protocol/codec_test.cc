@@ -1,0 +1,143 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "protocol/address.h"
+#include "protocol/graph_codec.h"
+#include "protocol/job_codec.h"
+#include "protocol/worker_codec.h"
+#include "tests/support/errors.h"
+#include "tests/support/graphs.h"
+
+namespace edgewise::test {
+namespace {
+
+// Holds a stream, and checks that no message comes near gRPC's limit of 4 MiB.
+template <typename Message>
+struct Wire {
+  std::vector<Message> messages;
+  std::size_t next = 0;
+
+  bool Write(const Message& message) {
+    EXPECT_LT(message.ByteSizeLong(), 3 << 19);
+    messages.push_back(message);
+    return true;
+  }
+  bool Read(Message* message) {
+    if (next == messages.size()) return false;
+    *message = messages[next++];
+    return true;
+  }
+};
+
+using Upload = Wire<v1::UploadGraphRequest>;
+
+Upload UploadOf(const LabeledGraph& graph) {
+  Upload wire;
+  WriteGraph(graph, {}, SinkOf<v1::UploadGraphRequest>(wire));
+  return wire;
+}
+
+LabeledGraph Receive(Upload wire) {
+  const auto source = SourceOf<v1::UploadGraphRequest>(wire);
+  return ReadGraphBody(ReadGraphHeader(source), source);
+}
+
+TEST(Upload, OfALargeGraphArrivesWholeInBoundedMessages) {
+  LabeledGraph graph = WithIds(Grid(500));
+  for (int i = 0; i < 100; ++i) graph.ids.Append(std::string(kMaxIdBytes - i, 'x'));
+  graph.topology.vertex_count = graph.ids.size();
+  const std::size_t edges = graph.topology.edges.size();
+  graph.origins = {{{"a.csv", 0}}, std::vector(edges, ~std::uint64_t{0})};
+  for (const Weights& weights :
+       {Weights(ExactWeights{std::vector(edges, std::int64_t{1} << 42U), -3}),
+        Weights(RoundedWeights{std::vector(edges, 0.1)})}) {
+    graph.topology.weights = weights;
+    const LabeledGraph received = Receive(UploadOf(graph));
+    EXPECT_TRUE(received.topology == graph.topology);
+    EXPECT_EQ(received.ids[250'099], graph.ids[250'099]);
+    EXPECT_EQ(received.origins.Locate(7), graph.origins.Locate(7));
+  }
+}
+
+TEST(Upload, IsNotTrusted) {
+  LabeledGraph square = WithIds(Grid(2));
+  square.topology.weights = ExactWeights{{1, 2, 3, 4}};
+  const auto refused = [&](std::string_view message, const auto& spoil) {
+    Upload wire = UploadOf(square);
+    spoil(wire.messages, *wire.messages[1].mutable_vertices(), *wire.messages[2].mutable_edges());
+    return Rejects(message, [&] { Receive(wire); });
+  };
+  EXPECT_TRUE(
+      refused("start with its header", [](auto& all, auto&, auto&) { all.erase(all.begin()); }));
+  EXPECT_TRUE(refused("declares 4 vertices and 4 edges, but holds 4 and 0",
+                      [](auto& all, auto&, auto&) { all.pop_back(); }));
+  EXPECT_TRUE(
+      refused("but holds 4 and 8", [](auto& all, auto&, auto&) { all.push_back(all.back()); }));
+  EXPECT_TRUE(refused("at most", [](auto& all, auto&, auto&) {
+    all[0].mutable_header()->mutable_graph()->set_vertices(1ULL << 32U);
+  }));
+  EXPECT_TRUE(refused("two vertices have the id 'v0'",
+                      [](auto&, auto& vertices, auto&) { vertices.set_ids(1, "v0"); }));
+  EXPECT_TRUE(
+      refused("id is empty", [](auto&, auto& vertices, auto&) { vertices.set_ids(1, ""); }));
+  EXPECT_TRUE(
+      refused("names vertex 4", [](auto&, auto&, auto& edges) { edges.set_targets(0, 4); }));
+  EXPECT_TRUE(refused("each edge needs", [](auto&, auto&, auto& edges) { edges.add_targets(0); }));
+  EXPECT_TRUE(
+      refused("each edge needs", [](auto&, auto&, auto& edges) { edges.clear_weight_units(); }));
+  EXPECT_TRUE(
+      refused("not negative", [](auto&, auto&, auto& edges) { edges.set_weight_units(0, -1); }));
+  EXPECT_TRUE(refused(
+      "63 bits", [](auto&, auto&, auto& edges) { edges.set_weight_units(0, kMaxTotalUnits); }));
+  EXPECT_TRUE(refused("1 line number", [](auto&, auto&, auto& edges) { edges.add_lines(1); }));
+
+  square.topology.weights = RoundedWeights{{1, 2, 3, std::nan("")}};
+  EXPECT_TRUE(Rejects("finite", [&] { Receive(UploadOf(square)); }));
+}
+
+TEST(Submission, WithAMillionSourcesArrivesWholeInBoundedMessages) {
+  VertexList list{.file = "sources.txt"};
+  for (std::uint64_t i = 1; i <= 1'000'000; ++i) {
+    list.ids.push_back(std::to_string(i));
+    list.lines.push_back(i);
+  }
+  Wire<v1::JobRequest> wire;
+  WriteJob(AlgorithmJob("betweenness", "g", {{"sources", list}, {"endpoints", true}}),
+           ExplainFormat::kDot, SinkOf<v1::JobRequest>(wire));
+  const JobRequest received = ReadJob(SourceOf<v1::JobRequest>(wire));
+
+  const Options& options = std::get<RunAlgorithm>(received.job.steps.at(1).action).options;
+  const auto& sources = std::get<VertexList>(options.at("sources"));
+  EXPECT_TRUE(sources.ids == list.ids && sources.lines == list.lines && sources.file == list.file);
+  EXPECT_TRUE(std::get<bool>(options.at("endpoints")));
+  EXPECT_EQ(received.format, ExplainFormat::kDot);
+}
+
+TEST(Payload, OfAnySizeArrivesWholeInBoundedMessages) {
+  for (const std::size_t size : {0, 1 << 20, 5'000'000}) {
+    Payload payload{{Epoch{1}, JobId{2}, TaskId{3}}, Bytes(size)};
+    for (std::size_t i = 0; i < size; ++i) payload.bytes[i] = static_cast<std::byte>(i % 251);
+    Wire<internal::Chunk> wire;
+    WritePayload(payload, SinkOf<internal::Chunk>(wire));
+    const Payload received = ReadPayload(SourceOf<internal::Chunk>(wire));
+    EXPECT_TRUE(received.bytes == payload.bytes);
+    EXPECT_EQ(received.key.task, TaskId{3});
+  }
+}
+
+TEST(Address, IsAHostAndAPort) {
+  for (const char* text : {"127.0.0.1:0", "127.9.9.9:65535", "[::1]:8790", "localhost:1"}) {
+    EXPECT_EQ(Address::Parse(text).ToString(), text);
+    EXPECT_TRUE(Address::Parse(text).IsLoopback()) << text;
+  }
+  for (const char* text : {"0.0.0.0:1", "[::]:1", "127.0.0.1.example:1"})
+    EXPECT_FALSE(Address::Parse(text).IsLoopback()) << text;
+  for (const char* text : {"", "host", "8790", ":8790", "host:", "host:65536", "host:-1", "::1:80",
+                           "http://host:80"}) {
+    EXPECT_TRUE(Rejects("HOST:PORT", [&] { Address::Parse(text); })) << text;
+  }
+}
+
+}  // namespace
+}  // namespace edgewise::test

@@ -1,0 +1,95 @@
+#include "tests/support/graphs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "common/match.h"
+
+namespace edgewise::test {
+namespace {
+
+std::uint32_t Below(std::uint32_t bound, std::mt19937& random) {
+  return static_cast<std::uint32_t>(random() % bound);
+}
+
+Weights RandomWeights(std::size_t count, Lengths lengths, std::mt19937& random) {
+  if (lengths == Lengths::kNone) return {};
+  ExactWeights exact;
+  RoundedWeights rounded;
+  const double divisor = Below(2, random) == 0 ? 3 : 7;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::int64_t small = 1 + Below(4, random);
+    exact.values.push_back(lengths == Lengths::kHuge ? (small << 48U) + Below(2, random) : small);
+    rounded.values.push_back(static_cast<double>(small) / divisor);
+  }
+  if (lengths == Lengths::kRounded) return rounded;
+  return exact;
+}
+
+}  // namespace
+
+EdgeList RandomGraph(std::mt19937& random, bool directed, Lengths lengths) {
+  const VertexId n = 1 + Below(Below(4, random) == 0 ? 300 : 40, random);
+  std::vector<VertexId> name(n);
+  std::iota(name.begin(), name.end(), 0);
+  std::shuffle(name.begin(), name.end(), random);
+  EdgeList graph{.vertex_count = n, .directed = directed};
+  const auto add = [&](VertexId a, VertexId b) {
+    if (Below(2, random) == 0) std::swap(a, b);
+    const int copies = Below(12, random) == 0 ? 2 : 1;
+    graph.edges.insert(graph.edges.end(), copies, {name[a], name[b]});
+  };
+
+  // A forest of chains, hubs or neither; then cycles among its first vertices.
+  const std::uint32_t shape = Below(3, random);
+  for (VertexId v = 1; v < n; ++v) {
+    if (Below(15, random) == 0) continue;
+    const VertexId near = Below(std::min(v, 3U), random);
+    add(v, std::array{v - 1 - near, near, Below(v, random)}[shape]);
+  }
+  const VertexId dense = 1 + Below(n, random);
+  for (std::uint32_t extra = Below(3 * dense, random); extra > 0; --extra) {
+    const VertexId a = Below(dense, random);
+    add(a, Below(dense, random));
+  }
+  graph.weights = RandomWeights(graph.edges.size(), lengths, random);
+  return graph;
+}
+
+EdgeList Grid(VertexId side) {
+  EdgeList graph{.vertex_count = side * side};
+  for (VertexId v = 0; v < graph.vertex_count; ++v) {
+    if (v % side + 1 < side) graph.edges.push_back({v, v + 1});
+    if (v / side + 1 < side) graph.edges.push_back({v, v + side});
+  }
+  return graph;
+}
+
+EdgeList ChainOfBundles(VertexId links, int copies, bool directed) {
+  EdgeList graph{.vertex_count = links + 1, .directed = directed};
+  for (VertexId v = 0; v < links; ++v) graph.edges.insert(graph.edges.end(), copies, {v, v + 1});
+  return graph;
+}
+
+LabeledGraph WithIds(EdgeList graph) {
+  LabeledGraph labeled{.topology = std::move(graph)};
+  for (VertexId v = 0; v < labeled.topology.vertex_count; ++v)
+    labeled.ids.Append(fmt::format("v{}", v));
+  return labeled;
+}
+
+std::string AsText(const EdgeList& graph) {
+  std::string text;
+  for (EdgeId e = 0; e < graph.edge_count(); ++e) {
+    text += fmt::format("v{} v{}", graph.edges[e].source, graph.edges[e].target);
+    text += Match(
+        graph.weights, [](std::monostate) { return std::string("\n"); },
+        [e](const auto& weights) { return fmt::format(" {}\n", weights.values[e]); });
+  }
+  return text;
+}
+
+}  // namespace edgewise::test

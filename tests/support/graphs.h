@@ -1,0 +1,34 @@
+// Graphs for tests.
+#pragma once
+
+#include <cstdint>
+#include <random>
+#include <string>
+
+#include "graph/labeled_graph.h"
+
+namespace edgewise::test {
+
+enum class Lengths : std::uint8_t {
+  kNone,
+  kSmall,    // Many ties, in 32 bits.
+  kHuge,     // Many ties and gaps of 1, in 64 bits.
+  kRounded,  // Multiples of a third or a seventh, which tie only within the tolerance.
+};
+
+// Of up to a few hundred vertices, with trees, chains, hubs, several components, isolated vertices,
+// self loops and parallel edges, each now and then.
+EdgeList RandomGraph(std::mt19937& random, bool directed, Lengths lengths);
+
+EdgeList Grid(VertexId side);
+
+// A chain of `links`, each made of `copies` parallel edges.
+EdgeList ChainOfBundles(VertexId links, int copies, bool directed);
+
+// With the ids "v0", "v1" and so on.
+LabeledGraph WithIds(EdgeList graph);
+
+// As an edge list with those ids. Isolated vertices are lost.
+std::string AsText(const EdgeList& graph);
+
+}  // namespace edgewise::test

@@ -1,0 +1,86 @@
+#include "tests/support/process.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+
+#include "common/clock.h"
+#include "common/file_descriptor.h"
+
+namespace edgewise::test {
+namespace {
+
+std::vector<char*> Pointers(Words& words) {
+  std::vector<char*> pointers;
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+Words SanitizerOptions() {
+  Words options;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (Contains(*entry, "SAN_OPTIONS=")) options.emplace_back(*entry);
+  }
+  return options;
+}
+
+}  // namespace
+
+Words operator+(Words words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+Process::Process(const Words& words, const Launch& launch) {
+  Words command = Words{launch.program} + words;
+  Words environment = launch.environment + SanitizerOptions();
+  const std::vector<char*> argv = Pointers(command);
+  const std::vector<char*> envp = Pointers(environment);
+  const FileDescriptor in(open(scratch_.Write("in", launch.input).c_str(), O_RDONLY | O_CLOEXEC));
+  const FileDescriptor out(
+      open(scratch_.Write("out", "").c_str(), O_APPEND | O_WRONLY | O_CLOEXEC));
+  const FileDescriptor err(
+      open(scratch_.Write("err", "").c_str(), O_APPEND | O_WRONLY | O_CLOEXEC));
+
+  pid_ = fork();
+  if (pid_ < 0) throw std::runtime_error("cannot fork");
+  if (pid_ > 0) return;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  dup2(in.get(), STDIN_FILENO);
+  dup2(out.get(), STDOUT_FILENO);
+  dup2(err.get(), STDERR_FILENO);
+  execve(argv[0], argv.data(), envp.data());
+  _exit(127);
+}
+
+Process::~Process() {
+  if (status_) return;
+  Signal(SIGKILL);
+  waitpid(pid_, nullptr, 0);
+}
+
+void Process::Signal(int signal) const {
+  if (!status_) kill(pid_, signal);
+}
+
+Outcome Process::Wait() {
+  if (int raw = 0; !status_ && waitpid(pid_, &raw, 0) == pid_) {
+    status_ = WIFEXITED(raw) ? WEXITSTATUS(raw) : 128 + WTERMSIG(raw);
+  }
+  return {status_.value(), ReadFile(scratch_.Path("out")), ErrorsSoFar()};
+}
+
+testing::AssertionResult Eventually(const std::function<bool()>& condition) {
+  for (const Instant end = Clock::now() + std::chrono::minutes(1); Clock::now() < end;) {
+    if (condition()) return testing::AssertionSuccess();
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  return testing::AssertionFailure() << "it did not happen within a minute";
+}
+
+}  // namespace edgewise::test

@@ -1,0 +1,46 @@
+#include "tests/support/scores.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "algorithms/betweenness/reference.h"
+#include "algorithms/registry.h"
+
+namespace edgewise::test {
+
+std::vector<double> Scores(const std::string& algorithm, const EdgeList& graph,
+                           const Settings& settings) {
+  const BatchedPlan& plan = FindAlgorithm(algorithm).plan;
+  const std::unique_ptr<Replica> replica = plan.open(plan.prepare(graph, settings));
+  const std::unique_ptr<TaskRunner> runner = replica->NewRunner();
+  FixedSums sums(replica->sum_count());
+  const std::uint32_t count = plan.count_tasks(graph.vertex_count, settings);
+  for (std::uint32_t task = 0; task < count; ++task) runner->Run({task, count}, sums, {});
+  return replica->Finish(std::move(sums));
+}
+
+std::vector<double> ReferenceEdgeScores(const EdgeList& graph) {
+  std::vector<VertexId> all(graph.vertex_count);
+  std::iota(all.begin(), all.end(), 0);
+  std::vector<double> scores =
+      betweenness::ReferenceSums(graph, all, betweenness::Credit::kEdges, 1e-10);
+  for (double& score : scores) score /= graph.directed ? 1 : 2;
+  return scores;
+}
+
+testing::AssertionResult AreNear(std::span<const double> actual, std::span<const double> expected,
+                                 double tolerance) {
+  if (actual.size() != expected.size())
+    return testing::AssertionFailure() << actual.size() << " rows, not " << expected.size();
+  for (std::size_t row = 0; row < actual.size(); ++row) {
+    // Written so that a NaN fails.
+    if (!(std::abs(actual[row] - expected[row]) <= tolerance * std::max(1.0, expected[row]))) {
+      return testing::AssertionFailure()
+             << fmt::format("row {} is {}, not {}", row, actual[row], expected[row]);
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
+}  // namespace edgewise::test

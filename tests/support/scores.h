@@ -1,0 +1,26 @@
+// Computing and comparing scores.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "algorithms/settings.h"
+#include "graph/edge_list.h"
+
+namespace edgewise::test {
+
+// Runs the algorithm's whole plan on this thread.
+std::vector<double> Scores(const std::string& algorithm, const EdgeList& graph,
+                           const Settings& settings = {});
+
+// Exact edge betweenness, by the reference.
+std::vector<double> ReferenceEdgeScores(const EdgeList& graph);
+
+// Each within `tolerance` of max(1, the expected value).
+testing::AssertionResult AreNear(std::span<const double> actual, std::span<const double> expected,
+                                 double tolerance = 1e-11);
+
+}  // namespace edgewise::test

@@ -1,0 +1,95 @@
+#include "worker/worker.h"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <future>
+
+#include "algorithms/registry.h"
+#include "comms/local/local_fabric.h"
+#include "tests/support/errors.h"
+#include "tests/support/graphs.h"
+#include "tests/support/scores.h"
+
+namespace edgewise::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(PartialSums, AreRefusedUnlessEveryTaskIsInExactlyOnce) {
+  const BatchedPlan& plan = FindAlgorithm("edge-betweenness").plan;
+  const std::shared_ptr<const Replica> replica = plan.open(plan.prepare(Grid(5), {}));
+  const auto total = [&](const std::vector<std::uint32_t>& here,
+                         const std::vector<std::uint32_t>& there) {
+    const auto words_of = [&](const std::vector<std::uint32_t>& tasks) {
+      PartialSums sums(replica);
+      for (const std::uint32_t task : tasks) sums.Run({task, 3}, {});
+      return sums.TakeWords(3);
+    };
+    std::vector<std::uint64_t> words = words_of(here);
+    std::ranges::transform(words, words_of(there), words.begin(), std::plus());
+    return replica->Finish(PartialSums::Total(words, 3));
+  };
+  EXPECT_TRUE(AreNear(total({2, 0}, {1}), ReferenceEdgeScores(Grid(5))));
+  EXPECT_TRUE(FailsWith(ErrorCode::kInternal, "task 1 is in the sums 2 times",
+                        [&] { total({0, 1}, {1, 2}); }));
+  EXPECT_TRUE(
+      FailsWith(ErrorCode::kInternal, "task 2 is in the sums 0 times", [&] { total({0, 1}, {}); }));
+}
+
+// The test is the coordinator. A fetch waits until it is stopped.
+class WorkerTest : public testing::Test, public CoordinatorLink {
+ protected:
+  void Send(const FromWorker& message) override { said.Push(message); }
+  void Deliver(const TaskKey& /*task*/, Bytes /*result*/,
+               const std::stop_token& /*stop*/) override {}
+  Bytes Fetch(const TaskKey& /*task*/, const std::stop_token& stop) override {
+    std::promise<void> stopped;
+    const std::stop_callback on_stop(stop, [&] { stopped.set_value(); });
+    stopped.get_future().wait();
+    throw Error(ErrorCode::kCancelled, "stopped");
+  }
+
+  template <typename Message>
+  Message Hear() {
+    return std::get<Message>(said.Pop().value());
+  }
+
+  void FormAlone(Epoch epoch) {
+    worker.Handle(Propose{epoch});
+    worker.Handle(Connect{epoch, {Hear<Offer>().address}});
+    EXPECT_EQ(Hear<Confirm>().size, 1);
+    worker.Handle(Publish{epoch, Rank{0}});
+  }
+
+  BlockingQueue<FromWorker> said;
+  Worker worker{1, LocalFabric(), *this, MakeLogger("test", "off")};
+};
+
+TEST_F(WorkerTest, ReportsOnEveryAbandonedTask) {
+  FormAlone(Epoch{1});
+  for (const std::uint32_t task : {0, 1})
+    worker.Handle(Order{{Epoch{1}, JobId{7}, TaskId{task}}, op::Load()});
+  worker.Handle(Abandon{Epoch{1}, JobId{7}});
+  for (const std::uint32_t task : {0, 1}) {
+    const auto report = Hear<Report>();
+    EXPECT_EQ(report.key.task, TaskId{task});
+    EXPECT_EQ(std::get<TaskFailed>(report.outcome).code, ErrorCode::kCancelled);
+  }
+}
+
+TEST_F(WorkerTest, IgnoresOrdersOfAnotherEpoch) {
+  FormAlone(Epoch{2});
+  worker.Handle(Order{{Epoch{1}}, op::Compute()});
+  worker.Handle(Order{{Epoch{2}}, op::Compute()});
+  EXPECT_EQ(Hear<Report>().key.epoch, Epoch{2});
+}
+
+TEST_F(WorkerTest, BreaksTheGroupWhenItCannotDoItsPartOfATransfer) {
+  FormAlone(Epoch{1});
+  worker.Handle(Order{{Epoch{1}}, op::Broadcast{"betweenness", DataId{5}}, 1});
+  EXPECT_THAT(Hear<GroupBroke>().reason, HasSubstr("data 5 is not on this worker"));
+}
+
+}  // namespace
+}  // namespace edgewise::test
