@@ -19,8 +19,15 @@ Cells::Outcome Cells::Split(std::string_view row) {
   while (true) {
     SkipPadding(row);
     if (row.starts_with('"')) {
+      const std::string_view whole = row;
       if (!TakeQuoted(row)) return Outcome::kOpenQuote;
       if (delimiter_ != kBlanks) SkipPadding(row);
+      // Most writers of TSV know no quoting, so there the quotes are part of such a cell.
+      if (delimiter_ == '\t' && !row.empty() && row.front() != '\t' &&
+          cells_.back().find_first_of("\t\n") == std::string_view::npos) {
+        cells_.pop_back();
+        TakePlain(row = whole);
+      }
     } else {
       TakePlain(row);
     }

@@ -65,9 +65,12 @@ Position Resolve(std::string_view flag, const std::string& column, const Row& fi
          Quoted(fmt::format("{}", fmt::join(first, ", "))));
 }
 
-std::size_t FirstOtherThan(Position a, Position b) {
+// Passes over a column without a name, such as the index that pandas writes.
+std::size_t FirstOtherThan(Position a, Position b, const Row* header) {
   std::size_t column = 0;
-  while (column == a || column == b) ++column;
+  while (column == a || column == b ||
+         (header != nullptr && column < header->size() && (*header)[column].empty()))
+    ++column;
   return column;
 }
 
@@ -89,6 +92,15 @@ bool WordsAboveNumbers(std::span<const Row> rows, const Columns& columns) {
                              [&](const Row& row) { return is_short(row) || numbers(row) == 2; });
 }
 
+bool HasWordAboveNumbers(std::span<const Row> rows) {
+  for (std::size_t column = 2; column < rows.front().size() && rows.size() > 1; ++column) {
+    const auto holds_number = [column](const Row& row) { return HoldsNumber(row, column); };
+    if (!holds_number(rows.front()) && std::ranges::all_of(rows.subspan(1), holds_number))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Columns ChooseColumns(std::span<const Row> rows, const ReadOptions& options) {
@@ -102,14 +114,21 @@ Columns ChooseColumns(std::span<const Row> rows, const ReadOptions& options) {
   if (known && !target) target = source == known->second ? known->first : known->second;
   const bool names_given = IsName(options.source_column) || IsName(options.target_column) ||
                            IsName(options.weight_column);
-  const bool surely_header = options.header.value_or(known || names_given);
-  if (surely_header && !weight) weight = FindName(first, "weight");
 
   Columns columns;
-  columns.source = source.value_or(FirstOtherThan(target, weight));
-  columns.target = target.value_or(FirstOtherThan(columns.source, weight));
-  columns.has_header = options.header.value_or(surely_header || WordsAboveNumbers(rows, columns));
-  if (columns.has_header && !weight) weight = FindName(first, "weight");
+  const auto place_ids = [&](const Row* header) {
+    columns.source = source.value_or(FirstOtherThan(target, weight, header));
+    columns.target = target.value_or(FirstOtherThan(columns.source, weight, header));
+  };
+  place_ids(nullptr);
+  columns.has_header =
+      options.header.value_or(known || names_given || WordsAboveNumbers(rows, columns));
+  columns.may_have_header =
+      !options.header.has_value() && !columns.has_header && HasWordAboveNumbers(rows);
+  if (columns.has_header) {
+    if (!weight) weight = FindName(first, "weight");
+    place_ids(&first);
+  }
   const std::size_t weight_column = weight.value_or(2);
   const bool weight_is_an_id = weight_column == columns.source || weight_column == columns.target;
 

@@ -16,6 +16,7 @@ using Row = std::vector<std::string>;
 // Positions count from 0.
 struct Columns {
   bool has_header = false;
+  bool may_have_header = false;  // The rules say no, but the first row is unlike the others.
   std::size_t source = 0;
   std::size_t target = 1;
   std::optional<std::size_t> weight;          // Set when weights were asked for.

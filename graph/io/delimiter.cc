@@ -21,8 +21,10 @@ struct Fit {
   std::size_t first_cells = 0;  // Cells in the first row.
 
   bool splits_first_row() const { return first_cells >= 2; }
-  // A tab is the least likely to be part of an id.
-  auto merit() const { return std::tuple(split_rows, delimiter == '\t', first_cells); }
+  // A tab is the least likely to be part of an id, and a bar the most.
+  auto merit() const {
+    return std::tuple(split_rows, delimiter == '\t', delimiter != '|', first_cells);
+  }
 };
 
 // A quote that runs on to the next line counts as the start of one more cell.
@@ -43,12 +45,22 @@ Fit Measure(Rows rows, char delimiter) {
           .first_cells = CountCells(cells, rows.front())};
 }
 
-// As in "1 2 0,5" or "1 2<tab>7", where the other delimiter belongs to a later column.
-bool StartsWithTwoNumbers(Rows rows) {
+// As in "1 2 0,5" or "a b {'weight': 1, 'c': 2}", where other delimiters belong to a later column.
+bool IdsAreBetweenBlanks(Rows rows) {
   Cells cells(kBlanks);
   return std::ranges::all_of(rows, [&](const std::string& row) {
-    return cells.Split(row) == Cells::Outcome::kSplit && IsDecimal(cells[0]) &&
-           IsDecimal(cells[1]) && !row.starts_with('\t') && row.find("\t\t") == std::string::npos;
+    const bool has_empty_cell = row.starts_with('\t') || row.find("\t\t") != std::string::npos;
+    cells.Split(row);
+    return !has_empty_cell &&
+           ((IsDecimal(cells[0]) && IsDecimal(cells[1])) || cells[2].starts_with('{'));
+  });
+}
+
+// As in "1,<tab>2", where the tab only lines up the columns.
+bool TabsFollow(char delimiter, Rows rows) {
+  return std::ranges::all_of(rows, [&](const std::string& row) {
+    const std::size_t tab = row.find('\t');
+    return tab != std::string::npos && tab > 0 && row[tab - 1] == delimiter;
   });
 }
 
@@ -69,28 +81,47 @@ char DelimiterByName(std::string_view file_name) {
   return kBlanks;
 }
 
-}  // namespace
-
-char DetectDelimiter(Rows rows, std::string_view file_name) {
-  if (rows.empty()) return kBlanks;
+char Choose(Rows rows, std::string_view file_name) {
   const Fit blanks = Measure(rows, kBlanks);
   const Fit named = Measure(rows, DelimiterByName(file_name));
   const Fit best = std::ranges::max(
       {Measure(rows, '\t'), Measure(rows, ';'), Measure(rows, ','), Measure(rows, '|')}, {},
       &Fit::merit);
+  const bool splits_all = best.split_rows == rows.size();
 
-  const bool trust_name = named.delimiter != kBlanks && named.splits_first_row();
-  if (trust_name && named.merit() >= best.merit()) return named.delimiter;
-  if (best.delimiter == '\t' && best.split_rows == rows.size() && TabsActAsBlanks(rows))
-    return '\t';
-  if (StartsWithTwoNumbers(rows)) return kBlanks;
-  if (best.split_rows == rows.size()) return best.delimiter;
-  if (best.delimiter == '\t' && blanks.split_rows > best.split_rows && TabsActAsBlanks(rows)) {
-    return kBlanks;
+  for (const char delimiter : {',', ';'}) {
+    if (TabsFollow(delimiter, rows)) return delimiter;
   }
+  if (named.delimiter != kBlanks && named.splits_first_row() && named.merit() >= best.merit())
+    return named.delimiter;
+  if (best.delimiter == '\t' && TabsActAsBlanks(rows)) return splits_all ? '\t' : kBlanks;
+  if (IdsAreBetweenBlanks(rows)) return kBlanks;
   const bool splits_most = 2 * best.split_rows > rows.size();
   return splits_most || (best.splits_first_row() && !blanks.splits_first_row()) ? best.delimiter
                                                                                 : kBlanks;
+}
+
+// Whether blanks cut every row into equally many cells, and through an id.
+bool BlanksFitToo(Rows rows, char delimiter) {
+  Cells chosen(delimiter);
+  Cells by_blanks(kBlanks);
+  const std::size_t width = CountCells(by_blanks, rows.front());
+  return width >= 2 && std::ranges::all_of(rows, [&](const std::string& row) {
+           chosen.Split(row);
+           const bool cuts_an_id =
+               std::ranges::any_of(chosen[0], IsBlank) || std::ranges::any_of(chosen[1], IsBlank);
+           return cuts_an_id && CountCells(by_blanks, row) == width;
+         });
+}
+
+}  // namespace
+
+DelimiterGuess DetectDelimiter(Rows rows, std::string_view file_name) {
+  if (rows.empty()) return {};
+  const char delimiter = Choose(rows, file_name);
+  const bool is_sure = delimiter == kBlanks || delimiter == DelimiterByName(file_name) ||
+                       !BlanksFitToo(rows, delimiter);
+  return {delimiter, is_sure ? std::nullopt : std::optional(kBlanks)};
 }
 
 std::string DelimiterName(char delimiter) {

@@ -6,17 +6,19 @@
 
 #include "edgewise/graph.h"
 #include "graph/assembler.h"
+#include "graph/io/columns.h"
 #include "graph/io/line_reader.h"
 
 namespace edgewise {
 
-// What the user should hear about a file; see ReadResult.
-struct Remarks {
-  std::vector<std::string> notes;
+// What the files of one graph have brought so far, apart from their edges.
+struct Findings {
+  std::vector<std::string> notes;  // These two as in ReadResult.
   std::vector<std::string> warnings;
+  Row last_header;  // A part with no edges has nothing else to tell its header by.
 };
 
 void ReadEdgeList(LineReader& file, const ReadOptions& options, GraphAssembler& graph,
-                  Remarks& remarks);
+                  Findings& findings);
 
 }  // namespace edgewise

@@ -47,7 +47,7 @@ constexpr std::array kTextSignatures = {
 constexpr std::array kEndings = {
     Sign{".graph", "METIS"},     Sign{".metis", "METIS"},    Sign{".mtx", "Matrix Market"},
     Sign{".gr", "DIMACS"},       Sign{".net", "Pajek"},      Sign{".gml", "GML"},
-    Sign{".graphml", "GraphML"}, Sign{".e", "Graphalytics"},
+    Sign{".graphml", "GraphML"}, Sign{".e", "Graphalytics"}, Sign{".sif", "SIF"},
 };
 
 constexpr std::size_t kSignatureBytes = 32;

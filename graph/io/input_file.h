@@ -9,7 +9,7 @@
 
 #include "common/file_descriptor.h"
 
-struct z_stream_s;
+struct z_stream_s;  // NOLINT(readability-identifier-naming): zlib's
 
 namespace edgewise {
 

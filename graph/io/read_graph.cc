@@ -60,29 +60,29 @@ ReadResult ReadGraph(const std::vector<std::string>& paths, const ReadOptions& o
   if (!options.vertices_file.empty()) {
     for (const std::string& id : ReadVertexList(options.vertices_file).ids) assembler.AddVertex(id);
   }
-  Remarks remarks;
+  Findings findings;
   for (const std::string& path : paths) {
     LineReader file(path);
     RejectBinaryFormats(file);
     if (options.format.empty()) RejectOtherTextFormats(file);
-    ReadEdgeList(file, options, assembler, remarks);
+    ReadEdgeList(file, options, assembler, findings);
   }
   AssembledGraph assembled = std::move(assembler).Finish();
 
-  remarks.notes.push_back(DescribeShape(assembled, kind));
+  findings.notes.push_back(DescribeShape(assembled, kind));
   if (assembled.repeated_edges > 0) {
-    remarks.notes.push_back(DescribeRepeats(assembled.repeated_edges, kind));
+    findings.notes.push_back(DescribeRepeats(assembled.repeated_edges, kind));
   }
   if (KindOf(assembled.graph.topology.weights) == WeightKind::kRounded) {
-    remarks.notes.push_back(DescribeRounding(assembled));
+    findings.notes.push_back(DescribeRounding(assembled));
   }
   if (assembled.graph.topology.edges.empty())
-    remarks.warnings.emplace_back("the graph has no edges");
+    findings.warnings.emplace_back("the graph has no edges");
   return {.graph = GraphAccess::Wrap(std::move(assembled.graph)),
           .self_loops = assembled.self_loops,
           .repeated_edges = assembled.repeated_edges,
-          .notes = std::move(remarks.notes),
-          .warnings = std::move(remarks.warnings)};
+          .notes = std::move(findings.notes),
+          .warnings = std::move(findings.warnings)};
 }
 
 }  // namespace edgewise

@@ -60,6 +60,10 @@ TEST(EdgeList, KeepsOtherDelimitersInsideIds) {
   EXPECT_EQ(Edges("\"two\nlines\",\" b \"\n5\" disk,\"say \"\"hi\"\"\"\n"),
             "two\nlines> b  5\" disk>say \"hi\"");
   EXPECT_EQ(Edges("1 2 0,5\n2 3 1,5\n"), "1>2 2>3");
+  EXPECT_EQ(Edges("a b {'weight': 1, 'c': 2}\nb c {'weight': 1, 'c': 2}\n"), "a>b b>c");
+  EXPECT_EQ(Edges("sp|P1|A,sp|P2|B\n"), "sp|P1|A>sp|P2|B");
+  EXPECT_EQ(Edges("1,\t2\n2,\t3\n"), "1>2 2>3");
+  EXPECT_EQ(Edges("source\ttarget\n\"Big\" Al\tb\n"), "\"Big\" Al>b");
   EXPECT_EQ(Edges("0,0 0,1\n0,1 1,1\n", {.delimiter = ' '}), "0,0>0,1 0,1>1,1");
 }
 
@@ -70,6 +74,13 @@ TEST(EdgeList, HasAHeaderWhenItNamesAKnownPairOrStandsAboveNumbers) {
   EXPECT_EQ(Edges("left right\n1 2\n2 x\n"), "left>right 1>2 2>x");
   EXPECT_EQ(Edges("hub 1\n1 2\n"), "hub>1 1>2");
   EXPECT_EQ(Edges("left right\n"), "left>right");
+  EXPECT_EQ(Edges("weight,a,b\n1,10,11\n", {.weighted = true}), "10>11:1");
+  EXPECT_EQ(Edges(",0,1\n7,0,1\n", {.header = true}), "0>1");
+
+  const Scratch scratch;
+  EXPECT_EQ(
+      Edges(ReadGraph({scratch.Write("part0", "n1,n2\n1,2\n"), scratch.Write("part1", "n1,n2\n")})),
+      "1>2");
 }
 
 TEST(EdgeList, SaysWhatItAssumedAndObeysTheFlags) {
@@ -80,6 +91,8 @@ TEST(EdgeList, SaysWhatItAssumedAndObeysTheFlags) {
               Contains(HasSubstr("line 2 is taken as an edge, not a header (--header")));
   EXPECT_EQ(Edges("left right\na b\n", {.header = true}), "a>b");
   EXPECT_THAT(Read("a b 5\n").notes, Contains(HasSubstr("column 3 is left out; pass --weighted")));
+  EXPECT_THAT(Read("id,head,tail\n0,1,2\n").notes,
+              Contains(HasSubstr("the ids are in columns 'id' and 'head'")));
   EXPECT_THAT(Read("a b\nb a\n").notes, Contains(HasSubstr("merged 1 repeated edge")));
   EXPECT_THAT(Read("a b 1\nb c 0.3333333333333333\n", {.weighted = true}).notes,
               Contains(HasSubstr("line 2: a weight is a rounded binary float")));
@@ -124,6 +137,8 @@ TEST(EdgeList, NamesTheLineOfARowThatItCannotRead) {
   EXPECT_TRUE(Refused("source,target,weight\na,b,1\nb,c,1,5\n", "line 3: this row has 4 cells",
                       {.weighted = true}));
   EXPECT_TRUE(
+      Refused("source,target\n1,2\nsource,target\n2,3\n", "line 3: this row repeats the header"));
+  EXPECT_TRUE(
       Refused("a b\n" + std::string(17 << 20, 'x'), "line 2: the line is longer than 16 MiB"));
 }
 
@@ -134,6 +149,17 @@ TEST(EdgeList, WarnsOfWhatMayNotBeMeant) {
               ElementsAre(HasSubstr("line 1: a comment calls the graph directed")));
   EXPECT_THAT(Read("# Directed graph\n1 2\n", {.directed = false}).warnings, IsEmpty());
   EXPECT_THAT(Read("# Undirected graph\n1 2\n").warnings, IsEmpty());
+  EXPECT_THAT(Read("node1 node2\nnode2 node3\n").warnings,
+              ElementsAre(HasSubstr("line 2: the id 'node2' is also in line 1")));
+  EXPECT_THAT(Read("gene,other,weight\nx,y,1\n").warnings,
+              ElementsAre(HasSubstr("line 1: this row has a word above")));
+  EXPECT_THAT(Read("x,y\n#a,#b\n# a, remark\n").warnings,
+              ElementsAre(HasSubstr("line 2: this is skipped as a comment")));
+  EXPECT_THAT(Read("gi|1 gi|2\n").warnings,
+              ElementsAre(HasSubstr("bars, but blanks would fit too")));
+  EXPECT_THAT(Read("a b 0,5\nb c 1,5\n").warnings,
+              ElementsAre(HasSubstr("commas, but blanks would fit too")));
+  EXPECT_THAT(Read("source,target\nOld Town,New Town\n").warnings, IsEmpty());
   EXPECT_THAT(Read("").warnings, ElementsAre(HasSubstr("no edges")));
 }
 
