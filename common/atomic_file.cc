@@ -11,14 +11,30 @@
 
 namespace edgewise {
 
+namespace {
+
 namespace fs = std::filesystem;
+
+// Replacing the file behind /dev/stdout would lose what it holds, and all that is printed later.
+int StreamThatWritesTo(const struct stat& file) {
+  for (const int fd : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat stream{};
+    if (fstat(fd, &stream) == 0 && stream.st_dev == file.st_dev && stream.st_ino == file.st_ino)
+      return fd;
+  }
+  return -1;
+}
+
+}  // namespace
 
 AtomicFile::AtomicFile(const std::string& path) : path_(path) {
   constexpr int kFlags = O_WRONLY | O_CLOEXEC;
   struct stat existing{};
   const bool exists = stat(path.c_str(), &existing) == 0;
-  if (exists && !S_ISREG(existing.st_mode)) {
-    file_ = FileDescriptor(open(path.c_str(), kFlags));
+  const int stream = exists ? StreamThatWritesTo(existing) : -1;
+  if (stream >= 0 || (exists && !S_ISREG(existing.st_mode))) {
+    file_ = FileDescriptor(stream >= 0 ? fcntl(stream, F_DUPFD_CLOEXEC, 0)
+                                       : open(path.c_str(), kFlags));
     if (!file_) FailToWrite();
     return;
   }

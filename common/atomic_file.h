@@ -11,7 +11,7 @@ namespace edgewise {
 
 // Until Commit, the text lies in a file without a name, so even a killed process leaves nothing
 // behind. On file systems that have no such files it lies in a hidden one beside the target.
-// A pipe or a device is written directly.
+// A pipe, a device, or the file behind standard output or error is written directly.
 class AtomicFile {
  public:
   // Throws at once if the file cannot be made, so open it before the long work.
@@ -19,6 +19,10 @@ class AtomicFile {
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;
   ~AtomicFile();
+
+  bool Replaces(const AtomicFile& other) const {
+    return !target_.empty() && target_ == other.target_;
+  }
 
   void Write(std::string_view text);
   void Commit();

@@ -47,7 +47,10 @@ ResultOutput::ResultOutput(const Arguments& arguments)
     format_ = FormatOf(path);
     file_.emplace(path);
   }
-  if (arguments.Has("--report")) report_.emplace(arguments.Text("--report"));
+  if (const std::string path = arguments.Text("--report"); !path.empty())
+    report_.emplace(path == "-" ? "/dev/stdout" : path);
+  if (file_ && report_ && file_->Replaces(*report_))
+    Reject("--output and --report name the same file");
 }
 
 void ResultOutput::Await(const Client& client, const std::string& job) {

@@ -48,7 +48,7 @@ LocalClusterOptions Settled(LocalClusterOptions options) {
 class LocalCluster::Impl {
  public:
   explicit Impl(const LocalClusterOptions& options) {
-    // Needed only until the workers have joined, so even a killed owner leaves no file behind.
+    // Needed only until the workers have joined.
     std::optional<PrivateSocket> socket;
     if (options.workers > 1) socket.emplace();
     served_ =

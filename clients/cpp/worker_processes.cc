@@ -1,19 +1,28 @@
 #include "clients/cpp/worker_processes.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <thread>
 
 #include "common/errors.h"
 
 namespace edgewise {
+namespace {
+
+// A dying owner's socket may close a moment before its pipe.
+constexpr int kPipeLagMs = 500;
+
+}  // namespace
 
 PrivateSocket::PrivateSocket() {
   // A socket's path is short, and becomes part of a URI.
@@ -31,6 +40,13 @@ PrivateSocket::~PrivateSocket() {
   std::filesystem::remove_all(folder_, ignored);
 }
 
+WorkerProcesses::WorkerProcesses() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) FailWithErrno(errno, "cannot make a pipe");
+  lifeline_ = FileDescriptor(ends[0]);
+  lifeline_held_ = FileDescriptor(ends[1]);
+}
+
 WorkerProcesses::~WorkerProcesses() {
   for (const pid_t child : children_) kill(child, SIGKILL);
   for (const pid_t child : children_) waitpid(child, nullptr, 0);
@@ -46,7 +62,7 @@ void WorkerProcesses::Start(std::vector<std::string> command) {
   // Standard output is for results, and UCX would log to it.
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&files, lifeline_.get(), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
 
   pid_t child = 0;
@@ -64,6 +80,23 @@ bool WorkerProcesses::AnyHasEnded() const {
     siginfo_t info{};
     return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
   });
+}
+
+void RunWhileOwnerLives(const std::string& socket_path, const std::function<void()>& work) {
+  const auto follow_owner = [socket_path](int patience_ms) {
+    pollfd lifeline{.fd = STDIN_FILENO};
+    if (poll(&lifeline, 1, patience_ms) <= 0) return;
+    unlink(socket_path.c_str());
+    rmdir(std::filesystem::path(socket_path).parent_path().c_str());
+    _exit(0);
+  };
+  std::thread(follow_owner, -1).detach();
+  try {
+    work();
+  } catch (const Error&) {
+    follow_owner(kPipeLagMs);
+    throw;
+  }
 }
 
 }  // namespace edgewise

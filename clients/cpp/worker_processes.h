@@ -4,8 +4,11 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
+
+#include "common/file_descriptor.h"
 
 namespace edgewise {
 
@@ -24,11 +27,11 @@ class PrivateSocket {
 };
 
 // Each has a process group of its own, so that Ctrl-C reaches the owner alone. They hold nothing
-// worth a clean exit, and are killed with this object; if the owner dies, they end with their
-// socket.
+// worth a clean exit, and are killed with this object. Their standard input ends when the owner
+// does.
 class WorkerProcesses {
  public:
-  WorkerProcesses() = default;
+  WorkerProcesses();
   WorkerProcesses(const WorkerProcesses&) = delete;
   WorkerProcesses& operator=(const WorkerProcesses&) = delete;
   ~WorkerProcesses();
@@ -38,7 +41,13 @@ class WorkerProcesses {
   bool AnyHasEnded() const;
 
  private:
+  FileDescriptor lifeline_;       // The end of a pipe that they read.
+  FileDescriptor lifeline_held_;  // The other end, which is never written to.
   std::vector<pid_t> children_;
 };
+
+// For one of those processes: runs `work`, but ends the process without a word as soon as the owner
+// has ended, and clears away the socket in case the owner could not.
+void RunWhileOwnerLives(const std::string& socket_path, const std::function<void()>& work);
 
 }  // namespace edgewise

@@ -14,6 +14,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
+using testing::Not;
 using testing::StartsWith;
 
 constexpr const char* kPath = "a b\nb c\nc d\n";
@@ -77,6 +78,13 @@ TEST(Run, WritesTheFormatThatTheNameAsksFor) {
             "\n");
 }
 
+TEST(Run, AddsToStandardOutputInsteadOfReplacingItsFile) {
+  const std::string out =
+      RunOnInput("betweenness", kPath, {"--report", "-", "-o", "/dev/stdout"}).out;
+  EXPECT_THAT(out, StartsWith("{"));
+  EXPECT_THAT(out, HasSubstr("}\nvertex,betweenness\n"));
+}
+
 TEST(Run, RefusesBadUsageWithStatus2AndLeavesNoOutput) {
   const Scratch scratch;
   const std::string graph = scratch.Write("g.txt", "a b 1\nb c 1e-30\na c 5\n");
@@ -104,6 +112,7 @@ TEST(Run, RefusesBadUsageWithStatus2AndLeavesNoOutput) {
       {{graph, "--log-level", "loud"}, "not a log level"},
       {{graph, "--coordinator", "nonsense"}, "HOST:PORT"},
       {{graph, "--report", scratch.Path("no/such/folder")}, "cannot write"},
+      {{graph, "--report", old}, "name the same file"},
       {{"--graph", "g"}, "needs a cluster"},
       {{"-", "--sources", "-"}, "only once"},
       {{old}, "would overwrite the input"},
@@ -171,6 +180,7 @@ class LongRun : public testing::Test {
   void TearDown() override {
     EXPECT_THAT(scratch.Names(), IsEmpty());
     for (const std::string& pid : workers) EXPECT_TRUE(Eventually([&] { return !IsRunning(pid); }));
+    EXPECT_THAT(run.ErrorsSoFar(), Not(HasSubstr("edgewise: no answer")));
   }
 
   Scratch scratch;

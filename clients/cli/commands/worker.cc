@@ -5,6 +5,7 @@
 #include <stop_token>
 
 #include "clients/cli/cluster_flags.h"
+#include "clients/cpp/worker_processes.h"
 #include "common/text.h"
 #include "comms/ucx/interfaces.h"
 #include "comms/ucx/ucx_communicator.h"
@@ -54,7 +55,8 @@ void Work(const Arguments& arguments, Interrupts& interrupts) {
             fmt::join(interfaces, ", "));
   std::stop_source stop;
   const Interrupts::Scope leaving(interrupts, [&] { stop.request_stop(); });
-  RunWorker(config, channel, log, stop.get_token());
+  const auto work = [&] { RunWorker(config, channel, log, stop.get_token()); };
+  is_local ? RunWhileOwnerLives(arguments.Text("--local-socket"), work) : work();
 }
 
 }  // namespace
