@@ -13,6 +13,7 @@ namespace edgewise {
 namespace {
 
 constexpr int kAttemptsToForm = 3;
+constexpr int kTicksToExplainABreak = 2;
 
 bool RanksBefore(const Hello& a, const Hello& b) {
   if (a.host != b.host) return NaturalLess(a.host, b.host);
@@ -67,6 +68,10 @@ void Membership::On(const Ticked& event) {
   for (const WorkerId worker : silent) {
     Remove(worker, fmt::format("it was silent for {} s", ToSeconds(config_.worker_timeout)));
   }
+  auto* const ready = std::get_if<Ready>(&state_);
+  if (ready != nullptr && ready->broken && ++ready->broken->ticks == kTicksToExplainABreak) {
+    BeginEpoch("a transfer failed; " + ready->broken->account);
+  }
 }
 
 void Membership::On(const BusyChanged& event) {
@@ -103,15 +108,19 @@ void Membership::OnConfirm(WorkerId worker, const Confirm& confirm) {
 void Membership::OnBroken(WorkerId worker, const std::string& reason) {
   const std::string account =
       fmt::format("worker {} reports: {}", present_.at(worker).member.name(), reason);
-  const auto* const forming = std::get_if<Forming>(&state_);
-  if (forming != nullptr && !forming->offered.contains(worker)) {
+  if (auto* const ready = std::get_if<Ready>(&state_)) {
+    if (!ready->broken) ready->broken = {account};
+    return;
+  }
+  const Forming& forming = std::get<Forming>(state_);
+  if (!forming.offered.contains(worker)) {
     Remove(worker, "it cannot make a communicator: " + reason);
-  } else if (forming != nullptr && ++failed_attempts_ == kAttemptsToForm) {
+  } else if (++failed_attempts_ == kAttemptsToForm) {
     Remove(
-        std::ranges::max(forming->proposed),
+        std::ranges::max(forming.proposed),
         fmt::format("the workers cannot connect since it joined; check --interface ({})", account));
   } else {
-    BeginEpoch("a transfer failed, most likely because a worker was lost; " + account);
+    BeginEpoch(account);
   }
 }
 
@@ -209,6 +218,7 @@ void Membership::PublishRanks(const Forming& forming) {
   effects_.emplace_back(Published{table});
   state_ = Ready{std::move(table)};
   ever_published_ = true;
+  failed_attempts_ = 0;
 }
 
 const RankTable* Membership::ranks() const {

@@ -88,8 +88,15 @@ class Membership {
     std::map<WorkerId, Bytes> offered;
     std::map<WorkerId, Rank> confirmed;
   };
+  // A failed transfer is mostly the first sign of a lost worker. It is held back for a moment, so
+  // that the loss, which has a name, can end the epoch instead.
+  struct Break {
+    std::string account;
+    int ticks = 0;
+  };
   struct Ready {
     RankTable ranks;
+    std::optional<Break> broken;
   };
 
   void On(const Joined& event);

@@ -149,8 +149,12 @@ struct Order {
   TaskKey key;
   Operation operation;
   std::uint64_t sequence = 0;  // Counts the epoch's transfers, across jobs; 0 for other operations.
+  // The bytes of this transfer and of all open ones before it. A peer may still be busy with those.
+  std::uint64_t backlog = 0;
 
-  static auto Fields(auto& self) { return std::tie(self.key, self.operation, self.sequence); }
+  static auto Fields(auto& self) {
+    return std::tie(self.key, self.operation, self.sequence, self.backlog);
+  }
 };
 
 // Cut short the job's tasks, other than transfers.
@@ -205,7 +209,8 @@ struct GroupBroke {
 };
 
 struct TaskDone {
-  std::uint64_t output_bytes = 0;  // So that a transfer of it can be allocated beforehand.
+  // Of what a later transfer will carry: the output, or for a replica, the sums on it.
+  std::uint64_t output_bytes = 0;
 };
 
 struct TaskFailed {

@@ -33,7 +33,7 @@ void Executor::Transfer(Context context, const auto& part) {
     const std::uint64_t sequence = context.order.sequence;
     if (sequence <= std::exchange(last_sequence_, sequence))
       Fail(ErrorCode::kInternal, "transfer {} came out of turn", sequence);
-    part();
+    part(DeadlineFor(context.order.backlog));
   });
 }
 
@@ -83,18 +83,18 @@ std::uint64_t Executor::Do(const op::Finish& finish, Context context) {
 }
 
 std::uint64_t Executor::Do(const op::Send& send, Context context) {
-  Transfer(context, [&] {
+  Transfer(context, [&](Instant deadline) {
     const std::shared_ptr<Bytes> bytes = data_.Get<Bytes>(send.data);
-    communicator_->Send(*bytes, send.to, DeadlineFor(bytes->size()));
+    communicator_->Send(*bytes, send.to, deadline);
   });
   return 0;
 }
 
 std::uint64_t Executor::Do(const op::Receive& receive, Context context) {
   Bytes bytes;
-  Transfer(context, [&] {
+  Transfer(context, [&](Instant deadline) {
     bytes.resize(receive.bytes);
-    communicator_->Receive(bytes, receive.from, DeadlineFor(bytes.size()));
+    communicator_->Receive(bytes, receive.from, deadline);
   });
   Hold(receive.data, std::move(bytes));
   return 0;
@@ -102,21 +102,23 @@ std::uint64_t Executor::Do(const op::Receive& receive, Context context) {
 
 std::uint64_t Executor::Do(const op::Broadcast& broadcast, Context context) {
   std::shared_ptr<Bytes> bytes;
-  Transfer(context, [&] {
+  Transfer(context, [&](Instant deadline) {
     const bool is_root = communicator_->rank() == root_;
     bytes =
         is_root ? data_.Take<Bytes>(broadcast.prepared) : std::make_shared<Bytes>(broadcast.bytes);
-    communicator_->Broadcast(*bytes, root_.value(), DeadlineFor(bytes->size()));
+    communicator_->Broadcast(*bytes, root_.value(), deadline);
   });
-  data_.Put<const Replica>(broadcast.replica, FindAlgorithm(broadcast.algorithm).plan.open(*bytes));
-  return 0;
+  const std::shared_ptr<const Replica> replica =
+      FindAlgorithm(broadcast.algorithm).plan.open(*bytes);
+  data_.Put(broadcast.replica, replica);
+  return replica->sum_count() * FixedSums::kLimbs * sizeof(std::uint64_t);
 }
 
 std::uint64_t Executor::Do(const op::Reduce& reduce, Context context) {
   std::vector<std::uint64_t> words;
-  Transfer(context, [&] {
+  Transfer(context, [&](Instant deadline) {
     words = data_.SumsOn(reduce.replica, reduce.sums)->TakeWords(reduce.task_count);
-    communicator_->Reduce(words, root_.value(), DeadlineFor(std::span(words).size_bytes()));
+    communicator_->Reduce(words, root_.value(), deadline);
   });
   if (communicator_->rank() == root_) {
     data_.Put(reduce.sums,

@@ -39,7 +39,7 @@ class Executor {
     const std::stop_token& stop;
   };
 
-  // Each returns the size of its output, if that may be transferred later.
+  // Each returns what TaskDone reports.
   std::uint64_t Do(const op::Load& load, Context context);
   std::uint64_t Do(const op::Prepare& prepare, Context context);
   std::uint64_t Do(const op::Compute& compute, Context context);

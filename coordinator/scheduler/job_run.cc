@@ -60,7 +60,9 @@ void JobRun::MakeReady(TaskId id) {
 }
 
 bool JobRun::IsRunning(TaskId id) const {
-  return Raw(id) < plan_.size() && std::holds_alternative<Running>(states_[Raw(id)]);
+  const auto* const running =
+      Raw(id) < plan_.size() ? std::get_if<Running>(&states_[Raw(id)]) : nullptr;
+  return running != nullptr && !running->awaited.empty();
 }
 
 std::optional<TaskId> JobRun::TakePinned() {
@@ -121,9 +123,15 @@ void JobRun::Stop() {
   ready_computes_.clear();
 }
 
-DataId JobRun::ReplicaOf(TaskId id) const {
+std::uint64_t JobRun::BytesOf(TaskId transfer) const {
+  const Task& task = plan_[transfer];
+  return (task.kind == TaskKind::kReduce ? ReplicaOf(transfer) : OutputOf(task.inputs.front()))
+      .bytes;
+}
+
+Held JobRun::ReplicaOf(TaskId id) const {
   while (plan_[id].kind != TaskKind::kBroadcast) id = plan_[id].inputs.front();
-  return OutputOf(id).data;
+  return OutputOf(id);
 }
 
 Operation JobRun::OperationOf(TaskId id) const {
@@ -146,12 +154,12 @@ Operation JobRun::OperationOf(TaskId id) const {
       return op::Broadcast{step.algorithm, prepared.data, prepared.bytes, output};
     }
     case TaskKind::kCompute:
-      return op::Compute{ReplicaOf(id), NameOfOutput(dependents_[Raw(id)].front()), task.index,
+      return op::Compute{ReplicaOf(id).data, NameOfOutput(dependents_[Raw(id)].front()), task.index,
                          task.count};
-    case TaskKind::kReduce: return op::Reduce{ReplicaOf(id), output, step.task_count};
+    case TaskKind::kReduce: return op::Reduce{ReplicaOf(id).data, output, step.task_count};
     case TaskKind::kFinish: break;
   }
-  return op::Finish{ReplicaOf(id), OutputOf(task.inputs.front()).data};
+  return op::Finish{ReplicaOf(id).data, OutputOf(task.inputs.front()).data};
 }
 
 }  // namespace edgewise

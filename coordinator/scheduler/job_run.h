@@ -32,7 +32,10 @@ class JobRun {
   bool has_ready_compute() const { return !ready_computes_.empty(); }
   bool has_open_orders() const { return open_orders_ > 0; }
   bool is_complete() const { return unfinished_ == 0; }
+  // Whether some worker has yet to report on it.
   bool IsRunning(TaskId id) const;
+  // What a transfer carries, once its inputs are there.
+  std::uint64_t BytesOf(TaskId transfer) const;
 
   // Each takes a task whose inputs are there. It must be started next.
   std::optional<TaskId> TakePinned();
@@ -74,7 +77,7 @@ class JobRun {
 
   DataId NameOfOutput(TaskId id) const { return DataId{Raw(first_data_) + Raw(id)}; }
   Held OutputOf(TaskId id) const { return std::get<Done>(states_[Raw(id)]).output; }
-  DataId ReplicaOf(TaskId id) const;
+  Held ReplicaOf(TaskId id) const;
   Operation OperationOf(TaskId id) const;
 
   std::span<const StepSpec> steps_;

@@ -53,6 +53,8 @@ void Scheduler::On(const Reported& event) {
   if (!job.run->Close(key.task, rank)) return;
 
   if (task->kind == TaskKind::kCompute) epoch_->free_slots.push_back(rank);
+  if (IsTransfer(task->kind) && !job.run->IsRunning(key.task))
+    epoch_->backlog -= job.run->BytesOf(key.task);
   Match(
       event.report.outcome,
       [&](const TaskDone& done) {
@@ -128,10 +130,12 @@ void Scheduler::Issue(JobId id, TaskId task, Rank free_worker) {
   LiveJob& job = jobs_.at(id);
   const TaskKind kind = job.run->plan()[task].kind;
   const std::uint64_t sequence = IsTransfer(kind) ? ++epoch_->sequence : 0;
+  const std::uint64_t backlog = IsTransfer(kind) ? epoch_->backlog += job.run->BytesOf(task) : 0;
   const TaskKey key{epoch_->ranks.epoch, id, task};
   job.tally.NoteIssued(kind, now_);
   for (auto& [rank, operation] : job.run->Start(task, free_worker)) {
-    effects_.emplace_back(Tell{epoch_->ranks[rank].id, Order{key, std::move(operation), sequence}});
+    effects_.emplace_back(
+        Tell{epoch_->ranks[rank].id, Order{key, std::move(operation), sequence, backlog}});
   }
 }
 

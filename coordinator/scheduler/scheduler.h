@@ -95,6 +95,7 @@ class Scheduler {
     std::deque<Rank> free_slots;  // A worker is here once for each task that it has room for.
     std::deque<JobId> turns;      // The jobs with compute tasks to hand out.
     std::uint64_t sequence = 0;
+    std::uint64_t backlog = 0;  // The bytes of the transfers that are open.
     Residency residency;
   };
 

@@ -130,16 +130,19 @@ TEST(Membership, IgnoresWhatWasSaidInAnEarlierEpoch) {
   cluster.Join("b");
   cluster.Settle();
   cluster.Handle(Membership::Heard{a, GroupBroke{Epoch{1}, "late"}});
-  EXPECT_EQ(cluster.membership.ranks()->epoch, Epoch{2});
+  for (int tick = 0; tick < 2; ++tick) cluster.Handle(Membership::Ticked{1s});
+  EXPECT_THAT(cluster.retractions, IsEmpty());
   cluster.Handle(Membership::Heard{a, GroupBroke{Epoch{2}, "no route"}});
+  for (int tick = 0; tick < 2; ++tick) cluster.Handle(Membership::Ticked{1s});
   EXPECT_THAT(cluster.retractions, ElementsAre(HasSubstr("worker a-cpu-0 reports: no route")));
 }
 
-TEST(Membership, GoesOnWithANewRootWhenTheRootIsLost) {
+TEST(Membership, NamesALostRootAndNotItsWitnessAndGoesOnWithANewOne) {
   Cluster cluster(2);
   const WorkerId root = cluster.Join("a");
-  cluster.Join("b");
+  const WorkerId witness = cluster.Join("b");
   cluster.Settle();
+  cluster.Handle(Membership::Heard{witness, GroupBroke{cluster.epoch(), "connection reset"}});
   cluster.Handle(Membership::Left{root, "gone"});
   EXPECT_THAT(cluster.retractions, ElementsAre("worker a-cpu-0 was lost: gone"));
   EXPECT_THAT(cluster.Settle(), ElementsAre("b-cpu-0"));
@@ -187,6 +190,23 @@ TEST(Membership, DismissesANewcomerThatTheOthersCannotReach) {
   EXPECT_THAT(std::get<Dismiss>(cluster.inbox[newcomer].back()).reason,
               HasSubstr("check --interface"));
   EXPECT_THAT(cluster.Settle(), ElementsAre("b-cpu-0"));
+}
+
+TEST(Membership, ForgetsFailedAttemptsOnceAGroupHasFormed) {
+  Cluster cluster;
+  const WorkerId only = cluster.Join("a");
+  const auto fail = [&] {
+    cluster.Handle(Membership::Heard{only, GroupBroke{cluster.epoch(), "flaky"}});
+  };
+  for (int round = 0; round < 2; ++round) {
+    for (int attempt = 0; attempt < 2; ++attempt) {
+      cluster.AnswerAll();
+      fail();
+    }
+    EXPECT_THAT(cluster.Settle(), ElementsAre("a-cpu-0"));
+    fail();
+    for (int tick = 0; tick < 2; ++tick) cluster.Handle(Membership::Ticked{1s});
+  }
 }
 
 TEST(Membership, GivesTheLowestFreeNumberAndRefusesWhatDoesNotFit) {

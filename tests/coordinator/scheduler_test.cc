@@ -10,8 +10,8 @@ namespace edgewise::test {
 namespace {
 
 using testing::ElementsAre;
+using testing::FieldsAre;
 using testing::IsEmpty;
-using testing::Pair;
 using Lines = std::vector<std::string>;
 
 class SchedulerTest : public testing::Test {
@@ -64,6 +64,7 @@ class SchedulerTest : public testing::Test {
   std::map<std::uint64_t, std::deque<TaskKey>> open;
   Scheduler::Reported last_report;
   Scheduler::JobEnded last_end;
+  std::uint64_t last_backlog = 0;
 
  private:
   std::string Describe(const Tell& tell) {
@@ -72,6 +73,7 @@ class SchedulerTest : public testing::Test {
     if (std::holds_alternative<Release>(tell.message)) return who + "release";
     const auto& order = std::get<Order>(tell.message);
     open[Raw(tell.worker)].push_back(order.key);
+    last_backlog = order.backlog;
     const std::string
         what = std::array{"load", "prepare", "compute",   "finish",
                           "send", "receive", "broadcast", "reduce"}[order.operation.index()];
@@ -104,12 +106,10 @@ TEST_F(SchedulerTest, GathersBroadcastsComputesAndReduces) {
 
   EXPECT_EQ(last_end.status.root, "w0");
   EXPECT_EQ(last_end.status.workers[1].tasks, 3);
-  std::vector<std::pair<std::string, double>> phases;
-  for (const PhaseTime& time : last_end.status.phases)
-    phases.emplace_back(time.phase, time.seconds);
-  EXPECT_THAT(phases, ElementsAre(Pair("queued", 1), Pair("load", 2), Pair("gather", 2),
-                                  Pair("prepare", 1), Pair("broadcast", 2), Pair("compute", 6),
-                                  Pair("reduce", 2), Pair("finish", 1)));
+  EXPECT_THAT(last_end.status.phases,
+              ElementsAre(FieldsAre("queued", 1), FieldsAre("load", 2), FieldsAre("gather", 2),
+                          FieldsAre("prepare", 1), FieldsAre("broadcast", 2),
+                          FieldsAre("compute", 6), FieldsAre("reduce", 2), FieldsAre("finish", 1)));
 }
 
 TEST_F(SchedulerTest, ReusesPartitionsAndTheLastReplicaUntilTheGraphIsDropped) {
@@ -124,6 +124,18 @@ TEST_F(SchedulerTest, ReusesPartitionsAndTheLastReplicaUntilTheGraphIsDropped) {
   AnswerAll();
   EXPECT_THAT(Handle(Scheduler::GraphDropped{GraphId{1}}), ElementsAre("w0 release"));
   EXPECT_THAT(Submit(5, StepOf(1)), ElementsAre("w0 load"));
+}
+
+TEST_F(SchedulerTest, TellsATransferHowMuchIsAheadOfIt) {
+  Handle(Scheduler::EpochBegan{Ranks(3)});
+  Submit(1, StepOf(1));
+  Answer(0);
+  Answer(1, TaskDone{1000});
+  EXPECT_THAT(Answer(2, TaskDone{7}), ElementsAre("w0 receive #2", "w2 send #2"));
+  EXPECT_EQ(last_backlog, 1007);
+  for (const int worker : {0, 0, 1, 2}) Answer(worker);
+  Answer(0, TaskDone{30});
+  EXPECT_EQ(last_backlog, 30);
 }
 
 TEST_F(SchedulerTest, LetsJobsTakeTurns) {
