@@ -80,7 +80,7 @@ Settings::VertexSet FindVertices(std::string_view option, const VertexList& list
     vertices.push_back(*vertex);
   }
   std::ranges::sort(vertices);
-  vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
+  vertices.erase(std::ranges::unique(vertices).begin(), vertices.end());
   return vertices;
 }
 

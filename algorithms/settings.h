@@ -47,7 +47,7 @@ struct Settings {
   }
 
   template <typename T>
-  T Get(std::string_view name, T otherwise = {}) const {
+  T Get(std::string_view name, const T& otherwise = {}) const {
     const T* value = Find<T>(name);
     return value != nullptr ? *value : otherwise;
   }

@@ -1,10 +1,11 @@
 // Betweenness of edges and of vertices, by Brandes (2001), many sources at once.
 //
 //   request.h    the options, and the sources that they choose
-//   fold.h       scores the trees that hang off an undirected graph, and removes them
+//   fold.h       removes the trees that hang off the graph, and scores them by counting
 //   prepared.h   numbers what is left in balls of sources: the replica
 //   ../lanes/    records the shortest paths of a batch on a tape
 //   replay.h     counts the paths forward, and sums the dependencies backward
+//   reach.h      counts what those trees lead to and are reached from
 //   scale.h      turns sums into scores
 //   reference.h  the textbook algorithm, to check all that against
 //

@@ -1,121 +1,87 @@
 #include "algorithms/betweenness/fold.h"
 
+#include <ranges>
+
 namespace edgewise::betweenness {
 namespace {
+
+using Leaf = Folding::Leaf;
 
 std::uint64_t Pairs(std::uint32_t sources, std::uint32_t targets) {
   return std::uint64_t{sources} * targets;
 }
 
-// By vertex: the mass of its whole component.
-std::vector<Mass> ComponentMasses(const Csr& csr, std::span<const Mass> mass) {
-  std::vector<Mass> totals(csr.vertex_count());
-  std::vector<bool> seen(csr.vertex_count());
-  std::vector<VertexId> members;
-  for (const VertexId start : csr.vertices()) {
-    if (seen[start]) continue;
-    seen[start] = true;
-    members = {start};
-    Mass total{.targets = 0};
-    for (std::size_t i = 0; i < members.size(); ++i) {
-      total.sources += mass[members[i]].sources;
-      total.targets += mass[members[i]].targets;
-      for (const ArcId arc : csr.arcs(members[i])) {
-        if (!seen[csr.head[arc]]) members.push_back(csr.head[arc]);
-        seen[csr.head[arc]] = true;
-      }
+// A vertex keeps the XOR of its edges' numbers, which is the number of the last one left.
+std::vector<Leaf> PeelLeaves(const EdgeList& graph) {
+  std::vector<std::uint32_t> degree(graph.vertex_count);
+  std::vector<EdgeId> edges_left(graph.vertex_count);
+  for (EdgeId id = 0; id < graph.edge_count(); ++id) {
+    if (graph.edges[id].is_loop()) continue;
+    for (const VertexId end : {graph.edges[id].source, graph.edges[id].target}) {
+      ++degree[end];
+      edges_left[end] ^= id;
     }
-    for (const VertexId v : members) totals[v] = total;
   }
-  return totals;
+
+  std::vector<Leaf> leaves;
+  for (VertexId start = 0; start < graph.vertex_count; ++start) {
+    for (VertexId v = start; degree[v] == 1; v = leaves.back().parent) {
+      const Edge edge = graph.edges[edges_left[v]];
+      const VertexId parent = edge.source == v ? edge.target : edge.source;
+      leaves.push_back({v, parent, edges_left[v], edge.source == v ? 1U : 0U});
+      degree[v] = 0;
+      --degree[parent];
+      edges_left[parent] ^= edges_left[v];
+    }
+  }
+  return leaves;
 }
 
-class TreeFolder {
- public:
-  TreeFolder(const Csr& csr, Folding& folding)
-      : csr_(csr), folding_(folding), component_(ComponentMasses(csr, folding.mass)) {}
-
-  // A vertex is an end of the paths from it to all others, and from all other sources to it.
-  void CreditEndpoints() {
-    for (const VertexId v : csr_.vertices()) {
-      const Mass own = folding_.mass[v];
-      const Mass all = component_[v];
-      Know(v, Pairs(own.sources, all.targets - 1) + Pairs(all.sources - own.sources, 1));
-    }
-    folding_.credit = Credit::kInnerVertices;
-  }
-
-  void FoldLeaves() {
-    std::vector<ArcId> degree(csr_.vertex_count());
-    for (const VertexId v : csr_.vertices()) degree[v] = csr_.degree(v);
-    for (const VertexId start : csr_.vertices()) {
-      for (VertexId leaf = start; degree[leaf] == 1;) {
-        const ArcId arc = ArcToParent(leaf);
-        Fold(leaf, arc);
-        degree[leaf] = 0;
-        leaf = csr_.head[arc];
-        --degree[leaf];
-      }
-    }
-  }
-
-  // The paths from outside a vertex's tree into it pass through the vertex.
-  void CreditPathsIntoTrees() {
-    for (const VertexId v : csr_.vertices()) {
-      const Mass tree = folding_.mass[v];
-      Know(v, Pairs(component_[v].sources - tree.sources, tree.targets - 1));
-    }
-  }
-
- private:
-  ArcId ArcToParent(VertexId leaf) const {
-    ArcId arc = csr_.first_arc[leaf];
-    while (folding_.folded[csr_.head[arc]]) ++arc;
-    return arc;
-  }
-
-  void Fold(VertexId leaf, ArcId arc) {
-    const VertexId parent = csr_.head[arc];
-    const Mass tree = folding_.mass[leaf];
-    const Mass rest{component_[leaf].sources - tree.sources,
-                    component_[leaf].targets - tree.targets};
-    if (folding_.credit == Credit::kEdges) {
-      Know(csr_.edge[arc], Pairs(tree.sources, rest.targets) + Pairs(rest.sources, tree.targets));
-    } else {
-      // The paths out of the tree pass through the parent, unless they end there.
-      Know(parent, Pairs(tree.sources, rest.targets - 1));
-    }
-    folding_.folded[leaf] = true;
-    folding_.mass[parent].sources += tree.sources;
-    folding_.mass[parent].targets += tree.targets;
-  }
-
-  void Know(std::uint32_t row, std::uint64_t pairs) {
-    if (pairs > 0) folding_.known.push_back({row, pairs});
-  }
-
-  const Csr& csr_;
-  Folding& folding_;
-  const std::vector<Mass> component_;
-};
+// What of a mass gets across the leaf's edge: from the leaf's side, or from its parent's.
+Mass Across(const Leaf& leaf, bool directed, Mass mass, bool from_leaf) {
+  if (!directed) return mass;
+  const bool along_edge = from_leaf == (leaf.leads_to_parent != 0);
+  return along_edge ? Mass{.sources = mass.sources} : Mass{.targets = mass.targets};
+}
 
 }  // namespace
 
-Folding FoldNothing(VertexId vertex_count, std::span<const VertexId> sources, Credit credit) {
-  Folding folding{.mass = std::vector<Mass>(vertex_count),
-                  .folded = std::vector<bool>(vertex_count),
-                  .credit = credit};
-  for (const VertexId source : sources) folding.mass[source].sources = 1;
+Folding FoldTrees(const EdgeList& graph, std::span<const VertexId> sources) {
+  Folding folding{.directed = graph.directed,
+                  .leaves = PeelLeaves(graph),
+                  .mass = std::vector(graph.vertex_count, Mass{.targets = 1}),
+                  .is_source = std::vector<std::uint8_t>(graph.vertex_count)};
+  for (const VertexId source : sources)
+    folding.mass[source].sources = folding.is_source[source] = 1;
+  for (const Leaf& leaf : folding.leaves) {
+    Mass& parent = folding.mass[leaf.parent];
+    parent = parent + Across(leaf, graph.directed, folding.mass[leaf.vertex], /*from_leaf=*/true);
+  }
   return folding;
 }
 
-Folding FoldTrees(const Csr& neighbours, std::span<const VertexId> sources, Credit credit) {
-  Folding folding = FoldNothing(neighbours.vertex_count(), sources, credit);
-  TreeFolder folder(neighbours, folding);
-  if (credit == Credit::kAllVertices) folder.CreditEndpoints();
-  folder.FoldLeaves();
-  if (credit != Credit::kEdges) folder.CreditPathsIntoTrees();
-  return folding;
+// Each path counts for the vertex that it leaves, unless it starts there.
+void Folding::AddTreePaths(std::vector<Mass> outside, Credit credit, FixedSums& sums) const {
+  for (const Leaf& leaf : leaves | std::views::reverse) {
+    const Mass below = Across(leaf, directed, mass[leaf.vertex], /*from_leaf=*/true);
+    const Mass above = Across(leaf, directed, mass[leaf.parent] + outside[leaf.parent] - below,
+                              /*from_leaf=*/false);
+    outside[leaf.vertex] = above;
+    if (credit == Credit::kEdges) {
+      sums.AddWhole(leaf.edge,
+                    Pairs(below.sources, above.targets) + Pairs(above.sources, below.targets));
+    } else if (below.targets > 0) {
+      sums.AddWhole(leaf.parent, Pairs(above.sources - is_source[leaf.parent], below.targets));
+    }
+  }
+  if (credit == Credit::kEdges) return;
+
+  for (VertexId v = 0; v < mass.size(); ++v) {
+    const Mass all = mass[v] + outside[v];
+    sums.AddWhole(v, Pairs(mass[v].sources - is_source[v], outside[v].targets));
+    if (credit == Credit::kAllVertices)
+      sums.AddWhole(v, Pairs(is_source[v], all.targets - 1) + all.sources - is_source[v]);
+  }
 }
 
 }  // namespace edgewise::betweenness

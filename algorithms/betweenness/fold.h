@@ -1,40 +1,52 @@
-// Scores the trees that hang off an undirected graph in closed form, and folds each into the vertex
-// that it hangs from. Whatever the weights, a path into or out of a tree has no choice.
+// Removes the trees that hang off a graph, and folds each into the vertex that it hangs from.
+// Whatever the weights, a path has no choice in a tree, so trees are scored by counting alone:
+// a tree edge carries every source that gets to one end, times every target beyond the other.
 #pragma once
 
 #include <cstdint>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "algorithms/betweenness/request.h"
-#include "graph/csr.h"
+#include "algorithms/fixed_sums.h"
+#include "graph/edge_list.h"
 
 namespace edgewise::betweenness {
 
-// What a vertex stands for: itself, and the tree that was folded into it.
+// So many sources lead to a vertex, and so many targets are reached from it.
 struct Mass {
   std::uint32_t sources = 0;
-  std::uint32_t targets = 1;
-};
+  std::uint32_t targets = 0;
 
-// Ordered pairs of a source and a target whose paths all count for one edge or vertex.
-struct KnownPairs {
-  std::uint64_t row = 0;
-  std::uint64_t pairs = 0;
+  Mass operator+(Mass other) const { return {sources + other.sources, targets + other.targets}; }
+  Mass operator-(Mass other) const { return {sources - other.sources, targets - other.targets}; }
 };
 
 struct Folding {
-  std::vector<Mass> mass;    // By vertex.
-  std::vector<bool> folded;  // By vertex.
-  std::vector<KnownPairs> known;
-  // What is left to credit, on the paths between the vertices that remain.
-  Credit credit = Credit::kEdges;
+  struct Leaf {
+    VertexId vertex = 0;
+    VertexId parent = 0;
+    EdgeId edge = 0;
+    std::uint32_t leads_to_parent =
+        0;  // If directed: 1 if the edge does, and 0 if it comes from there.
+  };
+
+  bool directed = false;
+  std::vector<Leaf> leaves;  // In the order that they were folded.
+  std::vector<Mass> mass;    // By vertex: of itself, and of the trees that were folded into it.
+  std::vector<std::uint8_t> is_source;
+
+  // Adds the paths that the searches of the unfolded vertices leave out. `outside` is, for each
+  // such vertex, the mass of all the others that lead to it and that it reaches.
+  void AddTreePaths(std::vector<Mass> outside, Credit credit, FixedSums& sums) const;
+
+  static auto Fields(auto& self) {
+    return std::tie(self.directed, self.leaves, self.mass, self.is_source);
+  }
 };
 
-// Every vertex stands for itself.
-Folding FoldNothing(VertexId vertex_count, std::span<const VertexId> sources, Credit credit);
-
-// `neighbours` has an arc each way for every edge. Two parallel edges are a cycle, not a tree.
-Folding FoldTrees(const Csr& neighbours, std::span<const VertexId> sources, Credit credit);
+// Two edges between the same vertices are a cycle, not a tree.
+Folding FoldTrees(const EdgeList& graph, std::span<const VertexId> sources);
 
 }  // namespace edgewise::betweenness

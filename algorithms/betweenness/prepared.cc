@@ -8,12 +8,9 @@
 namespace edgewise::betweenness {
 namespace {
 
-// The edges with both ends unfolded. The rest become loops, which make no arcs but keep the
-// numbering of the others.
+// Folded edges become loops, which make no arcs but keep the numbering of the others.
 std::vector<Edge> UnfoldedEdges(std::vector<Edge> edges, const Folding& folding) {
-  for (Edge& edge : edges) {
-    if (folding.folded[edge.source] || folding.folded[edge.target]) edge.target = edge.source;
-  }
+  for (const Folding::Leaf& leaf : folding.leaves) edges[leaf.edge] = {leaf.vertex, leaf.vertex};
   return edges;
 }
 
@@ -56,7 +53,7 @@ Core BuildCore(const EdgeList& graph, const Folding& folding, const Request& req
   std::vector<Edge> edges = UnfoldedEdges(graph.edges, folding);
   const Csr neighbours = BuildCsr(graph.vertex_count, edges, /*directed=*/false);
 
-  Core core{.width = request.batch_width(), .credit = folding.credit};
+  Core core{.width = request.batch_width(), .credit = request.credit()};
   core.original =
       OrderInBalls(neighbours, SourcesToSearch(edges, graph.directed, folding), core.width);
   core.source_count = static_cast<VertexId>(core.original.size());
@@ -76,11 +73,9 @@ Prepared Prepare(const EdgeList& graph, const Request& request) {
   const VertexId n = graph.vertex_count;
   const Credit credit = request.credit();
   std::vector<VertexId> sources = request.ChooseSources();
-  Folding folding = graph.directed
-                        ? FoldNothing(n, sources, credit)
-                        : FoldTrees(BuildCsr(n, graph.edges, /*directed=*/false), sources, credit);
+  Folding folding = FoldTrees(graph, sources);
   return {.core = BuildCore(graph, folding, request),
-          .known = std::move(folding.known),
+          .folding = std::move(folding),
           .scale = {credit, request.scaling(), graph.directed, n, std::move(sources)},
           .row_count = credit == Credit::kEdges ? graph.edge_count() : n};
 }

@@ -36,12 +36,12 @@ struct Core {
 
 struct Prepared {
   Core core;
-  std::vector<KnownPairs> known;
+  Folding folding;
   Scale scale;
   std::uint32_t row_count = 0;
 
   static auto Fields(auto& self) {
-    return std::tie(self.core, self.known, self.scale, self.row_count);
+    return std::tie(self.core, self.folding, self.scale, self.row_count);
   }
 };
 

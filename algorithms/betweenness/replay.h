@@ -22,8 +22,8 @@ class Replay {
  public:
   virtual ~Replay() = default;
 
-  // Adds to `flows`, by arc. Where the core credits inner vertices only, the flow out of a source
-  // in its own lane is left out. Returns false, having added nothing, if there are too many paths.
+  // Sets a flow for each of the tape's arcs, or returns false if there are too many paths. Where
+  // the core credits vertices, the flow out of a source in its own lane is left out.
   virtual bool Run(Batch batch, const Tape& tape, std::span<double> flows) = 0;
 };
 

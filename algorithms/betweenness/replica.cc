@@ -1,9 +1,9 @@
 #include "algorithms/betweenness/replica.h"
 
-#include <bit>
 #include <utility>
 #include <vector>
 
+#include "algorithms/betweenness/reach.h"
 #include "algorithms/betweenness/replay.h"
 #include "algorithms/lanes/search.h"
 #include "common/errors.h"
@@ -12,84 +12,67 @@
 namespace edgewise::betweenness {
 namespace {
 
-// Within a task, flows add up as doubles in a fixed order. Across tasks they add in fixed point.
+// Floating point ends with the batch: its flows go straight into the fixed-point sums.
 class Runner final : public TaskRunner {
  public:
-  explicit Runner(const Core& core)
-      : core_(core),
-        csr_(core.graph.csr),
-        search_(NewSearch(core.graph, core.width)),
-        replay_(NewSimdReplay(core)),
-        tape_(csr_),
-        flows_(csr_.arc_count()),
-        is_touched_(csr_.vertex_count()) {}
+  explicit Runner(const Prepared& prepared)
+      : prepared_(prepared),
+        core_(prepared.core),
+        search_(NewSearch(core_.graph, core_.width)),
+        replay_(NewSimdReplay(core_)),
+        tape_(core_.graph.csr) {}
 
   void Run(TaskShare task, FixedSums& sums, const std::stop_token& stop) override {
     const std::uint32_t end = ShareBegin(core_.batch_count(), task.index + 1, task.count);
     for (std::uint32_t i = ShareBegin(core_.batch_count(), task.index, task.count); i < end; ++i) {
       if (stop.stop_requested()) Fail(ErrorCode::kCancelled, "the task was stopped");
-      RunBatch(core_.batch(i));
-      if (core_.credit == Credit::kAllVertices) CreditLastVertices(core_.batch(i), sums);
+      const Batch batch = core_.batch(i);
+      FindFlows(batch);
+      CreditFlows(sums);
+      CountReach(prepared_, batch, tape_, sums);
     }
-    MoveFlowsTo(sums);
   }
 
  private:
-  void RunBatch(Batch batch) {
+  void FindFlows(Batch batch) {
     search_->Run(batch, tape_);
-    if (!replay_->Run(batch, tape_, flows_)) {
-      if (!wide_replay_) wide_replay_ = NewWideReplay(core_);
-      wide_replay_->Run(batch, tape_, flows_);
-    }
-    for (const VertexId v : tape_.reached()) {
-      if (std::exchange(is_touched_[v], 1) == 0) touched_.push_back(v);
-    }
+    flows_.resize(tape_.arcs().size());
+    if (replay_->Run(batch, tape_, flows_)) return;
+    if (!wide_replay_) wide_replay_ = NewWideReplay(core_);
+    wide_replay_->Run(batch, tape_, flows_);
   }
 
-  // The flow out of a vertex lacks the paths that end there, one for each other source that
-  // arrives. Endpoints are credited here only if nothing was folded, so each mass is 1.
-  void CreditLastVertices(Batch batch, FixedSums& sums) const {
-    for (const VertexId v : tape_.reached()) {
-      const bool is_source = v >= batch.first && v < batch.first + batch.size;
-      sums.AddWhole(core_.original[v], std::popcount(tape_.arrived()[v]) - (is_source ? 1 : 0));
-    }
-  }
-
-  void MoveFlowsTo(FixedSums& sums) {
+  // What passes through a vertex is what flows out of it.
+  void CreditFlows(FixedSums& sums) const {
+    const Csr& csr = core_.graph.csr;
     const bool by_edge = core_.credit == Credit::kEdges;
-    for (const VertexId v : touched_) {
-      is_touched_[v] = 0;
-      for (const ArcId arc : csr_.arcs(v)) {
-        sums.Add(by_edge ? csr_.edge[arc] : core_.original[v], std::exchange(flows_[arc], 0));
-      }
+    for (std::size_t i = 0; const Tape::Step step : tape_.arcs()) {
+      sums.Add(by_edge ? csr.edge[step.arc] : core_.original[csr.tail[step.arc]], flows_[i++]);
     }
-    touched_.clear();
   }
 
+  const Prepared& prepared_;
   const Core& core_;
-  const Csr& csr_;
   std::unique_ptr<Search> search_;
   std::unique_ptr<Replay> replay_;
   std::unique_ptr<Replay> wide_replay_;  // Made when first needed.
   Tape tape_;
-  std::vector<double> flows_;      // By arc.
-  std::vector<VertexId> touched_;  // By this task, so that a small component costs little.
-  std::vector<std::uint8_t> is_touched_;
+  std::vector<double> flows_;  // For each of the tape's arcs.
 };
 
 class BetweennessReplica final : public Replica {
  public:
   explicit BetweennessReplica(Prepared prepared) : prepared_(std::move(prepared)) {}
 
-  std::size_t sum_count() const override { return prepared_.row_count; }
+  std::size_t sum_count() const override { return prepared_.row_count + ReachSumCount(prepared_); }
 
   std::unique_ptr<TaskRunner> NewRunner() const override {
-    return std::make_unique<Runner>(prepared_.core);
+    return std::make_unique<Runner>(prepared_);
   }
 
   std::vector<double> Finish(FixedSums sums) const override {
-    for (const auto [row, pairs] : prepared_.known) sums.AddWhole(row, pairs);
-    return prepared_.scale.Apply(sums);
+    prepared_.folding.AddTreePaths(OutsideMasses(prepared_, sums), prepared_.core.credit, sums);
+    return prepared_.scale.Apply(sums, prepared_.row_count);
   }
 
  private:

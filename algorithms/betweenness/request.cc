@@ -14,8 +14,8 @@ constexpr double kDefaultTieTolerance = 1e-10;
 // Few sources make narrow batches, so that there are enough batches to share out.
 constexpr VertexId kLeastBatches = 8;
 
-// Each task ends with a pass over what it reached and a message, so a big job puts a few batches
-// in each. The cap keeps what is known about each task small beside the graph.
+// Each task costs two messages, so a big job puts a few batches in each. The cap keeps what is
+// known about each task small beside the graph.
 constexpr std::uint32_t kAmpleTasks = 64;
 constexpr std::uint32_t kMostBatchesPerTask = 4;
 constexpr std::uint32_t kMostTasks = 1U << 14U;

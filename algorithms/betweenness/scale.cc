@@ -4,13 +4,13 @@
 
 namespace edgewise::betweenness {
 
-std::vector<double> Scale::Apply(const FixedSums& sums) const {
+std::vector<double> Scale::Apply(const FixedSums& sums, std::size_t row_count) const {
   const bool inner = credit == Credit::kInnerVertices;
   const double per_pair = directed ? 1 : 2;
   // Of the vertices whose paths could count for a row, `used` were sources.
   const double eligible = static_cast<double>(vertex_count) - (inner ? 1 : 0);
 
-  std::vector<double> scores(sums.size());
+  std::vector<double> scores(row_count);
   for (std::size_t row = 0; row < scores.size(); ++row) {
     const bool own_source = inner && std::ranges::binary_search(sources, row);
     const double used = static_cast<double>(sources.size()) - (own_source ? 1 : 0);

@@ -23,7 +23,7 @@ struct Scale {
   VertexId vertex_count = 0;
   std::vector<VertexId> sources;  // Ascending.
 
-  std::vector<double> Apply(const FixedSums& sums) const;
+  std::vector<double> Apply(const FixedSums& sums, std::size_t row_count) const;
 
   static auto Fields(auto& self) {
     return std::tie(self.credit, self.scaling, self.directed, self.vertex_count, self.sources);

@@ -1,6 +1,8 @@
 // The replay that nearly every batch takes: rows of doubles, with masked vector arithmetic.
 #include <array>
+#include <bit>
 #include <memory>
+#include <optional>
 #include <ranges>
 #include <vector>
 
@@ -46,13 +48,15 @@ class SimdReplay final : public Replay {
         shares_(csr_.vertex_count()) {}
 
   bool Run(Batch batch, const Tape& tape, std::span<double> flows) override {
-    for (const VertexId v : tape.reached()) paths_[v] = {};
+    for (const VertexId v : tape.reached()) {
+      for (std::size_t i = 0; i < kVectors; ++i) Store(hn::Zero(kTag), paths_[v], i);
+    }
     SetSourcePaths(batch, kOnePath);
     Propagate(tape.steps(), csr_.tail.data(), csr_.head.data(), paths_.data());
     if (!StartShares(batch, tape)) return false;
     Propagate(tape.steps() | std::views::reverse, csr_.head.data(), csr_.tail.data(),
               shares_.data());
-    if (core_.credit == Credit::kInnerVertices) SetSourcePaths(batch, 0);
+    if (core_.credit != Credit::kEdges) SetSourcePaths(batch, 0);
     AddFlows(tape, flows);
     return true;
   }
@@ -86,6 +90,13 @@ class SimdReplay final : public Replay {
         kTag, hn::TestBit(hn::Set(bits, lanes), hn::Load(bits, &kLaneBits[i * kVectorLanes])));
   }
 
+  // Many steps have one lane. Scalar arithmetic gives the same bits for those, and touches less
+  // memory.
+  static HWY_INLINE std::optional<int> SoleLane(LaneMask lanes) {
+    if (kVectors <= 2 || (lanes & (lanes - 1)) != 0) return std::nullopt;
+    return std::countr_zero(lanes);
+  }
+
   // Adds the upper half of a row to the lower until one lane is left: first whole vectors, then
   // within the last. That is the same order for every length of vector.
   static HWY_INLINE double Sum(Vectors terms) {
@@ -106,6 +117,10 @@ class SimdReplay final : public Replay {
     for (const auto [arc, lanes] : steps) {
       const Row& from = rows[from_end[arc]];
       Row& to = rows[to_end[arc]];
+      if (const std::optional<int> lane = SoleLane(lanes)) {
+        to[*lane] += from[*lane];
+        continue;
+      }
       for (std::size_t i = 0; i < kVectors; ++i) {
         Store(hn::Add(Load(to, i), hn::IfThenElseZero(MaskOf(lanes, i), Load(from, i))), to, i);
       }
@@ -132,14 +147,18 @@ class SimdReplay final : public Replay {
   }
 
   HWY_NOINLINE void AddFlows(const Tape& tape, std::span<double> flows) const {
-    for (const auto [arc, lanes] : tape.arcs()) {
+    for (std::size_t k = 0; const auto [arc, lanes] : tape.arcs()) {
       const Row& paths = paths_[csr_.tail[arc]];
       const Row& shares = shares_[csr_.head[arc]];
+      if (const std::optional<int> lane = SoleLane(lanes)) {
+        flows[k++] = paths[*lane] * shares[*lane];
+        continue;
+      }
       Vectors carried;
       for (std::size_t i = 0; i < kVectors; ++i) {
         carried[i] = hn::IfThenElseZero(MaskOf(lanes, i), hn::Mul(Load(paths, i), Load(shares, i)));
       }
-      flows[arc] += Sum(carried);
+      flows[k++] = Sum(carried);
     }
   }
 

@@ -25,7 +25,7 @@ class WideReplay final : public Replay {
     Propagate(tape.steps(), csr_.tail, csr_.head, paths_);
     StartShares(batch, tape);
     Propagate(tape.steps() | std::views::reverse, csr_.head, csr_.tail, shares_);
-    if (core_.credit == Credit::kInnerVertices) SetSourcePaths(batch, WideFloat());
+    if (core_.credit != Credit::kEdges) SetSourcePaths(batch, WideFloat());
     AddFlows(tape, flows);
     return true;
   }
@@ -60,12 +60,13 @@ class WideReplay final : public Replay {
   }
 
   void AddFlows(const Tape& tape, std::span<double> flows) const {
-    for (const Tape::Step step : tape.arcs()) {
+    for (std::size_t i = 0; const Tape::Step step : tape.arcs()) {
+      double flow = 0;
       const WideFloat* const paths = &paths_[Cell(csr_.tail[step.arc], 0)];
       const WideFloat* const shares = &shares_[Cell(csr_.head[step.arc], 0)];
-      ForEachLane(step.lanes, [&](std::uint32_t lane) {
-        flows[step.arc] += Product(paths[lane], shares[lane]);
-      });
+      ForEachLane(step.lanes,
+                  [&](std::uint32_t lane) { flow += Product(paths[lane], shares[lane]); });
+      flows[i++] = flow;
     }
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <limits>
+#include <utility>
 
 namespace edgewise {
 namespace {
@@ -21,8 +22,8 @@ class BallGrower {
     const std::size_t full = (order_.size() / width_ + 1) * width_;
     queue_.clear();
     Reach(seed, seed);
-    for (std::size_t i = 0; i < queue_.size(); ++i) {
-      for (const ArcId arc : csr_.arcs(queue_[i])) {
+    for (std::size_t next = 0; next < queue_.size();) {
+      for (const ArcId arc : csr_.arcs(queue_[next++])) {
         if (order_.size() == full) return;
         if (seen_from_[csr_.head[arc]] != seed) Reach(csr_.head[arc], seed);
       }
@@ -56,7 +57,8 @@ std::vector<VertexId> OrderInBalls(const Csr& neighbours, const std::vector<bool
   for (const VertexId v : neighbours.vertices()) {
     if (is_source[v]) seeds.push_back(v);
   }
-  std::ranges::stable_sort(seeds, std::greater(), [&](VertexId v) { return neighbours.degree(v); });
+  std::ranges::sort(seeds, std::greater(),
+                    [&](VertexId v) { return std::pair(neighbours.degree(v), ~v); });
 
   BallGrower grower(neighbours, is_source, width);
   for (const VertexId seed : seeds) grower.Grow(seed);

@@ -3,6 +3,7 @@
 #include "algorithms/lanes/tight_arcs.h"
 
 #include <algorithm>
+#include <bit>
 #include <functional>
 #include <numeric>
 #include <queue>
@@ -53,7 +54,10 @@ class Finder final : public TightArcFinder {
  private:
   using Row = LaneRow<Length, kWidth>;
   using Tag = hn::CappedTag<Length, kWidth>;
-  using Entry = std::pair<Length, VertexId>;
+  // A key above a vertex, so that the heap compares them as one number, without a branch.
+  // Doubles that are not negative are ordered as their bits are.
+  using KeyBits = hwy::MakeUnsigned<Length>;
+  using Entry = std::conditional_t<sizeof(Length) == 4, std::uint64_t, __uint128_t>;
   static constexpr Tag kTag{};
   static constexpr std::size_t kVectorLanes = hn::MaxLanes(kTag);
   static constexpr bool kRounded = std::is_floating_point_v<Length>;
@@ -70,9 +74,10 @@ class Finder final : public TightArcFinder {
       Enqueue(batch.first + lane, 0);
     }
     while (!queue_.empty()) {
-      const auto [key, v] = queue_.top();
+      const Entry entry = queue_.top();
+      const auto v = static_cast<VertexId>(entry);
       queue_.pop();
-      if (key != keys_[v]) continue;
+      if (entry != EntryOf(v)) continue;
       keys_[v] = kFar<Length>;
       if (std::exchange(popped_[v], 1) == 0) result_.reached.push_back(v);
       for (const ArcId arc : csr_.arcs(v)) Relax(distances_[v], arc);
@@ -81,8 +86,10 @@ class Finder final : public TightArcFinder {
 
   void Enqueue(VertexId v, Length key) {
     keys_[v] = key;
-    queue_.emplace(key, v);
+    queue_.push(EntryOf(v));
   }
+
+  Entry EntryOf(VertexId v) const { return Entry{std::bit_cast<KeyBits>(keys_[v])} << 32U | v; }
 
   HWY_INLINE void Relax(const Row& from, ArcId arc) {
     const VertexId head = csr_.head[arc];

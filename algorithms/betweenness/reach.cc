@@ -1,0 +1,90 @@
+#include "algorithms/betweenness/reach.h"
+
+#include <array>
+
+namespace edgewise::betweenness {
+namespace {
+
+// A mask is looked at a byte at a time: a table entry for each value of each byte.
+constexpr std::uint32_t kByteLanes = 8;
+constexpr LaneMask kByteValues = 1U << kByteLanes;
+using ByteTables = std::array<std::array<std::uint32_t, kByteValues>, kMaxLanes / kByteLanes>;
+
+std::size_t SourcesSum(const Prepared& prepared, VertexId v) {
+  return prepared.row_count + 2 * std::size_t{v};
+}
+std::size_t TargetsSum(const Prepared& prepared, VertexId v) { return SourcesSum(prepared, v) + 1; }
+
+// In an undirected graph, all of a component lies outside each of its vertices.
+void FillFromComponents(const Core& core, std::vector<Mass>& outside) {
+  const Csr& csr = core.graph.csr;
+  std::vector<bool> seen(csr.vertex_count());
+  std::vector<VertexId> members;
+  for (const VertexId start : csr.vertices()) {
+    if (seen[start]) continue;
+    seen[start] = true;
+    members = {start};
+    Mass total;
+    for (std::size_t next = 0; next < members.size();) {
+      const VertexId v = members[next++];
+      total = total + core.mass[v];
+      for (const ArcId arc : csr.arcs(v)) {
+        if (!seen[csr.head[arc]]) members.push_back(csr.head[arc]);
+        seen[csr.head[arc]] = true;
+      }
+    }
+    for (const VertexId v : members) outside[core.original[v]] = total - core.mass[v];
+  }
+}
+
+}  // namespace
+
+void CountReach(const Prepared& prepared, Batch batch, const Tape& tape, FixedSums& sums) {
+  if (!prepared.folding.directed) return;
+  const std::vector<Mass>& mass = prepared.core.mass;
+  ByteTables sources{};  // The mass of the sources in these lanes.
+  ByteTables targets{};  // The mass of the targets that just these lanes reach.
+  for (std::uint32_t lane = 0; lane < batch.size; ++lane) {
+    auto& table = sources[lane / kByteLanes];
+    const LaneMask bit = LaneBit(lane % kByteLanes);
+    for (LaneMask lower = 0; lower < bit; ++lower)
+      table[bit | lower] = table[lower] + mass[batch.first + lane].sources;
+  }
+
+  for (const VertexId v : tape.reached()) {
+    const std::uint32_t own_lane = v - batch.first;
+    const LaneMask others = tape.arrived()[v] & ~(own_lane < batch.size ? LaneBit(own_lane) : 0);
+    std::uint32_t arriving = 0;
+    for (std::uint32_t byte = 0; byte < sources.size(); ++byte) {
+      const LaneMask lanes = (others >> (byte * kByteLanes)) % kByteValues;
+      arriving += sources[byte][lanes];
+      targets[byte][lanes] += mass[v].targets;
+    }
+    sums.AddWhole(SourcesSum(prepared, v), arriving);
+  }
+
+  for (std::uint32_t lane = 0; lane < batch.size; ++lane) {
+    const LaneMask bit = LaneBit(lane % kByteLanes);
+    std::uint32_t reached = 0;
+    for (LaneMask lanes = 0; lanes < kByteValues; ++lanes)
+      reached += (lanes & bit) != 0 ? targets[lane / kByteLanes][lanes] : 0;
+    sums.AddWhole(TargetsSum(prepared, batch.first + lane), reached);
+  }
+}
+
+// The targets are known only for a vertex that was searched from. Without sources, none are needed.
+std::vector<Mass> OutsideMasses(const Prepared& prepared, const FixedSums& sums) {
+  std::vector<Mass> outside(prepared.folding.mass.size());
+  if (!prepared.folding.directed) {
+    FillFromComponents(prepared.core, outside);
+    return outside;
+  }
+  for (VertexId v = 0; const VertexId original : prepared.core.original) {
+    outside[original] = {static_cast<std::uint32_t>(sums[SourcesSum(prepared, v)]),
+                         static_cast<std::uint32_t>(sums[TargetsSum(prepared, v)])};
+    ++v;
+  }
+  return outside;
+}
+
+}  // namespace edgewise::betweenness
