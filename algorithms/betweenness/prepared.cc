@@ -54,8 +54,11 @@ Core BuildCore(const EdgeList& graph, const Folding& folding, const Request& req
   const Csr neighbours = BuildCsr(graph.vertex_count, edges, /*directed=*/false);
 
   Core core{.width = request.batch_width(), .credit = request.credit()};
-  core.original =
-      OrderInBalls(neighbours, SourcesToSearch(edges, graph.directed, folding), core.width);
+  Balls balls = GrowBalls(neighbours, SourcesToSearch(edges, graph.directed, folding), core.width);
+  if (KindOf(graph.weights) == WeightKind::kNone && !request.fixes_batch_width()) {
+    core.width = std::min(core.width, WidthWorthSearching(balls.radius));
+  }
+  core.original = std::move(balls.order);
   core.source_count = static_cast<VertexId>(core.original.size());
   AppendConnected(neighbours, core.original);
   for (const VertexId v : core.original) core.mass.push_back(folding.mass[v]);

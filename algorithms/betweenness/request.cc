@@ -42,7 +42,7 @@ std::vector<OptionSpec> Request::Options(RowKind rows) {
                 "Relative gap within which rounded lengths tie (default 1e-10)"},
        .most = 1},
       {.info = {"batch-width", kInteger,
-                "Sources searched at once; 8 or 1 need less memory than the usual 32"},
+                "Sources searched at once; 8 or 1 need less memory than 32"},
        .least = 1,
        .most = kMaxLanes},
   };

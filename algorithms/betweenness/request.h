@@ -29,7 +29,9 @@ class Request {
   Scaling scaling() const;
   double tie_tolerance() const;
   VertexId source_count() const;
+  // Preparation may narrow it, unless the user has fixed it.
   std::uint32_t batch_width() const;
+  bool fixes_batch_width() const { return settings_.Find<std::int64_t>("batch-width") != nullptr; }
   std::uint32_t task_count() const;
 
   // Ascending. A sample depends on the number of vertices, its size and the seed alone.

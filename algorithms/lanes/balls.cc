@@ -21,37 +21,50 @@ class BallGrower {
     if (!unplaced_[seed]) return;
     const std::size_t full = (order_.size() / width_ + 1) * width_;
     queue_.clear();
-    Reach(seed, seed);
+    Reach({seed, 0}, seed);
     for (std::size_t next = 0; next < queue_.size();) {
-      for (const ArcId arc : csr_.arcs(queue_[next++])) {
+      const auto [v, hops] = queue_[next++];
+      for (const ArcId arc : csr_.arcs(v)) {
         if (order_.size() == full) return;
-        if (seen_from_[csr_.head[arc]] != seed) Reach(csr_.head[arc], seed);
+        if (seen_from_[csr_.head[arc]] != seed) Reach({csr_.head[arc], hops + 1}, seed);
       }
     }
   }
 
-  std::vector<VertexId> TakeOrder() { return std::move(order_); }
+  Balls Finish() {
+    if (order_.empty()) return {};
+    const auto median = hops_.begin() + std::ssize(hops_) / 2;
+    std::ranges::nth_element(hops_, median);
+    return {std::move(order_), *median};
+  }
 
  private:
-  void Reach(VertexId v, VertexId seed) {
-    seen_from_[v] = seed;
-    queue_.push_back(v);
-    if (unplaced_[v]) order_.push_back(v);
-    unplaced_[v] = false;
+  struct Reached {
+    VertexId vertex;
+    std::uint32_t hops;
+  };
+
+  void Reach(Reached reached, VertexId seed) {
+    seen_from_[reached.vertex] = seed;
+    queue_.push_back(reached);
+    if (!unplaced_[reached.vertex]) return;
+    unplaced_[reached.vertex] = false;
+    order_.push_back(reached.vertex);
+    hops_.push_back(reached.hops);
   }
 
   const Csr& csr_;
   const std::uint32_t width_;
   std::vector<bool> unplaced_;
   std::vector<VertexId> seen_from_;
-  std::vector<VertexId> queue_;
+  std::vector<Reached> queue_;
   std::vector<VertexId> order_;
+  std::vector<std::uint32_t> hops_;  // For each of `order_`.
 };
 
 }  // namespace
 
-std::vector<VertexId> OrderInBalls(const Csr& neighbours, const std::vector<bool>& is_source,
-                                   std::uint32_t width) {
+Balls GrowBalls(const Csr& neighbours, const std::vector<bool>& is_source, std::uint32_t width) {
   // The ball around a hub is the tightest, so hubs choose first.
   std::vector<VertexId> seeds;
   for (const VertexId v : neighbours.vertices()) {
@@ -62,7 +75,7 @@ std::vector<VertexId> OrderInBalls(const Csr& neighbours, const std::vector<bool
 
   BallGrower grower(neighbours, is_source, width);
   for (const VertexId seed : seeds) grower.Grow(seed);
-  return grower.TakeOrder();
+  return grower.Finish();
 }
 
 }  // namespace edgewise

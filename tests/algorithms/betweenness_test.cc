@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "algorithms/betweenness/prepared.h"
 #include "algorithms/betweenness/reference.h"
 #include "algorithms/betweenness/request.h"
 #include "algorithms/registry.h"
@@ -41,7 +42,8 @@ TEST(PathCounts, BeyondADoubleGiveTheClosedForm) {
   }
   for (const bool directed : {false, true}) {
     EdgeList chain = ChainOfBundles(kLinks, 3, directed);
-    EXPECT_TRUE(AreNear(Scores("edge-betweenness", chain), edges));
+    EXPECT_TRUE(
+        AreNear(Scores("edge-betweenness", chain, {{{"batch-width", std::int64_t{32}}}}), edges));
     EXPECT_TRUE(AreNear(Scores("betweenness", chain), inner));
     chain.weights = ExactWeights{std::vector<std::int64_t>(chain.edges.size(), 2)};
     EXPECT_TRUE(AreNear(Scores("betweenness", chain, {{{"endpoints", true}}}), with_ends));
@@ -117,6 +119,17 @@ TEST(Samples, OfAllVerticesOrMoreAreTheExactResult) {
     EXPECT_EQ(Scores(algorithm, grid, {{{"samples", std::int64_t{1} << 40U}}}),
               Scores(algorithm, grid));
   }
+}
+
+TEST(Batches, AreWideOnlyWhereTheirSourcesLieClose) {
+  const EdgeList grid = Grid(400);
+  const auto width = [&](const Settings& settings) {
+    return betweenness::Prepare(grid, {RowKind::kEdges, grid.vertex_count, settings}).core.width;
+  };
+  EXPECT_EQ(width({}), 32);
+  EXPECT_EQ(width({{{"samples", std::int64_t{5000}}}}), 8);
+  EXPECT_EQ(width({{{"samples", std::int64_t{256}}}}), 1);
+  EXPECT_EQ(width({{{"samples", std::int64_t{256}}, {"batch-width", std::int64_t{32}}}}), 32);
 }
 
 TEST(Betweenness, OfNoVerticesHasNoRows) {
