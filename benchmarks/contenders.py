@@ -1,0 +1,63 @@
+"""One timed run of exact edge betweenness, by each tool."""
+
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import graph_tool
+import graph_tool.centrality
+import igraph
+from graphs import Graph
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    scores: list[float]
+    peak_megabytes: float = 0.0
+
+
+def versions() -> str:
+    return f"igraph {igraph.__version__}, graph-tool {graph_tool.__version__.split()[0]}"
+
+
+def run_igraph(graph: Graph) -> Run:
+    """Times the call alone."""
+    built = igraph.Graph(graph.vertex_count, graph.edges, directed=graph.directed)
+    start = time.perf_counter()
+    scores = built.edge_betweenness(directed=graph.directed, weights=graph.weights)
+    return Run(time.perf_counter() - start, scores)
+
+
+def run_graph_tool(graph: Graph) -> Run:
+    """Times the call alone."""
+    built = graph_tool.Graph(graph.vertex_count, directed=graph.directed)
+    built.add_edge_list(graph.edges)
+    weights = None
+    if graph.weights is not None:
+        weights = built.new_edge_property("double")
+        weights.a = graph.weights  # The array is in the order that the edges were added.
+    start = time.perf_counter()
+    _, scores = graph_tool.centrality.betweenness(built, weight=weights, norm=False)
+    return Run(time.perf_counter() - start, scores.a.tolist())
+
+
+def run_edgewise(program: Path, arguments: list[str]) -> Run:
+    """Times the whole process: starting, reading the file, the cluster, and writing the CSV."""
+    with tempfile.TemporaryDirectory() as folder:
+        result, peak = Path(folder, "result.csv"), Path(folder, "peak")
+        # A child of this large process would be charged its memory, so GNU time stands between.
+        measured = ["time", "--format=%M", f"--output={peak}", str(program)]
+        with result.open("w") as out:
+            start = time.perf_counter()
+            subprocess.run(
+                [*measured, "run", "edge-betweenness", "--quiet", *arguments],
+                stdout=out,
+                check=True,
+            )
+            seconds = time.perf_counter() - start
+        rows = result.read_text().splitlines()[1:]
+        scores = [float(row.rpartition(",")[2]) for row in rows]
+        return Run(seconds, scores, int(peak.read_text()) * 1024 / 1e6)
