@@ -9,6 +9,7 @@ from pathlib import Path
 import graph_tool
 import graph_tool.centrality
 import igraph
+
 from graphs import Graph
 
 
