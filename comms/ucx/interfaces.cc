@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <ifaddrs.h>
+#include <net/if.h>
 #include <netdb.h>
 #include <sys/socket.h>
 
@@ -29,13 +30,15 @@ std::string AddressText(const sockaddr* address) {
   return text.data();
 }
 
+// UCX cannot use one whose link is down.
 std::map<std::string, std::string> InterfacesByAddress() {
   ifaddrs* first = nullptr;
   if (getifaddrs(&first) != 0) FailWithErrno(errno, "cannot list the network interfaces");
   const std::unique_ptr<ifaddrs, decltype(&freeifaddrs)> owner(first, freeifaddrs);
   std::map<std::string, std::string> interfaces;
   for (const ifaddrs* entry = first; entry != nullptr; entry = entry->ifa_next) {
-    interfaces.emplace(AddressText(entry->ifa_addr), entry->ifa_name);
+    if ((entry->ifa_flags & IFF_RUNNING) != 0)
+      interfaces.emplace(AddressText(entry->ifa_addr), entry->ifa_name);
   }
   interfaces.erase("");
   return interfaces;
@@ -66,7 +69,7 @@ std::string InterfaceToward(const std::string& host) {
     const auto found = interfaces.find(OwnAddressToward(*peer));
     if (found != interfaces.end()) return found->second;
   }
-  Fail(ErrorCode::kUnavailable, "no interface leads to {}; name one with --interface",
+  Fail(ErrorCode::kUnavailable, "no interface that is up leads to {}; name one with --interface",
        Quoted(host));
 }
 
@@ -77,7 +80,8 @@ void CheckInterface(const std::string& name) {
   const bool is_rdma = port != std::string::npos && port > 0 &&
                        std::filesystem::exists("/sys/class/infiniband/" + name.substr(0, port));
   if (!is_rdma && !names.contains(name)) {
-    Reject("this machine has no interface {}; it has {}", Quoted(name), fmt::join(names, ", "));
+    Reject("this machine has no interface {} that is up; it has {}", Quoted(name),
+           fmt::join(names, ", "));
   }
 }
 

@@ -61,7 +61,8 @@ TEST(Ucx, APeerThatDiesWhileConnectingTakesNobodyWithIt) {
 TEST(Interfaces, TowardThisMachineAreLoopbackAlone) {
   EXPECT_EQ(InterfaceToward("127.0.0.1"), "lo");
   EXPECT_NO_THROW(CheckInterface("lo"));
-  EXPECT_TRUE(Rejects("no interface 'nowhere0'; it has ", [] { CheckInterface("nowhere0"); }));
+  EXPECT_TRUE(
+      Rejects("no interface 'nowhere0' that is up; it has ", [] { CheckInterface("nowhere0"); }));
 }
 
 }  // namespace
