@@ -10,7 +10,7 @@ void Coordinator::Raise(Event event) {
   if (stopped_) return;
   const auto apply = [this](const auto& effects) {
     for (const auto& effect : effects)
-      std::visit([this](const auto& which) { Apply(which); }, effect);
+      std::visit([this](const auto& which) { this->Apply(which); }, effect);
   };
   for (raised_.push_back(std::move(event)); !raised_.empty();) {
     const Event next = std::move(raised_.front());
