@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "algorithms/lanes/balls.h"
+#include "graph/flood.h"
 
 namespace edgewise::betweenness {
 namespace {
@@ -27,20 +28,6 @@ std::vector<bool> SourcesToSearch(std::span<const Edge> edges, bool directed,
   return is_source;
 }
 
-// Appends all that the sources are connected to, breadth first, so that neighbours lie near in
-// memory.
-void AppendConnected(const Csr& neighbours, std::vector<VertexId>& order) {
-  std::vector<bool> placed(neighbours.vertex_count());
-  for (const VertexId v : order) placed[v] = true;
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    for (const ArcId arc : neighbours.arcs(order[i])) {
-      const VertexId head = neighbours.head[arc];
-      if (!placed[head]) order.push_back(head);
-      placed[head] = true;
-    }
-  }
-}
-
 // Vertex order[i] becomes i. The edges of vertices that are not in the order become loops.
 void Renumber(std::span<Edge> edges, std::span<const VertexId> order, VertexId vertex_count) {
   constexpr VertexId kAbsent = std::numeric_limits<VertexId>::max();
@@ -60,7 +47,9 @@ Core BuildCore(const EdgeList& graph, const Folding& folding, const Request& req
   }
   core.original = std::move(balls.order);
   core.source_count = static_cast<VertexId>(core.original.size());
-  AppendConnected(neighbours, core.original);
+  // The rest follow breadth first, so that neighbours lie near in memory.
+  std::vector<bool> placed(graph.vertex_count);
+  Flood(neighbours, core.original, placed);
   for (const VertexId v : core.original) core.mass.push_back(folding.mass[v]);
 
   Renumber(edges, core.original, graph.vertex_count);

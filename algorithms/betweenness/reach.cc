@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "graph/flood.h"
+
 namespace edgewise::betweenness {
 namespace {
 
@@ -22,17 +24,10 @@ void FillFromComponents(const Core& core, std::vector<Mass>& outside) {
   std::vector<VertexId> members;
   for (const VertexId start : csr.vertices()) {
     if (seen[start]) continue;
-    seen[start] = true;
     members = {start};
+    Flood(csr, members, seen);
     Mass total;
-    for (std::size_t next = 0; next < members.size();) {
-      const VertexId v = members[next++];
-      total = total + core.mass[v];
-      for (const ArcId arc : csr.arcs(v)) {
-        if (!seen[csr.head[arc]]) members.push_back(csr.head[arc]);
-        seen[csr.head[arc]] = true;
-      }
-    }
+    for (const VertexId v : members) total = total + core.mass[v];
     for (const VertexId v : members) outside[core.original[v]] = total - core.mass[v];
   }
 }

@@ -44,7 +44,7 @@ void Tape::ListArcs() {
 }
 
 // Nothing follows a step into a vertex without arcs, so all such steps along one arc can wait until
-// the end, and go as one. In many directed graphs that is half of the tape.
+// the end, and go as one.
 void Tape::MergeStepsIntoSinks() {
   std::size_t count = 0;
   const auto keep = [&](std::span<const Step> steps, std::uint8_t into_sink) {
