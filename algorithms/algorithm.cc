@@ -3,7 +3,7 @@
 namespace edgewise {
 
 AlgorithmInfo Algorithm::Info() const {
-  AlgorithmInfo info{.name = name, .summary = summary};
+  AlgorithmInfo info{.name = name, .summary = summary, .uses_weights = weights != WeightUse::kNone};
   if (rows == RowKind::kEdges) {
     info.columns = {"source", "target", column};
   } else {

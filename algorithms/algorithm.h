@@ -88,12 +88,20 @@ enum class ValueKind : std::uint8_t {
   kVertices,  // Users see their ids.
 };
 
+// What an algorithm makes of the weights of a graph that has them.
+enum class WeightUse : std::uint8_t {
+  kLengths,    // Of repeated rows, only the lightest matters.
+  kStrengths,  // Repeated rows may be meant to add up, so the user must say.
+  kNone,
+};
+
 struct Algorithm {
   std::string name;
   std::string summary;
   RowKind rows = RowKind::kVertices;
   std::string column;
   ValueKind values = ValueKind::kNumbers;
+  WeightUse weights = WeightUse::kLengths;
   std::vector<OptionSpec> options;
   // Throws if the settings make no sense.
   std::function<Outline(const GraphInfo&, const Settings&)> outline;

@@ -99,6 +99,7 @@ Settings::VertexSet FindVertices(std::string_view what, const VertexList& list,
   Settings::VertexSet vertices;
   for (std::size_t i = 0; i < list.ids.size(); ++i) {
     const std::optional<VertexId> vertex = index.Find(list.ids[i]);
+    if (!vertex && i == 0 && list.first_may_be_header && list.ids.size() > 1) continue;
     if (!vertex) {
       const std::string place =
           i < list.lines.size() ? fmt::format("{}: line {}", Printable(list.file), list.lines[i])
@@ -114,12 +115,17 @@ Settings::VertexSet FindVertices(std::string_view what, const VertexList& list,
 }
 
 Settings ResolveOptions(std::span<const OptionSpec> specs, const Options& options,
-                        const IdTable& ids) {
+                        const IdTable& ids, WeightKind weights) {
   using Value = Settings::Value;
   Settings settings;
   for (const OptionSpec& spec : specs) {
     const OptionInfo& option = spec.info;
     if (!IsSet(options, option.name)) continue;
+    if (spec.needs_rounded_weights && weights != WeightKind::kRounded) {
+      Reject("--{} does nothing here: it is for rounded weights, and {}; drop it", option.name,
+             weights == WeightKind::kNone ? "the graph has none"
+                                          : "these are exact decimals, which tie only when equal");
+    }
     Value value = Match(
         options.at(option.name), [](auto plain) { return Value(plain); },
         [&](std::int64_t integer) {

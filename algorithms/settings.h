@@ -24,6 +24,7 @@ struct OptionSpec {
   std::vector<std::string> excludes;
   std::string needs;
   bool is_required = false;
+  bool needs_rounded_weights = false;
 };
 
 // Options that have been checked, with ids turned into numbers. Those that were not set, and flags
@@ -62,9 +63,10 @@ struct Settings {
 void CheckOptions(std::string_view algorithm, std::span<const OptionSpec> specs,
                   const Options& options);
 
-// `options` have passed CheckOptions. Refuses ids that the graph does not have.
+// `options` have passed CheckOptions. Refuses ids that the graph does not have, and options that
+// can do nothing on it.
 Settings ResolveOptions(std::span<const OptionSpec> specs, const Options& options,
-                        const IdTable& ids);
+                        const IdTable& ids, WeightKind weights);
 
 // Likewise. `what` stands in front of the message, unless the list knows its lines.
 Settings::VertexSet FindVertices(std::string_view what, const VertexList& list, const IdTable& ids);

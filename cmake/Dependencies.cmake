@@ -35,6 +35,7 @@ find_package(ucx CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 # The shared libarchive brings libxml2 and 33 MB of ICU along, for formats that we do not read. So
 # programs take the static one, which a shared library cannot.

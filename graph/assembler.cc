@@ -1,7 +1,9 @@
 #include "graph/assembler.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #include "common/errors.h"
@@ -25,20 +27,60 @@ void DropRows(std::vector<T>& values, const std::vector<bool>& dropped) {
   values.resize(kept);
 }
 
-}  // namespace
-
-void GraphAssembler::BeginFile(std::string_view name) {
-  if (options_.weighted) result_.graph.origins.files.push_back({Printable(name), last_line_});
+// Each group of lookalikes becomes one vertex, with the place and the id of its first.
+void MergeVertices(std::span<const Lookalike> lookalikes, LabeledGraph& graph) {
+  constexpr VertexId kNone = std::numeric_limits<VertexId>::max();
+  std::vector<VertexId> model(graph.ids.size());
+  std::iota(model.begin(), model.end(), 0);
+  for (const Lookalike& one : lookalikes) model[one.vertex] = one.model;
+  IdTable ids;
+  std::vector<VertexId> placed(model.size(), kNone);  // By model.
+  for (VertexId v = 0; v < model.size(); ++v) {
+    if (placed[model[v]] == kNone) placed[model[v]] = ids.Append(graph.ids[v]);
+  }
+  for (Edge& edge : graph.topology.edges)
+    edge = {placed[model[edge.source]], placed[model[edge.target]]};
+  graph.ids = std::move(ids);
 }
 
-VertexId GraphAssembler::AddVertex(std::string_view id) {
+}  // namespace
+
+void CheckRepeatRule(const GraphOptions& options) {
+  if (options.repeats == RepeatRule::kUnset) return;
+  if (options.multigraph) Reject("--repeats does nothing with --multigraph, which merges no rows");
+  if (!options.weighted) {
+    Reject(
+        "--repeats merges weights, and the graph has none; pass --weighted, or --multigraph to "
+        "have each row count");
+  }
+}
+
+void GraphAssembler::BeginFile(std::string_view name) {
   PlaceWaitingRows();
-  return numbering_->VertexOf(id);
+  result_.graph.origins.files.push_back({Printable(name), lines_before_ = last_line_});
+}
+
+VertexId GraphAssembler::AddVertex(std::string_view id, std::uint64_t line) {
+  PlaceWaitingRows();
+  const VertexId vertex = numbering_->VertexOf(id);
+  last_line_ = std::max(last_line_, lines_before_ + line);
+  first_lines_.Extend(vertex_count(), lines_before_ + line);
+  return vertex;
 }
 
 VertexId GraphAssembler::AddVertex(std::uint64_t id) {
   PlaceWaitingRows();
   return numbering_->VertexOf(id);
+}
+
+VertexId GraphAssembler::AddEnd(std::string_view id, std::uint64_t line) {
+  has_spelled_ends_ = true;
+  return AddVertex(id, line);
+}
+
+Edge GraphAssembler::AddEnds(std::string_view source, std::string_view target, std::uint64_t line) {
+  CheckId(target);  // Before the source is added, so that a refused edge leaves no trace.
+  return {AddEnd(source, line), AddEnd(target, line)};
 }
 
 void GraphAssembler::AddEdge(std::string_view source, std::string_view target,
@@ -50,10 +92,10 @@ void GraphAssembler::AddEdge(std::string_view source, std::string_view target,
     if (waiting_.size() == kMaxWaitingRows) PlaceWaitingRows();
     numbering_->Prefetch(*source_number);
     numbering_->Prefetch(*target_number);
-    waiting_.emplace_back(*source_number, *target_number);
+    waiting_.push_back({*source_number, *target_number, lines_before_ + line});
+    has_spelled_ends_ = true;
   } else {
-    CheckId(target);  // Before the source is added, so that a refused edge leaves no trace.
-    const Edge edge{AddVertex(source), AddVertex(target)};
+    const Edge edge = AddEnds(source, target, line);
     rows().push_back(edge);
   }
   EndRow(weight, line);
@@ -66,22 +108,50 @@ void GraphAssembler::AddEdge(Edge edge, const std::optional<Decimal>& weight, st
   EndRow(weight, line);
 }
 
+std::span<const Edge> GraphAssembler::Edges() {
+  PlaceWaitingRows();
+  return rows();
+}
+
 AssembledGraph GraphAssembler::Finish() && {
   PlaceWaitingRows();
   numbering_.reset();
-  MergeRepeats();
+  SettleLookalikes();
+  first_lines_ = {};
+  SettleDirection();
 
   EdgeList& topology = result_.graph.topology;
-  topology.vertex_count = result_.graph.ids.size();
+  topology.vertex_count = vertex_count();
   topology.directed = options_.directed;
   result_.self_loops = std::ranges::count_if(topology.edges, &Edge::is_loop);
-  if (options_.weighted) topology.weights = ChooseWeights(weights_);
+  if (options_.weighted) {
+    topology.weights = ChooseWeights(weights_);
+  } else {
+    result_.graph.origins = {};
+  }
   const auto rounded = std::ranges::find(weights_, Decimal::Form::kRoundedFloat, &Decimal::form);
   if (rounded != weights_.end()) {
     result_.first_rounded_float = static_cast<EdgeId>(rounded - weights_.begin());
   }
   weights_ = std::vector<Decimal>();
   return std::move(result_);
+}
+
+void GraphAssembler::FirstLines::Extend(VertexId count, std::uint64_t line) {
+  for (; count_ < count; ++count_) {
+    for (; line >= line_ + kGoesOn; line_ += kGoesOn) steps_.push_back(kGoesOn);
+    steps_.push_back(static_cast<std::uint8_t>(std::max(line, line_) - line_));
+    line_ += steps_.back();
+  }
+}
+
+std::uint64_t GraphAssembler::FirstLines::Of(VertexId v) const {
+  std::uint64_t line = 0;
+  for (const std::uint8_t step : steps_) {
+    line += step;
+    if (step != kGoesOn && v-- == 0) break;
+  }
+  return line;
 }
 
 void GraphAssembler::CheckWeight(const std::optional<Decimal>& weight) const {
@@ -92,9 +162,11 @@ void GraphAssembler::CheckWeight(const std::optional<Decimal>& weight) const {
 }
 
 void GraphAssembler::EndRow(const std::optional<Decimal>& weight, std::uint64_t line) {
-  if (weight) weights_.push_back(*weight);
-  if (Origins& origins = result_.graph.origins; !origins.files.empty()) {
-    origins.lines.push_back(last_line_ = origins.files.back().lines_before + line);
+  last_line_ = std::max(last_line_, lines_before_ + line);
+  if (weight) {
+    weights_.push_back(*weight);
+    Origins& origins = result_.graph.origins;
+    if (!origins.files.empty()) origins.lines.push_back(lines_before_ + line);
   }
   if (rows().size() + waiting_.size() < next_merge_) return;
 
@@ -105,28 +177,104 @@ void GraphAssembler::EndRow(const std::optional<Decimal>& weight, std::uint64_t 
 }
 
 void GraphAssembler::PlaceWaitingRows() {
-  for (const auto& [source, target] : waiting_)
+  for (const auto& [source, target, line] : waiting_) {
     rows().push_back({numbering_->VertexOf(source), numbering_->VertexOf(target)});
+    first_lines_.Extend(vertex_count(), line);
+  }
   waiting_.clear();
 }
 
+void GraphAssembler::SettleLookalikes() {
+  if (!has_spelled_ends_ || options_.ids == IdRule::kExact) return;
+  const std::vector<Lookalike> lookalikes = FindLookalikes(result_.graph.ids);
+  if (lookalikes.empty()) return;
+  if (options_.ids == IdRule::kUnset) RejectLookalike(lookalikes.front());
+  result_.merged_ids = lookalikes.size();
+  MergeVertices(lookalikes, result_.graph);
+}
+
+void GraphAssembler::RejectLookalike(Lookalike pair) const {
+  const LabeledGraph& graph = result_.graph;
+  const auto [first, second] = std::minmax(pair.vertex, pair.model);
+  const Origins::File* named = nullptr;
+  const auto place_of = [&](VertexId v) {
+    const std::uint64_t line = first_lines_.Of(v);
+    const Origins::File* const file = graph.origins.FileOf(line);
+    if (file == nullptr) return line > 0 ? fmt::format("row {}", line - 1) : "the graph";
+    return fmt::format("{}line {}", std::exchange(named, file) == file ? "" : file->name + ": ",
+                       line - file->lines_before);
+  };
+  const std::string first_place = place_of(first);
+  Reject(
+      "{} has the id {}, and {} has {}, which differs only in case, blanks, Unicode form or how a "
+      "number is written.\n  If they are one vertex, pass --ids loose. If they are two, pass --ids "
+      "exact.",
+      first_place, Quoted(graph.ids[first]), place_of(second), Quoted(graph.ids[second]));
+}
+
+// Also merges the last repeats. Only those that lead the same way may add up.
+void GraphAssembler::SettleDirection() {
+  const auto is_symmetric = [this] { return may_be_symmetric_ && IsSymmetric(rows(), weights_); };
+  if (options_.repeats == RepeatRule::kSum || !is_symmetric()) {
+    const std::size_t count = rows().size();
+    MergeRepeats();
+    if ((options_.repeats != RepeatRule::kSum && rows().size() == count) || !is_symmetric()) return;
+  }
+  options_.directed = false;
+  if (options_.repeats == RepeatRule::kSum) options_.repeats = RepeatRule::kMin;
+  MergeRepeats();
+}
+
 void GraphAssembler::MergeRepeats() {
-  std::vector<std::uint64_t>& lines = result_.graph.origins.lines;
+  LabeledGraph& graph = result_.graph;
+  const bool has_no_rule = options_.weighted && options_.repeats == RepeatRule::kUnset;
+  std::optional<EdgeId> first_in_doubt;
   std::vector<bool> merged(rows().size());
+  if (has_no_rule) mirrored_.resize(rows().size());
   if (options_.multigraph) result_.repeated_edges = 0;  // They stay, and so are found again.
   ForEachRepeat(rows(), options_.directed, [&](EdgeId first, EdgeId repeat) {
     ++result_.repeated_edges;
     if (options_.multigraph) return;
     merged[repeat] = true;
-    if (options_.weighted && weights_[repeat] < weights_[first]) {
-      weights_[first] = weights_[repeat];
-      if (!lines.empty()) lines[first] = lines[repeat];
-    }
+    if (has_no_rule && !IsMirror(first, repeat))
+      first_in_doubt = std::min(repeat, first_in_doubt.value_or(repeat));
+    if (options_.weighted) MergeWeights(first, repeat);
   });
-  DropRows(rows(), merged);
-  DropRows(weights_, merged);
-  DropRows(lines, merged);
+  if (first_in_doubt && graph.merged_repeat.empty()) {
+    const Edge edge = rows()[*first_in_doubt];
+    graph.merged_repeat =
+        fmt::format("{}the edge from {} to {}", graph.origins.Locate(*first_in_doubt),
+                    Quoted(graph.ids[edge.source]), Quoted(graph.ids[edge.target]));
+  }
+  if (std::ranges::find(merged, true) != merged.end()) {
+    DropRows(rows(), merged);
+    DropRows(weights_, merged);
+    DropRows(mirrored_, merged);
+    DropRows(graph.origins.lines, merged);
+  }
   if (rows().size() > kMaxEdges) Reject("a graph can have at most {}", Counted(kMaxEdges, "edge"));
+}
+
+// Whether the repeat only says again, from its other end, what the first row has said.
+bool GraphAssembler::IsMirror(EdgeId first, EdgeId repeat) {
+  if (mirrored_[first] || rows()[first] == rows()[repeat]) return false;
+  mirrored_[first] = true;
+  return !(weights_[first] < weights_[repeat]) && !(weights_[repeat] < weights_[first]);
+}
+
+void GraphAssembler::MergeWeights(EdgeId first, EdgeId repeat) {
+  Origins& origins = result_.graph.origins;
+  Decimal& kept = weights_[first];
+  const Decimal& other = weights_[repeat];
+  if (options_.repeats == RepeatRule::kSum) {
+    kept = kept + other;
+    if (!std::isfinite(kept.nearest))
+      Reject("{}the weights of this edge add up to more than a double holds",
+             origins.Locate(repeat));
+  } else if (options_.repeats == RepeatRule::kMax ? kept < other : other < kept) {
+    kept = other;
+    if (!origins.lines.empty()) origins.lines[first] = origins.lines[repeat];
+  }
 }
 
 }  // namespace edgewise

@@ -3,13 +3,15 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
+#include <span>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "edgewise/graph.h"
 #include "graph/labeled_graph.h"
+#include "graph/lookalikes.h"
 #include "graph/numbering.h"
 
 namespace edgewise {
@@ -18,9 +20,14 @@ struct AssembledGraph {
   LabeledGraph graph;
   std::uint64_t self_loops = 0;
   std::uint64_t repeated_edges = 0;
+  std::uint64_t merged_ids = 0;
   std::optional<EdgeId> first_rounded_float;  // The weight that keeps the graph from being exact.
 };
 
+// Refuses a rule for repeats that would have nothing to do.
+void CheckRepeatRule(const GraphOptions& options);
+
+// Each `line` is of the file that began last. Without files it counts rows from 1, or is 0.
 class GraphAssembler {
  public:
   explicit GraphAssembler(const GraphOptions& options) : options_(options) {}
@@ -30,37 +37,77 @@ class GraphAssembler {
   const GraphOptions& options() const { return options_; }
   // Only before the first edge.
   void set_directed(bool directed) { options_.directed = directed; }
+  void set_weighted(bool weighted) { options_.weighted = weighted; }
+  // The graph is undirected after all, if each edge stands both ways with one weight.
+  void DropDirectionIfSymmetric() { may_be_symmetric_ = true; }
 
-  // The lines of the edges that follow are lines of this file.
   void BeginFile(std::string_view name);
 
   // Each returns the vertex that has the id, which may be an old one.
-  VertexId AddVertex(std::string_view id);
+  VertexId AddVertex(std::string_view id, std::uint64_t line = 0);
   VertexId AddVertex(std::uint64_t id);
+  // Ends are known by nothing but their spelling, and so fall under the rule for ids.
+  VertexId AddEnd(std::string_view id, std::uint64_t line);
+  Edge AddEnds(std::string_view source, std::string_view target, std::uint64_t line);
 
   // A weighted graph takes a weight with every edge, and any other takes none.
   void AddEdge(std::string_view source, std::string_view target,
                const std::optional<Decimal>& weight, std::uint64_t line = 0);
   void AddEdge(Edge edge, const std::optional<Decimal>& weight, std::uint64_t line = 0);
 
+  // Those so far. Some repeats may have been merged.
+  std::span<const Edge> Edges();
+  VertexId vertex_count() const { return result_.graph.ids.size(); }
+
   AssembledGraph Finish() &&;
 
  private:
   static constexpr std::size_t kFirstMerge = std::size_t{1} << 22U;
 
+  struct WaitingRow {
+    std::uint64_t source = 0;
+    std::uint64_t target = 0;
+    std::uint64_t line = 0;
+  };
+
+  // The line on which each vertex was first named, in about a byte each.
+  class FirstLines {
+   public:
+    // All vertices below `count` that have no line yet get this one.
+    void Extend(VertexId count, std::uint64_t line);
+    std::uint64_t Of(VertexId v) const;
+
+   private:
+    static constexpr std::uint8_t kGoesOn = 255;
+
+    std::deque<std::uint8_t> steps_;
+    VertexId count_ = 0;
+    std::uint64_t line_ = 0;
+  };
+
   std::vector<Edge>& rows() { return result_.graph.topology.edges; }
   void CheckWeight(const std::optional<Decimal>& weight) const;
   void EndRow(const std::optional<Decimal>& weight, std::uint64_t line);
   void PlaceWaitingRows();
+  void SettleLookalikes();
+  [[noreturn]] void RejectLookalike(Lookalike pair) const;
+  void SettleDirection();
   void MergeRepeats();
+  bool IsMirror(EdgeId first, EdgeId repeat);
+  void MergeWeights(EdgeId first, EdgeId repeat);
 
   GraphOptions options_;
   AssembledGraph result_;
   std::optional<Numbering> numbering_{result_.graph.ids};
   // The last rows, if their ids are numbers. Looked up together, they wait for memory only once.
-  std::vector<std::pair<std::uint64_t, std::uint64_t>> waiting_;
+  std::vector<WaitingRow> waiting_;
   std::vector<Decimal> weights_;
-  std::uint64_t last_line_ = 0;  // Counted through all files.
+  std::vector<bool> mirrored_;  // By row: it has taken in the same edge the other way round.
+  FirstLines first_lines_;
+  bool has_spelled_ends_ = false;
+  bool may_be_symmetric_ = false;
+  std::uint64_t lines_before_ = 0;  // These two are counted through all files.
+  std::uint64_t last_line_ = 0;
   // Repeats are merged in bulk: at the end, and whenever the rows have grown to this many.
   std::size_t next_merge_ = kFirstMerge;
 };

@@ -15,7 +15,9 @@ struct GraphBuilder::Impl : GraphAssembler {
   using GraphAssembler::GraphAssembler;
 };
 
-GraphBuilder::GraphBuilder(const GraphOptions& options) : impl_(std::make_unique<Impl>(options)) {}
+GraphBuilder::GraphBuilder(const GraphOptions& options) : impl_(std::make_unique<Impl>(options)) {
+  CheckRepeatRule(options);
+}
 GraphBuilder::GraphBuilder(GraphBuilder&&) noexcept = default;
 GraphBuilder& GraphBuilder::operator=(GraphBuilder&&) noexcept = default;
 GraphBuilder::~GraphBuilder() = default;

@@ -26,11 +26,14 @@ void ValidateWeights(const std::vector<Number>& values, std::size_t edges) {
 }  // namespace
 
 std::string Origins::Locate(EdgeId edge) const {
-  if (edge >= lines.size()) return {};
-  const auto later = std::ranges::lower_bound(files, lines[edge], {}, &File::lines_before);
-  if (later == files.begin()) return {};
-  const File& file = *std::prev(later);
-  return fmt::format("{}: line {}: ", Printable(file.name), lines[edge] - file.lines_before);
+  const File* const file = edge < lines.size() ? FileOf(lines[edge]) : nullptr;
+  if (file == nullptr) return {};
+  return fmt::format("{}: line {}: ", Printable(file->name), lines[edge] - file->lines_before);
+}
+
+const Origins::File* Origins::FileOf(std::uint64_t line) const {
+  const auto later = std::ranges::lower_bound(files, line, {}, &File::lines_before);
+  return later == files.begin() ? nullptr : &*std::prev(later);
 }
 
 GraphInfo LabeledGraph::Info() const {

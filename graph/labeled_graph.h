@@ -25,12 +25,17 @@ struct Origins {
 
   // "roads.csv: line 3: ", or nothing if that is not known.
   std::string Locate(EdgeId edge) const;
+  // The file that holds this line, or null.
+  const File* FileOf(std::uint64_t line) const;
 };
 
 struct LabeledGraph {
   EdgeList topology;
   IdTable ids;
   Origins origins;
+  // The first row whose weight was merged away by default, which is right for lengths alone:
+  // "pay.csv: line 7: the edge from 'a' to 'b'". Empty if there is none.
+  std::string merged_repeat;
 
   GraphInfo Info() const;
   // The same error, with the line and the ends of its edge in front.

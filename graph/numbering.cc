@@ -10,6 +10,12 @@ constexpr std::uint64_t kDenseSlotsPerVertex = 16;
 
 }  // namespace
 
+bool Numbering::Has(std::string_view id) const {
+  const std::optional<std::uint64_t> number = AsNumber(id);
+  if (!number) return by_text_.Find(id).has_value();
+  return (*number < dense_.size() && dense_[*number] != kNone) || sparse_.contains(*number);
+}
+
 VertexId Numbering::VertexOf(std::string_view id) {
   if (const std::optional<std::uint64_t> number = AsNumber(id)) return VertexOf(*number);
   if (const std::optional<VertexId> known = by_text_.Find(id)) return *known;

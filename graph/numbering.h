@@ -32,6 +32,7 @@ class Numbering {
   // New ids go into `ids`, which starts empty and outlives this.
   explicit Numbering(IdTable& ids) : ids_(ids), by_text_(ids) {}
 
+  bool Has(std::string_view id) const;
   VertexId VertexOf(std::string_view id);
   VertexId VertexOf(std::uint64_t number) {
     return number < dense_.size() && dense_[number] != kNone ? dense_[number] : FindOrAdd(number);

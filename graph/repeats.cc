@@ -5,6 +5,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <numeric>
 #include <utility>
@@ -23,6 +24,13 @@ struct Entry {
 };
 
 std::uint64_t KeyOf(Edge ends) { return std::uint64_t{ends.source} << 32U | ends.target; }
+
+// The finaliser of SplitMix64.
+constexpr std::uint64_t Mix(std::uint64_t x) {
+  x = (x ^ x >> 30U) * 0xBF58476D1CE4E5B9;
+  x = (x ^ x >> 27U) * 0x94D049BB133111EB;
+  return x ^ x >> 31U;
+}
 
 }  // namespace
 
@@ -55,6 +63,21 @@ void ForEachRepeat(std::span<const Edge> edges, bool directed,
       if (!is_new) visit(first->second, edge);
     }
   }
+}
+
+bool IsSymmetric(std::span<const Edge> edges, std::span<const Decimal> weights) {
+  std::uint64_t balance = 0;
+  for (std::size_t e = 0; e < edges.size(); ++e) {
+    std::uint64_t salt = 0;
+    if (!weights.empty()) {
+      const Decimal& weight = weights[e];
+      salt = weight.digits != 0 ? Mix(weight.digits) + weight.exponent
+                                : std::bit_cast<std::uint64_t>(weight.nearest);
+    }
+    const std::uint64_t ends = std::uint64_t{edges[e].source} << 32U | edges[e].target;
+    balance += Mix(Mix(ends) + salt) - Mix(Mix(std::rotl(ends, 32)) + salt);
+  }
+  return balance == 0 && !std::ranges::all_of(edges, &Edge::is_loop);
 }
 
 }  // namespace edgewise

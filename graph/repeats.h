@@ -13,4 +13,8 @@ namespace edgewise {
 void ForEachRepeat(std::span<const Edge> edges, bool directed,
                    const std::function<void(EdgeId first, EdgeId repeat)>& visit);
 
+// Whether the edges are the same when all are turned round. Sums of hashes tell that in one pass
+// and without memory, and err once in 2^64 times.
+bool IsSymmetric(std::span<const Edge> edges, std::span<const Decimal> weights = {});
+
 }  // namespace edgewise

@@ -137,6 +137,23 @@ bool Decimal::operator<(const Decimal& other) const {
   return InUnits(*this, finest).value_or(kInexact) < InUnits(other, finest).value_or(kInexact);
 }
 
+Decimal operator+(const Decimal& a, const Decimal& b) {
+  if (a.nearest == 0 || b.nearest == 0) return a.nearest == 0 ? b : a;
+  const std::int32_t finest = std::min(a.exponent, b.exponent);
+  const std::optional<std::int64_t> a_units = InUnits(a, finest);
+  const std::optional<std::int64_t> b_units = InUnits(b, finest);
+  Decimal sum{.nearest = a.nearest + b.nearest};
+  if (!a_units || !b_units) {
+    const bool is_float =
+        a.form == Decimal::Form::kRoundedFloat || b.form == Decimal::Form::kRoundedFloat;
+    sum.form = is_float ? Decimal::Form::kRoundedFloat : Decimal::Form::kTooLong;
+    return sum;
+  }
+  sum.digits = *a_units + *b_units;
+  for (sum.exponent = finest; sum.digits % 10 == 0; sum.digits /= 10) ++sum.exponent;
+  return sum;
+}
+
 bool IsDecimal(std::string_view text) { return Scan(text).has_value(); }
 
 Decimal ParseWeight(std::string_view text) {
@@ -144,7 +161,8 @@ Decimal ParseWeight(std::string_view text) {
   if (!number) Reject("the weight {} is not a finite number such as 2, 0.5 or 1e-3", Quoted(text));
   const Significand significand = SignificandOf(*number);
   if (significand.length == 0) return {};
-  if (number->negative) Reject("the weight {} is negative, but weights are lengths", Quoted(text));
+  if (number->negative)
+    Reject("the weight {} is negative, but weights are lengths or strengths", Quoted(text));
 
   Decimal weight;
   const std::string_view unsigned_text = text.substr(text.starts_with('+') ? 1 : 0);

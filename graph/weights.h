@@ -56,6 +56,9 @@ struct Decimal {
   bool operator<(const Decimal& other) const;
 };
 
+// Exact if both are, and the digits fit. The nearest double may be infinite.
+Decimal operator+(const Decimal& a, const Decimal& b);
+
 // Whether `text` is a number in decimal notation, such as "-1", ".5" or "2e3".
 bool IsDecimal(std::string_view text);
 

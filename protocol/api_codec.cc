@@ -210,6 +210,7 @@ v1::AlgorithmInfo Encode(const AlgorithmInfo& info) {
   v1::AlgorithmInfo out;
   out.set_name(info.name);
   out.set_summary(info.summary);
+  out.set_uses_weights(info.uses_weights);
   out.mutable_columns()->Assign(info.columns.begin(), info.columns.end());
   for (const OptionInfo& option : info.options) {
     v1::OptionInfo& entry = *out.add_options();
@@ -223,7 +224,8 @@ v1::AlgorithmInfo Encode(const AlgorithmInfo& info) {
 AlgorithmInfo Decode(const v1::AlgorithmInfo& info) {
   AlgorithmInfo out{.name = info.name(),
                     .summary = info.summary(),
-                    .columns = {info.columns().begin(), info.columns().end()}};
+                    .columns = {info.columns().begin(), info.columns().end()},
+                    .uses_weights = info.uses_weights()};
   for (const v1::OptionInfo& option : info.options()) {
     out.options.push_back({option.name(), kOptionTypes.Decode(option.type()), option.help()});
   }

@@ -22,6 +22,7 @@ bool WriteHeader(const LabeledGraph& graph, const UploadOptions& options,
   *header.mutable_graph() = Encode(graph.Info());
   header.mutable_graph()->set_name(options.name);
   header.set_replace(options.replace);
+  header.set_merged_repeat(graph.merged_repeat);
   if (const auto* exact = std::get_if<ExactWeights>(&graph.topology.weights)) {
     header.set_weight_exponent(exact->exponent);
   }
@@ -130,7 +131,8 @@ LabeledGraph ReadGraphBody(const v1::GraphHeader& header, const Source<Request>&
   LabeledGraph graph{
       .topology = {.vertex_count = static_cast<VertexId>(promised.vertices),
                    .directed = promised.directed,
-                   .weights = NoWeightsYet(promised.weights, header.weight_exponent())}};
+                   .weights = NoWeightsYet(promised.weights, header.weight_exponent())},
+      .merged_repeat = Printable(header.merged_repeat())};
   for (Request request; source(request);) {
     switch (request.part_case()) {
       case Request::kVertices:

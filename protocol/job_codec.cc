@@ -24,14 +24,19 @@ auto ListsOf(auto& step) {
   return lists;
 }
 
-// Leaves out the ids of a list, which follow in messages of their own.
+// Leaves out the ids, which follow in messages of their own.
+void EncodeOrigin(const VertexList& list, v1::VertexList& out) {
+  out.set_file(list.file);
+  out.set_first_may_be_header(list.first_may_be_header);
+}
+
 v1::OptionValue EncodeOption(const OptionValue& value) {
   v1::OptionValue out;
   Match(
       value, [&](bool flag) { out.set_flag(flag); },
       [&](std::int64_t integer) { out.set_integer(integer); },
       [&](double number) { out.set_number(number); },
-      [&](const VertexList& list) { out.mutable_vertices()->set_file(list.file); });
+      [&](const VertexList& list) { EncodeOrigin(list, *out.mutable_vertices()); });
   return out;
 }
 
@@ -54,7 +59,7 @@ v1::Step EncodeStep(const Step& step) {
         *out.mutable_filter_edges()->mutable_choice() = Encode(filter.choice);
       },
       [&](const InducedSubgraph& induced) {
-        out.mutable_induced_subgraph()->mutable_vertices()->set_file(induced.vertices.file);
+        EncodeOrigin(induced.vertices, *out.mutable_induced_subgraph()->mutable_vertices());
         *out.mutable_induced_subgraph()->mutable_choice() = Encode(induced.choice);
       });
   return out;
@@ -83,7 +88,7 @@ void Append(const v1::VertexList& more, VertexList& list) {
 }
 
 VertexList DecodeList(const v1::VertexList& first) {
-  VertexList list{.file = first.file()};
+  VertexList list{.file = first.file(), .first_may_be_header = first.first_may_be_header()};
   Append(first, list);
   return list;
 }

@@ -7,7 +7,7 @@
 
 namespace edgewise {
 
-v1::ColumnPositions PickColumnsOf(const v1::PickColumnsRequest& table);
+v1::PickColumnsResponse PickColumnsOf(const v1::PickColumnsRequest& table);
 
 // Refuses a stream that does not start with a header.
 v1::RowsHeader ReadRowsHeader(const Source<v1::UploadRowsRequest>& source);

@@ -25,7 +25,8 @@ std::vector<OptionSpec> Request::Options(RowKind rows) {
        .excludes = {"samples", "normalized"}},
       {.info = {"tie-tolerance", kNumber,
                 "Relative gap within which rounded lengths tie (default 1e-10)"},
-       .most = 1},
+       .most = 1,
+       .needs_rounded_weights = true},
       BatchWidthOption(),
   };
   if (rows == RowKind::kVertices) {

@@ -241,6 +241,7 @@ Algorithm Clustering(ThisSystem) {
   return {.name = "clustering",
           .summary = "For each vertex, the share of the possible arcs among its neighbours",
           .column = "clustering",
+          .weights = WeightUse::kNone,
           .outline = OutlineOf,
           .plan = PartitionedPlan{Start<Triangles>}};
 }

@@ -124,6 +124,7 @@ Algorithm Components(ThisSystem) {
   return {.name = "components",
           .summary = "For each vertex, its weak component, numbered from 0 in vertex order",
           .column = "component",
+          .weights = WeightUse::kNone,
           .outline = OutlineOf,
           .plan = PartitionedPlan{Start<Hooking>}};
 }

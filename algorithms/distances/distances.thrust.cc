@@ -168,6 +168,7 @@ Algorithm Bfs(ThisSystem) {
   return {.name = "bfs",
           .summary = "For each vertex, the fewest edges from the source; empty if there is no way",
           .column = "depth",
+          .weights = WeightUse::kNone,
           .options = {Source()},
           .outline = OutlineOf,
           .plan = PartitionedPlan{StartBfs}};

@@ -95,6 +95,7 @@ Algorithm LabelPropagation(ThisSystem) {
           .summary = "For each vertex, its community, named after one of the vertices",
           .column = "community",
           .values = ValueKind::kVertices,
+          .weights = WeightUse::kNone,
           .options = {{.info = {"iterations", OptionType::kInteger,
                                 "Stop after this many iterations (default 10)"}}},
           .outline = OutlineOf,

@@ -143,6 +143,7 @@ Algorithm PageRank(ThisSystem) {
       .name = "pagerank",
       .summary = "For each vertex, the share of its time that a random walk spends there",
       .column = "pagerank",
+      .weights = WeightUse::kStrengths,
       .options = {{.info = {"damping", kNumber, "The chance that the walk goes on (default 0.85)"},
                    .most = 1},
                   {.info = {"iterations", kInteger, "Stop after this many iterations"},

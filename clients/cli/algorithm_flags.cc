@@ -28,7 +28,7 @@ OptionValue ValueOf(const Arguments& arguments, const std::string& flag, OptionT
     case OptionType::kVertex: return VertexList{{arguments.Text(flag)}};
     case OptionType::kVertices: break;
   }
-  return ReadVertexList(arguments.Text(flag));
+  return ReadVertexList(arguments.Text(flag), arguments.Text("--encoding"));
 }
 
 }  // namespace

@@ -37,12 +37,18 @@ void CheckNotAnInput(const std::string& what, const std::string& path,
 
 Parameter SpreadsheetFlag() {
   return {.name = "--spreadsheet",
-          .help = "In CSV and TSV, put ' before ids that a spreadsheet would run as formulas"};
+          .help = "In CSV and TSV, put ' before ids that a spreadsheet would run (default)"};
+}
+
+Parameter NoSpreadsheetFlag() {
+  return {.name = "--no-spreadsheet", .help = "Write such ids as they are"};
 }
 
 Formulas FormulasOf(const Arguments& arguments, bool has_cells) {
-  if (!has_cells) arguments.Forbid({"--spreadsheet"}, "goes with CSV and TSV only");
-  return arguments.Has("--spreadsheet") ? Formulas::kDefuse : Formulas::kWarn;
+  if (!has_cells)
+    arguments.Forbid({"--spreadsheet", "--no-spreadsheet"}, "goes with CSV and TSV only");
+  return arguments.Either("--spreadsheet", "--no-spreadsheet").value_or(true) ? Formulas::kGuard
+                                                                              : Formulas::kLeave;
 }
 
 }  // namespace edgewise::cli

@@ -6,8 +6,8 @@
 
 #include "clients/cli/command.h"
 #include "common/atomic_file.h"
-#include "graph/io/edge_list/row_writer.h"
 #include "graph/io/output.h"
+#include "graph/io/table/row_writer.h"
 
 namespace edgewise::cli {
 
@@ -34,7 +34,8 @@ void CheckNotAnInput(const std::string& what, const std::string& path,
                      const std::vector<std::string>& inputs);
 
 Parameter SpreadsheetFlag();
-// Refuses the flag unless the output `has_cells`.
+Parameter NoSpreadsheetFlag();
+// Refuses those flags unless the output `has_cells`.
 Formulas FormulasOf(const Arguments& arguments, bool has_cells);
 
 }  // namespace edgewise::cli

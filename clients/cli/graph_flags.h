@@ -9,10 +9,13 @@ namespace edgewise::cli {
 Parameter GraphFiles();
 ParameterGroup GraphFlags();
 
-// Reads files as the flags say, and tells the user what became of them.
-ReadResult ReadAndTell(const Arguments& arguments, const std::vector<std::string>& paths);
-// The same for the FILE words.
-Graph ReadGraphFiles(const Arguments& arguments);
+ReadOptions ReadOptionsOf(const Arguments& arguments);
+
+// Reads files, and tells the user what became of them.
+ReadResult ReadAndTell(const Arguments& arguments, const std::vector<std::string>& paths,
+                       const ReadOptions& options);
+// The same for the FILE words, as the flags say.
+ReadResult ReadGraphFiles(const Arguments& arguments);
 
 // A stored graph was read when it was loaded. Refuses the flags that would ask for anything else.
 void CheckFlagsFit(const Arguments& arguments, const GraphInfo& stored);

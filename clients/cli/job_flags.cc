@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "algorithms/registry.h"
 #include "clients/cli/algorithm_flags.h"
 #include "clients/cli/graph_flags.h"
 #include "common/errors.h"
@@ -53,6 +54,20 @@ void AddGivenGraph(Job& job, const Arguments& arguments) {
   job.steps.insert(job.steps.begin(), {kGivenGraph, StoredGraph()});
 }
 
+// Unless a step takes the weights, the user would think that they had counted.
+void CheckWeightsAreUsed(const Job& job, const Arguments& arguments) {
+  std::vector<std::string> names;
+  for (const Step& step : job.steps) {
+    const auto* const run = std::get_if<RunAlgorithm>(&step.action);
+    if (run == nullptr) continue;
+    if (FindAlgorithm(run->algorithm).weights != WeightUse::kNone) return;
+    names.push_back(run->algorithm);
+  }
+  arguments.Forbid({"--weighted", "--weight-column"},
+                   fmt::format("has no effect, since {} no weights; drop it",
+                               names.size() == 1 ? names.front() + " takes" : "these steps take"));
+}
+
 }  // namespace
 
 JobFile ReadJobFlags(const Arguments& arguments) {
@@ -67,6 +82,7 @@ JobFile ReadJobFlags(const Arguments& arguments) {
     if (!arguments.Has("--job")) throw;
     Reject("{}: {}", Printable(arguments.Text("--job")), error.what());
   }
+  CheckWeightsAreUsed(job, arguments);
   return read;
 }
 

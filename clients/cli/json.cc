@@ -50,6 +50,7 @@ std::string ToJson(std::span<const Algorithm> algorithms) {
     list.push_back({{"name", info.name},
                     {"summary", info.summary},
                     {"columns", info.columns},
+                    {"uses_weights", info.uses_weights},
                     {"options", options}});
   }
   return Document(list);

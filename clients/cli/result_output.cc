@@ -61,6 +61,7 @@ ParameterGroup ResultOutput::Flags() {
       {{"--output", kValue, "FILE",
         "Write here, as .csv, .tsv, .jsonl or .graphml (default: CSV on standard output)", "-o"},
        SpreadsheetFlag(),
+       NoSpreadsheetFlag(),
        {"--table", kValue, "NAME",
         "Of several outputs, this one. Or put {} in FILE, for each name"},
        {"--top", kValue, "N", "Keep the N highest rows, highest first"},

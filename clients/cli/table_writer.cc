@@ -3,9 +3,8 @@
 #include <absl/container/flat_hash_set.h>
 #include <fmt/compile.h>
 
-#include <algorithm>
-#include <array>
 #include <cmath>
+#include <filesystem>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -13,14 +12,11 @@
 #include "clients/cli/json.h"
 #include "common/errors.h"
 #include "common/match.h"
+#include "common/text.h"
 #include "graph/io/formats/graphml_writer.h"
-#include "graph/io/sources/input.h"
 
 namespace edgewise::cli {
 namespace {
-
-constexpr std::array<std::string_view, 10> kOtherEndings = {
-    ".gml", ".gexf", ".net", ".mtx", ".xml", ".json", ".parquet", ".xlsx", ".xls", ".zip"};
 
 std::string Digits(double number) { return fmt::format(FMT_COMPILE("{}"), number); }
 
@@ -138,14 +134,13 @@ class GraphWriter final : public TableWriter {
 }  // namespace
 
 TableFormat FormatOf(const std::string& path) {
-  const FileName name(path);
-  if (!name.compression.empty() || std::ranges::count(kOtherEndings, name.ending) > 0) {
-    Reject("cannot write {} files; end the name in .csv, .tsv, .jsonl or .graphml",
-           name.compression.empty() ? name.ending : name.compression);
-  }
-  if (name.ending == ".tsv") return TableFormat::kTsv;
-  if (name.ending == ".jsonl" || name.ending == ".ndjson") return TableFormat::kJsonLines;
-  return name.ending == ".graphml" ? TableFormat::kGraphMl : TableFormat::kCsv;
+  const std::string ending = Lowercase(std::filesystem::path(path).extension().string());
+  if (ending.empty() || ending == ".csv" || ending == ".txt") return TableFormat::kCsv;
+  if (ending == ".tsv") return TableFormat::kTsv;
+  if (ending == ".jsonl" || ending == ".ndjson") return TableFormat::kJsonLines;
+  if (ending == ".graphml") return TableFormat::kGraphMl;
+  Reject("cannot write {} files; end the name in .csv, .tsv, .jsonl or .graphml",
+         Printable(ending));
 }
 
 std::unique_ptr<TableWriter> TableWriter::For(TableFormat format, Output& out, Formulas formulas) {

@@ -6,15 +6,14 @@
 #include <string>
 
 #include "edgewise/table.h"
-#include "graph/io/edge_list/row_writer.h"
 #include "graph/io/output.h"
+#include "graph/io/table/row_writer.h"
 
 namespace edgewise::cli {
 
 enum class TableFormat : std::uint8_t { kCsv, kTsv, kJsonLines, kGraphMl };
 
-// By the file's ending; CSV for one that means nothing. Refuses those of formats that it cannot
-// write.
+// By the file's ending; CSV for .txt, and for none. Refuses any other.
 TableFormat FormatOf(const std::string& path);
 
 // Takes a result in pieces, which all have the same columns. Ids are as they were written. Numbers
@@ -23,7 +22,7 @@ class TableWriter {
  public:
   // `out` outlives the writer.
   static std::unique_ptr<TableWriter> For(TableFormat format, Output& out,
-                                          Formulas formulas = Formulas::kWarn);
+                                          Formulas formulas = Formulas::kGuard);
 
   virtual ~TableWriter() = default;
 

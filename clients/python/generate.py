@@ -55,7 +55,7 @@ def {name}(edges: Edges, {star}{parameters}**options: Unpack[CallOptions]) -> pd
     """
     from edgewise._one_call import run_once
 
-    return run_once(edges, lambda graph: graph.{name}({arguments}), options)
+    return run_once(edges, lambda graph: graph.{name}({arguments}), options, uses_weights={uses_weights})
 '''
 
 
@@ -83,6 +83,7 @@ def fields_of(algorithm: dict[str, Any], indent: str) -> dict[str, str]:
         "star": "*, " if parameters else "",
         "parameters": parameters,
         "arguments": arguments,
+        "uses_weights": str(algorithm["uses_weights"]),
         "help": f"\n{indent}".join(lines),
     }
 

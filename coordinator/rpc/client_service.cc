@@ -68,7 +68,7 @@ class ClientService final : public v1::Edgewise::Service {
 
   Status PickColumns(Context* /*context*/, const v1::PickColumnsRequest* request,
                      v1::PickColumnsResponse* response) override {
-    return Serve([&] { *response->mutable_picked() = PickColumnsOf(*request); });
+    return Serve([&] { *response = PickColumnsOf(*request); });
   }
 
   Status GetGraph(Context* /*context*/, const v1::GetGraphRequest* request,

@@ -71,13 +71,20 @@ class Binder {
   std::uint32_t Run(const std::string& name, const RunAlgorithm& run, const BoundGraph& graph) {
     const Algorithm& algorithm = FindAlgorithm(run.algorithm);
     const LabeledGraph& stored = graph.stored->graph;
+    if (algorithm.weights == WeightUse::kStrengths && !stored.merged_repeat.empty()) {
+      Reject(
+          "{} repeats an earlier one, and {} takes weights as strengths.\n  If they add up, read "
+          "the graph with --repeats sum. If one counts, with --repeats min or --repeats max.",
+          stored.merged_repeat, algorithm.name);
+    }
     try {
       if (algorithm.check_graph && !graph.subgraph) algorithm.check_graph(stored.topology);
     } catch (const EdgeError& error) {
       throw stored.Explain(error);
     }
     BoundStep step = BoundStep::Of(name, algorithm, graph.stored, graph.subgraph,
-                                   ResolveOptions(algorithm.options, run.options, stored.ids));
+                                   ResolveOptions(algorithm.options, run.options, stored.ids,
+                                                  KindOf(stored.topology.weights)));
     const auto same = std::ranges::find_if(bound_, [&](const BoundStep& other) {
       return other.algorithm == step.algorithm && other.graph == step.graph &&
              other.subgraph == step.subgraph && other.spec.settings == step.spec.settings;

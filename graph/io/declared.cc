@@ -12,6 +12,9 @@
 namespace edgewise {
 namespace {
 
+constexpr std::string_view kNoWeight =
+    "this edge has no weight; give it one, or read the graph without weights";
+
 template <typename T>
 T PopFront(std::deque<T>& values) {
   const T value = values.front();
@@ -20,6 +23,14 @@ T PopFront(std::deque<T>& values) {
 }
 
 }  // namespace
+
+Way WayOfType(std::string_view cell) {
+  const std::string word = Lowercase(cell);
+  if (word == "directed") return Way::kOneWay;
+  if (word == "undirected" || word == "mutual") return Way::kBothWays;
+  Reject("the type {} is neither Directed nor Undirected; mend it, or rename the column",
+         Quoted(cell));
+}
 
 void DeclaredCount::CheckRoomAfter(std::uint64_t held) const {
   if (held >= value)
@@ -35,12 +46,13 @@ void DeclaredCount::Check(const std::string& file, std::uint64_t held) const {
 
 void DeclaredEdges::Add(Edge edge, std::optional<std::string_view> weight, std::uint64_t line,
                         Way way) {
-  if (!reading_.weighted()) {
-    if (weight) NoteUnusedWeight();
-    return AddParsed(edge, std::nullopt, line, way);
-  }
-  if (!weight) Reject("this edge has no weight; give it one, or read the graph without weights");
-  AddParsed(edge, ParseWeight(*weight), line, way);
+  if (weight) NoteWeights();
+  if (!weight) weight = default_weight_;
+  if (!weight && reading_.weighted()) Reject("{}", kNoWeight);
+  if (!weight && !first_without_weight_) first_without_weight_ = line;
+  AddParsed(edge,
+            weight && reading_.wants_weights() ? std::optional(ParseWeight(*weight)) : std::nullopt,
+            line, way);
 }
 
 void DeclaredEdges::AddParsed(Edge edge, const std::optional<Decimal>& weight, std::uint64_t line,
@@ -50,24 +62,33 @@ void DeclaredEdges::AddParsed(Edge edge, const std::optional<Decimal>& weight, s
   if (weight) weights_.push_back({*weight, line});
 }
 
+void DeclaredEdges::SettleWeights(const std::string& file) {
+  if (rows_.empty()) return;
+  if (default_weight_ && !has_weights_ && reading_.weighted())
+    Reject("{}: no edge has a weight; read the graph without weights, or see --weight-column",
+           file);
+  reading_.SettleWeights(file, has_weights_ || (!default_weight_ && !weights_.empty()));
+  if (reading_.weighted() && first_without_weight_)
+    Reject("{}: line {}: {}", file, *first_without_weight_, kNoWeight);
+  if (reading_.weighted() || !has_weights_) return;
+  reading_.findings.notes.Add(file, "the weights are left out; pass --weighted to use them");
+  reading_.findings.weights_left_out = true;
+}
+
 void DeclaredEdges::AddToGraph(const std::string& file, Direction direction,
                                const Placer& place) && {
   const Way usual = direction == Direction::kDirected ? Way::kOneWay : Way::kBothWays;
   std::ranges::replace(ways_, Way::kAsTheFile, usual);
   const auto both_ways = static_cast<std::uint64_t>(std::ranges::count(ways_, Way::kBothWays));
   const bool is_directed = rows_.empty() ? usual == Way::kOneWay : both_ways < size();
+  SettleWeights(file);
   reading_.BeginEdges(file, is_directed);
 
-  Findings& findings = reading_.findings;
   const bool doubles = reading_.directed() && (is_directed || direction == Direction::kSymmetric);
   if (doubles && both_ways > 0) {
-    findings.notes.Add(
+    reading_.findings.notes.Add(
         file, fmt::format("the graph is directed, so {} read as two arcs",
                           Counted(both_ways, "undirected edge is", "undirected edges are each")));
-  }
-  if (has_unused_weights_) {
-    findings.notes.Add(file, "the weights are left out; pass --weighted to use them");
-    findings.weights_left_out = true;
   }
 
   while (!rows_.empty()) {

@@ -33,6 +33,9 @@ struct DeclaredCount {
 
 enum class Way : std::uint8_t { kAsTheFile, kOneWay, kBothWays };
 
+// What Gephi calls the type of an edge.
+Way WayOfType(std::string_view cell);
+
 // What a file says of the direction of its edges.
 enum class Direction : std::uint8_t {
   kUndirected,
@@ -56,12 +59,17 @@ class DeclaredEdges {
   // The same, for a weight that has been parsed if it is wanted.
   void AddParsed(Edge edge, const std::optional<Decimal>& weight, std::uint64_t line,
                  Way way = Way::kAsTheFile);
-  void NoteUnusedWeight() { has_unused_weights_ = true; }
+  // The file has weights, though they may not be wanted.
+  void NoteWeights() { has_weights_ = true; }
+  // For formats in which an edge may leave out its weight. Some edge must still have one.
+  void set_default_weight(std::string_view weight) { default_weight_ = weight; }
 
   // A file with one-way edges is directed, and each of its other edges is then two arcs.
   void AddToGraph(const std::string& file, Direction direction, const Placer& place) &&;
 
  private:
+  void SettleWeights(const std::string& file);
+
   struct Weight {
     Decimal value;
     std::uint64_t line = 0;
@@ -71,7 +79,9 @@ class DeclaredEdges {
   std::deque<Edge> rows_;  // These three shrink while the graph grows.
   std::deque<Way> ways_;
   std::deque<Weight> weights_;
-  bool has_unused_weights_ = false;
+  bool has_weights_ = false;
+  std::optional<std::string_view> default_weight_;
+  std::optional<std::uint64_t> first_without_weight_;  // Its line.
 };
 
 // Adds vertices with the ids 1 to `count`. The file's text holds no more than `listed` of them.
@@ -87,6 +97,9 @@ bool CanGoByLabels(Reading& reading, const std::string& file, std::span<const st
 class KeyedVertices {
  public:
   std::uint64_t declared() const { return order_.size(); }
+  // These two are of all that were mentioned or declared.
+  std::uint64_t size() const { return keys_.size(); }
+  bool Has(std::string_view key) const { return numbering_.Has(key); }
 
   VertexId Mention(std::string_view key, std::uint64_t line);
   void Declare(std::string_view key, std::string label = {});

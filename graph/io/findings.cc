@@ -12,10 +12,6 @@ void Remarks::Add(const std::string& file, const std::string& text) {
   ++remarks_[known->second].more_files;
 }
 
-void Remarks::Add(const std::string& file, std::uint64_t line, const std::string& text) {
-  Add(file, fmt::format("line {}: {}", line, text));
-}
-
 std::vector<std::string> Remarks::List() const {
   std::vector<std::string> list;
   list.reserve(remarks_.size());

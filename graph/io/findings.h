@@ -14,7 +14,6 @@ class Remarks {
  public:
   void Add(std::string text) { remarks_.push_back({.text = std::move(text)}); }
   void Add(const std::string& file, const std::string& text);
-  void Add(const std::string& file, std::uint64_t line, const std::string& text);
 
   std::vector<std::string> List() const;
 
@@ -31,7 +30,6 @@ class Remarks {
 // As in ReadResult.
 struct Findings {
   Remarks notes;
-  Remarks warnings;
   bool weights_left_out = false;
 };
 

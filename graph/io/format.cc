@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,8 +18,10 @@ namespace {
 constexpr std::size_t kOpeningBytes = 1U << 16U;
 
 // Signatures are tried in this order: from those that open a file to those that may come later.
-constexpr std::array kFormats = {&kMatrixMarket, &kKonect, &kGraphMl, &kGml,          &kDimacs,
-                                 &kPajek,        &kSnap,   &kMetis,   &kGraphalytics, &kEdgeList};
+constexpr std::array kFormats = {&kMatrixMarket, &kKonect,       &kTntp,   &kNodeLink,      &kGexf,
+                                 &kGraphMl,      &kGml,          &kDimacs, &kPajek,         &kSnap,
+                                 &kMetis,        &kGraphalytics, &kMatrix, &kAdjacencyList, &kSif,
+                                 &kLgl,          &kEdgeList};
 
 // There is at least one, though it may be empty.
 std::vector<std::string_view> LinesOf(std::string_view text) {
@@ -34,20 +37,49 @@ std::vector<std::string_view> LinesOf(std::string_view text) {
   return lines;
 }
 
-std::string_view ForeignFormatOf(std::string_view line, std::string_view ending) {
-  if (line == "{" || line == "[" || line.starts_with("{\"") || line.starts_with("[{") ||
-      line.starts_with("{ \"")) {
-    return "JSON";
+// Lines of "# NAME", above lines that start with such names.
+bool IsLikeLgl(Opening opening) {
+  std::set<std::string_view> sources;
+  std::vector<std::string_view> targets;
+  for (const std::string_view line : opening) {
+    WordReader words(line);
+    const std::string_view first = words.Next();
+    const std::string_view second = words.Next();
+    if (!words.empty() ||
+        (first != "#" && (sources.empty() || !(second.empty() || IsDecimal(second)))))
+      return false;
+    first == "#" ? void(sources.insert(second)) : targets.push_back(first);
   }
+  return sources.size() > 1 &&
+         std::ranges::any_of(targets, [&](auto id) { return sources.contains(id); });
+}
+
+// Nodes, a line of "#", and edges that start at those nodes.
+bool IsLikeTgf(Opening opening) {
+  const auto mark = std::ranges::find_if(opening, [](auto line) { return line.starts_with('#'); });
+  if (mark == opening.begin() || opening.end() - mark < 2 || *mark != "#") return false;
+  std::set<std::string_view> nodes;
+  const auto is_new = [&](std::string_view line) {
+    return nodes.insert(WordReader(line).Next()).second;
+  };
+  return std::all_of(opening.begin(), mark, is_new) && nodes.contains(WordReader(mark[1]).Next());
+}
+
+std::string_view ForeignFormatOf(Opening opening, std::string_view ending) {
+  const std::string_view line = opening.front();
+  if (ending == ".tgf" || IsLikeTgf(opening)) return "TGF";
+  if (ending == ".vna" || line.starts_with("*node data") || line.starts_with("*tie data"))
+    return "NetDraw's VNA";
   const std::string_view word = WordReader(line).Next();
   const bool is_dot_word = word == "digraph" || word == "graph" || word == "strict";
   if ((is_dot_word && line.ends_with('{')) || (word == "digraph" && line.ends_with('}')))
     return "Graphviz's DOT";
   if (line.starts_with("nodedef>")) return "GDF";
-  if (line.starts_with("dl n=") || line.starts_with("dl n =")) return "UCINET's DL";
+  if (ending == ".dl" || line == "dl" || line.starts_with("dl n=") || line.starts_with("dl n ="))
+    return "UCINET's DL";
   if (line.starts_with("<!doctype html") || line.starts_with("<html")) return "a web page";
   if (line.starts_with("version https://git-lfs")) return "a pointer that Git LFS has not fetched";
-  return ending == ".sif" ? "SIF" : "";
+  return "";
 }
 
 }  // namespace
@@ -79,7 +111,7 @@ Detected DetectFormat(LineReader& file) {
   for (const Format* format : kFormats) {
     if (format->has_signature != nullptr && format->has_signature(opening)) return {format};
   }
-  const std::string_view foreign = ForeignFormatOf(opening.front(), FileName(file.name()).ending);
+  const std::string_view foreign = ForeignFormatOf(opening, FileName(file.name()).ending);
   if (!foreign.empty()) {
     Reject(
         "{}: this looks like {}, which edgewise does not read; save the graph as CSV or GraphML, "
@@ -87,6 +119,12 @@ Detected DetectFormat(LineReader& file) {
         file.name(), foreign);
   }
   const Format* const named = FormatByEnding(file.name());
+  if ((named == nullptr || named == &kEdgeList) && IsLikeLgl(opening)) {
+    Reject(
+        "{}: line 1: this may be LGL, where # names a vertex, or an edge list with comments.\n  If "
+        "it is LGL, pass --format lgl. If each row is an edge, pass --format edgelist.",
+        file.name());
+  }
   return named == nullptr || named == &kEdgeList ? Detected{&kEdgeList} : Detected{named, true};
 }
 

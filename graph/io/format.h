@@ -17,12 +17,20 @@ class Output;
 using Opening = std::span<const std::string_view>;
 
 struct Format {
-  // Which of the options for columns it obeys.
-  enum class Choices : std::uint8_t { kNone, kWeightColumn, kAll };
+  // The options that not all formats obey.
+  enum Takes : std::uint8_t {
+    kEnds = 1,
+    kWeightColumn = 2,
+    kDelimiter = 4,  // Also the lines to skip, and comments.
+    kHeader = 8,     // Also the decimal mark.
+    kIds = 16,
+    kZeros = 32,
+    kEveryTable = kEnds | kWeightColumn | kDelimiter | kHeader | kIds,
+  };
 
   std::string_view name;
   std::array<std::string_view, 3> endings;
-  Choices choices = Choices::kNone;
+  unsigned takes = 0;
   bool (*has_signature)(Opening) = nullptr;
   void (*read)(LineReader&, Reading&) = nullptr;
   void (*write)(const LabeledGraph&, Output&) = nullptr;
@@ -38,6 +46,13 @@ extern const Format kDimacs;
 extern const Format kPajek;
 extern const Format kGml;
 extern const Format kGraphMl;
+extern const Format kGexf;
+extern const Format kNodeLink;
+extern const Format kTntp;
+extern const Format kMatrix;
+extern const Format kAdjacencyList;
+extern const Format kSif;
+extern const Format kLgl;
 extern const Format kGraphalytics;  // Its graphs span files, so GraphalyticsReader reads it.
 // NOLINTEND(readability-identifier-naming)
 

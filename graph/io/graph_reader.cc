@@ -1,14 +1,13 @@
 #include "graph/io/graph_reader.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <new>
 #include <utility>
 
 #include "common/errors.h"
 #include "common/text.h"
 #include "graph/io/line_reader.h"
-#include "graph/io/lookalikes.h"
-#include "graph/io/sources/parts.h"
 #include "graph/io/vertex_list.h"
 
 namespace edgewise {
@@ -30,21 +29,23 @@ void CheckOptions(const std::vector<std::string>& paths, const ReadOptions& opti
 // Of SNAP's parts, only the first has the comments that tell it from any other edge list.
 const Format* FamilyOf(const Format* format) { return format == &kSnap ? &kEdgeList : format; }
 
-std::string DescribeShape(const AssembledGraph& assembled, const GraphOptions& options) {
+std::string DescribeShape(const AssembledGraph& assembled) {
   const GraphInfo info = assembled.graph.Info();
   std::string text =
       fmt::format("read {} and {}: {}, {}", Counted(info.vertices, "vertex", "vertices"),
-                  Counted(info.edges, "edge"), options.directed ? "directed" : "undirected",
-                  options.weighted ? "weighted" : "unweighted");
+                  Counted(info.edges, "edge"), info.directed ? "directed" : "undirected",
+                  info.weights != WeightKind::kNone ? "weighted" : "unweighted");
   if (assembled.self_loops > 0) text += ", with " + Counted(assembled.self_loops, "self loop");
   return text;
 }
 
 std::string DescribeRepeats(std::uint64_t count, const GraphOptions& options) {
+  constexpr std::array kByRule = {", keeping the least weight", ", keeping the least weight",
+                                  ", keeping the greatest weight", ", adding up the weights"};
   if (options.multigraph) return "kept " + Counted(count, "parallel edge");
   return fmt::format("merged {} into earlier rows{} (--multigraph keeps them apart)",
                      Counted(count, "repeated edge"),
-                     options.weighted ? ", keeping the smallest weight" : "");
+                     options.weighted ? kByRule[static_cast<int>(options.repeats)] : "");
 }
 
 std::string DescribeRounding(const AssembledGraph& assembled) {
@@ -55,37 +56,97 @@ std::string DescribeRounding(const AssembledGraph& assembled) {
   return cause + ", so path lengths are not exact: they tie within --tie-tolerance";
 }
 
+// The first flag that is set, and that is not among those that a format `takes`.
+std::string_view IdleFlag(const ReadOptions& options, unsigned takes) {
+  const std::array<std::tuple<bool, Format::Takes, std::string_view>, 10> flags = {{
+      {!options.source_column.empty(), Format::kEnds, "--source-column"},
+      {!options.target_column.empty(), Format::kEnds, "--target-column"},
+      {!options.weight_column.empty(), Format::kWeightColumn, "--weight-column"},
+      {options.delimiter.has_value(), Format::kDelimiter, "--delimiter"},
+      {options.skip_lines.has_value(), Format::kDelimiter, "--skip-lines"},
+      {options.comments.has_value(), Format::kDelimiter,
+       options.comments == true ? "--comments" : "--no-comments"},
+      {options.header.has_value(), Format::kHeader,
+       options.header == true ? "--header" : "--no-header"},
+      {options.decimal_mark.has_value(), Format::kHeader, "--decimal-mark"},
+      {options.ids == IdRule::kLoose, Format::kIds, "--ids loose"},
+      {options.zero_edges.has_value(), Format::kZeros,
+       options.zero_edges == true ? "--zero-edges" : "--no-zero-edges"},
+  }};
+  for (const auto& [is_set, needs, flag] : flags) {
+    if (is_set && (takes & needs) == 0) return flag;
+  }
+  return {};
+}
+
+void CheckFlagsApply(const ReadOptions& options, unsigned takes, const std::string& file,
+                     std::string_view format) {
+  if (const std::string_view flag = IdleFlag(options, takes); !flag.empty())
+    Reject("{}: the format is {}, on which {} has no effect; drop it", file, format, flag);
+}
+
+void CheckWeightOptions(const ReadOptions& options, const GraphOptions& graph) {
+  CheckRepeatRule(graph);
+  if (options.decimal_mark && !graph.weighted)
+    Reject("--decimal-mark is for weights; pass --weighted, or drop it");
+}
+
+ReadResult ReadAll(const std::vector<std::string>& paths, const ReadOptions& options,
+                   Replaced& replaced) {
+  GraphReader reader(options, &replaced);
+  if (!options.vertices_file.empty()) {
+    GraphAssembler& graph = reader.reading().graph;
+    graph.BeginFile(options.vertices_file);
+    ForEachListedVertex(options.vertices_file, options.encoding,
+                        [&graph](const ListedVertex& vertex) {
+                          if (!vertex.may_be_header) graph.AddVertex(vertex.id, vertex.line);
+                        });
+  }
+  for (const std::string& path : WithGraphalyticsCompanions(paths, options)) reader.Read(path);
+  return std::move(reader).Finish();
+}
+
+bool CanBeReadAgain(const std::string& path) {
+  std::error_code missing;
+  return path.empty() || (path != "-" && !std::filesystem::is_other(path, missing));
+}
+
 }  // namespace
 
-GraphReader::GraphReader(const ReadOptions& options)
+GraphReader::GraphReader(const ReadOptions& options, Replaced* replaced)
     : reading_(options),
-      given_format_(options.format.empty() ? nullptr : &FormatNamed(options.format)) {}
+      replaced_(replaced),
+      given_format_(options.format.empty() ? nullptr : &FormatNamed(options.format)) {
+  if (!options.weighted_if_stated) CheckWeightOptions(options, reading_.graph.options());
+}
 
 void GraphReader::ReadParts(auto& source, const std::string& name) {
   const Format* first_format = nullptr;
   std::string first_name;
-  const std::vector<std::string> left_out = ForEachPart(source, [&](Input& bytes) {
-    LineReader file(bytes, reading_.options.encoding);
-    const auto [format, is_by_name] =
-        given_format_ != nullptr ? Detected{given_format_} : DetectFormat(file);
-    if (format == &kEdgeList && file.text().Peek(1).empty()) return;
-    if (first_format == nullptr) {
-      first_format = format;
-      first_name = file.name();
-    } else if (FamilyOf(format) != FamilyOf(first_format)) {
-      Reject("{} and {} are no parts of one graph, since their formats are {} and {}; {}",
-             first_name, file.name(), first_format->name, format->name,
-             "unpack or name the file that you mean");
-    }
-    try {
-      ReadPart(file, *format);
-    } catch (const Error& error) {
-      if (!is_by_name) throw;
-      Fail(error.code(), "{} (its name says that it is {}; --format names another)", error.what(),
-           format->name);
-    }
-  });
-  if (first_format != nullptr) formats_.insert(first_format->name);
+  const std::vector<std::string> left_out = ForEachPart(
+      source,
+      [&](Input& bytes) {
+        LineReader file(bytes, reading_.options.encoding);
+        const auto [format, is_by_name] =
+            given_format_ != nullptr ? Detected{given_format_} : DetectFormat(file);
+        if (format == &kEdgeList && file.text().Peek(1).empty()) return;
+        if (first_format == nullptr) {
+          first_format = format;
+          first_name = file.name();
+        } else if (FamilyOf(format) != FamilyOf(first_format)) {
+          Reject("{} and {} are no parts of one graph, since their formats are {} and {}; {}",
+                 first_name, file.name(), first_format->name, format->name,
+                 "unpack or name the file that you mean");
+        }
+        try {
+          ReadPart(file, *format);
+        } catch (const Error& error) {
+          if (!is_by_name) throw;
+          Fail(error.code(), "{}\n  Its name says that it is {}; --format names another.",
+               error.what(), format->name);
+        }
+      },
+      replaced_);
   if (left_out.empty()) return;
   reading_.findings.notes.Add(
       name,
@@ -98,80 +159,73 @@ void GraphReader::Read(const std::string& path) { ReadParts(path, Printable(path
 void GraphReader::Read(Input& input) { ReadParts(input, input.name()); }
 
 void GraphReader::ReadPart(LineReader& file, const Format& format) {
-  CheckOptionsFit(format, file.name());
-  if (&format != &kEdgeList)
-    reading_.findings.notes.Add(file.name(), fmt::format("the format is {}", format.name));
+  // A column must be in each file. The other flags need only apply to one.
+  constexpr unsigned kOfOneFile = ~(Format::kEnds | Format::kWeightColumn);
+  CheckFlagsApply(reading_.options, format.takes | kOfOneFile, file.name(), format.name);
+  reading_.format = &format;
   if (&format == &kGraphalytics) {
     graphalytics_.Read(file);
   } else {
     format.read(file, reading_);
   }
-  if (const std::optional<std::uint64_t> line = file.first_guessed_line()) {
-    reading_.findings.notes.Add(
-        file.name(), *line,
-        "text that is not UTF-8 is taken as Windows-1252 (--encoding names another)");
-  }
-}
-
-void GraphReader::CheckOptionsFit(const Format& format, const std::string& file) {
-  const ReadOptions& options = reading_.options;
-  if (format.choices == Format::Choices::kAll) return;
-  if (!options.source_column.empty() || !options.target_column.empty() ||
-      (!options.weight_column.empty() && format.choices == Format::Choices::kNone)) {
-    Reject("{}: the format is {}, which has no such columns to choose from; drop the flag", file,
-           format.name);
-  }
-  if (options.delimiter || options.header.has_value() || options.decimal_mark ||
-      options.skip_lines) {
-    reading_.findings.warnings.Add(
-        file, fmt::format("the format is {}, so the flags for delimiter, header, title and decimal "
-                          "mark have no effect",
-                          format.name));
-  }
+  const Format& found = *reading_.format;
+  CheckFlagsApply(reading_.options, found.takes | kOfOneFile, file.name(), found.name);
+  if (&found != &kEdgeList)
+    reading_.findings.notes.Add(file.name(), fmt::format("the format is {}", found.name));
+  formats_.insert(found.name);
+  taken_ |= found.takes;
+  last_file_ = file.name();
 }
 
 ReadResult GraphReader::Finish() && {
+  if (formats_.contains(kSnap.name)) formats_.erase(kEdgeList.name);
+  const std::string format(formats_.empty()       ? kEdgeList.name
+                           : formats_.size() == 1 ? *formats_.begin()
+                                                  : "mixed");
+  if (!formats_.empty()) CheckFlagsApply(reading_.options, taken_, last_file_, format);
   graphalytics_.Finish();
-  for (const auto& check : reading_.last_checks) check();
-  const GraphOptions kind = reading_.graph.options();
+  reading_.RunLastChecks();
+  const GraphOptions options = reading_.graph.options();
+  CheckWeightOptions(reading_.options, options);
   AssembledGraph assembled = std::move(reading_.graph).Finish();
 
-  auto& [notes, warnings, weights_left_out] = reading_.findings;
-  notes.Add(DescribeShape(assembled, kind));
-  if (assembled.repeated_edges > 0) notes.Add(DescribeRepeats(assembled.repeated_edges, kind));
-  if (KindOf(assembled.graph.topology.weights) == WeightKind::kRounded)
-    notes.Add(DescribeRounding(assembled));
-  if (const auto lookalikes = FindLookalikes(assembled.graph.ids)) warnings.Add(*lookalikes);
-  if (assembled.graph.topology.edges.empty()) warnings.Add("the graph has no edges");
-
-  if (formats_.contains(kSnap.name)) formats_.erase(kEdgeList.name);
-  if (formats_.empty()) formats_.insert(kEdgeList.name);
+  auto& [notes, weights_left_out] = reading_.findings;
+  const EdgeList& topology = assembled.graph.topology;
+  if (options.directed && !topology.directed)
+    notes.Add("a comment calls the graph directed, but each edge stands both ways");
+  notes.Add(DescribeShape(assembled));
+  if (assembled.merged_ids > 0)
+    notes.Add(fmt::format("took {} for earlier ones that look alike",
+                          Counted(assembled.merged_ids, "id")));
+  if (assembled.repeated_edges > 0) notes.Add(DescribeRepeats(assembled.repeated_edges, options));
+  if (KindOf(topology.weights) == WeightKind::kRounded) notes.Add(DescribeRounding(assembled));
+  std::vector<std::string> warnings;
+  if (topology.edges.empty()) warnings.emplace_back("the graph has no edges");
   return {.graph = GraphAccess::Wrap(std::move(assembled.graph)),
           .self_loops = assembled.self_loops,
           .repeated_edges = assembled.repeated_edges,
           .notes = notes.List(),
-          .warnings = warnings.List(),
-          .format = std::string(formats_.size() == 1 ? *formats_.begin() : "mixed"),
+          .warnings = std::move(warnings),
+          .format = format,
           .weights_left_out = weights_left_out};
 }
 
 ReadResult ReadGraph(const std::vector<std::string>& paths, const ReadOptions& options) {
   CheckOptions(paths, options);
-  try {
-    GraphReader reader(options);
-    if (!options.vertices_file.empty()) {
-      ForEachListedVertex(options.vertices_file, options.encoding,
-                          [&graph = reader.reading().graph](std::string_view id, std::uint64_t) {
-                            graph.AddVertex(id);
-                          });
+  const bool can_start_over =
+      std::ranges::all_of(paths, CanBeReadAgain) && CanBeReadAgain(options.vertices_file);
+  for (Replaced replaced;;) {
+    const std::size_t known = replaced.size();
+    try {
+      return ReadAll(paths, options, replaced);
+    } catch (const Error&) {
+      if (replaced.size() == known || !can_start_over) throw;
+    } catch (const std::bad_alloc&) {
+      Fail(ErrorCode::kResourceExhausted,
+           "out of memory while reading {}{}; free some, or read it on a machine with more",
+           paths.front() == "-" ? "standard input" : Printable(paths.front()),
+           paths.size() > 1 ? " and " + Counted(paths.size() - 1, "more file") : "");
     }
-    for (const std::string& path : WithGraphalyticsCompanions(paths, options)) reader.Read(path);
-    return std::move(reader).Finish();
-  } catch (const std::bad_alloc&) {
-    Fail(ErrorCode::kResourceExhausted,
-         "out of memory while reading {}{}; free some, or read it on a machine with more",
-         paths.front() == "-" ? "standard input" : Printable(paths.front()),
-         paths.size() > 1 ? " and " + Counted(paths.size() - 1, "more file") : "");
   }
 }
 

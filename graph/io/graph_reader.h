@@ -9,14 +9,14 @@
 #include "graph/io/format.h"
 #include "graph/io/formats/graphalytics.h"
 #include "graph/io/reading.h"
-#include "graph/io/sources/input.h"
+#include "graph/io/sources/parts.h"
 
 namespace edgewise {
 
 class GraphReader {
  public:
-  // `options` outlives the reader.
-  explicit GraphReader(const ReadOptions& options);
+  // Both outlive the reader.
+  explicit GraphReader(const ReadOptions& options, Replaced* replaced = nullptr);
 
   Reading& reading() { return reading_; }
 
@@ -29,12 +29,14 @@ class GraphReader {
  private:
   void ReadParts(auto& source, const std::string& name);
   void ReadPart(LineReader& file, const Format& format);
-  void CheckOptionsFit(const Format& format, const std::string& file);
 
   Reading reading_;
+  Replaced* const replaced_;
   const Format* const given_format_;
   GraphalyticsReader graphalytics_{reading_};
   std::set<std::string_view> formats_;
+  unsigned taken_ = 0;  // What any of them takes.
+  std::string last_file_;
 };
 
 }  // namespace edgewise

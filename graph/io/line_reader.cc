@@ -13,17 +13,15 @@ constexpr std::size_t kMaxHeldBytes = std::size_t{4} << 20U;
 constexpr bool IsAscii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 
 std::optional<Input> DecodeIfNeeded(Input& bytes, const std::string& given) {
-  const std::string encoding = given.empty() ? WideEncodingOf(bytes) : given;
-  if (encoding.empty()) return std::nullopt;
+  const std::string encoding = MarkedEncodingOf(bytes).value_or(given);
+  if (encoding.empty() || (given.empty() && encoding == "UTF-8")) return std::nullopt;
   return Input(bytes.name(), Decoded(bytes, encoding));
 }
 
 }  // namespace
 
 LineReader::LineReader(Input& bytes, const std::string& encoding)
-    : decoded_(DecodeIfNeeded(bytes, encoding)),
-      text_(decoded_ ? *decoded_ : bytes),
-      may_guess_(!decoded_ && bytes.Peek(kByteOrderMark.size()) != kByteOrderMark) {}
+    : decoded_(DecodeIfNeeded(bytes, encoding)), text_(decoded_ ? *decoded_ : bytes) {}
 
 std::optional<std::string_view> LineReader::Next() {
   if (held_ > kMaxHeldBytes) return std::nullopt;
@@ -44,7 +42,9 @@ std::optional<std::string_view> LineReader::Next() {
   std::string_view line = ahead().substr(0, length);
   const std::string_view ending = ahead().substr(length, 2);
   if (ending.starts_with('\0'))
-    RejectAt(number_, "there is a NUL byte, so this is not text, or it is damaged");
+    RejectAt(number_,
+             "there is a NUL byte, so this is damaged, no text, or text that needs a flag such as "
+             "--encoding utf-16le");
   length += ending == "\r\n" ? 2 : std::min<std::size_t>(ending.size(), 1);
   if (marked_number_) {
     held_ += length;
@@ -54,7 +54,9 @@ std::optional<std::string_view> LineReader::Next() {
 
   if (IsAscii(all_bits)) return line;
   while (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
-  return may_guess_ && !IsUtf8(line) ? Mend(line) : line;
+  if (IsUtf8(line)) return line;
+  RejectAt(number_, fmt::format("{} is not UTF-8; name its encoding, as in --encoding windows-1252",
+                                Quoted(line)));
 }
 
 void LineReader::Rewind() {
@@ -69,22 +71,6 @@ std::string LineReader::At(std::uint64_t line, std::string_view message) const {
 
 void LineReader::RejectAt(std::uint64_t line, std::string_view message) const {
   Reject("{}", At(line, message));
-}
-
-// What is not Windows-1252 either stays as it is, and is refused if it is part of an id.
-std::string_view LineReader::Mend(std::string_view line) {
-  if (!windows_1252_) windows_1252_.emplace("WINDOWS-1252");
-  if (!first_guessed_line_) first_guessed_line_ = number_;
-  mended_.clear();
-  while (!line.empty()) {
-    const auto end = IsAscii(line.front()) ? std::ranges::find_if_not(line, IsAscii)
-                                           : std::ranges::find_if(line, IsAscii);
-    const std::string_view run(line.begin(), end);
-    const std::optional<std::string> text = IsUtf8(run) ? std::nullopt : windows_1252_->Decode(run);
-    mended_ += text ? *text : run;
-    line.remove_prefix(run.size());
-  }
-  return mended_;
 }
 
 }  // namespace edgewise

@@ -17,8 +17,7 @@ namespace edgewise {
 // Lines end in LF, CR LF or CR. A byte order mark is no part of a line; it may open any of them,
 // since files get concatenated.
 //
-// Unless an encoding is given or marked, bytes that are not UTF-8 are taken as Windows-1252. That
-// is settled for each run of them, so an id reads the same wherever it stands.
+// The bytes are UTF-8, unless a byte order mark or else `encoding` says otherwise.
 class LineReader {
  public:
   // `bytes` outlives the reader.
@@ -30,8 +29,6 @@ class LineReader {
   const std::string& name() const { return text_.name(); }
   // Of the line that Next returned last.
   std::uint64_t number() const { return number_; }
-  // The first line that was taken as Windows-1252.
-  std::optional<std::uint64_t> first_guessed_line() const { return first_guessed_line_; }
 
   // The text before it is cut into lines. It is UTF-8 if `is_decoded`, and else the file's bytes.
   Input& text() { return text_; }
@@ -46,6 +43,7 @@ class LineReader {
   // In between, the file seems to end after a few megabytes.
   void Mark() { marked_number_ = number_; }
   void Rewind();
+  bool is_at_end() { return text_.Peek(held_ + 1).size() == held_; }
 
   // "NAME: line N: message".
   std::string At(std::uint64_t line, std::string_view message) const;
@@ -67,18 +65,13 @@ class LineReader {
 
  private:
   std::string_view ahead() const { return text_.ahead().substr(held_); }
-  std::string_view Mend(std::string_view line);
 
   std::optional<Input> decoded_;
   Input& text_;
-  bool may_guess_;
   std::size_t max_line_bytes_ = kMaxLineBytes;
   std::uint64_t number_ = 0;
   std::optional<std::uint64_t> marked_number_;
   std::size_t held_ = 0;  // Bytes that have been read since Mark.
-  std::optional<Decoder> windows_1252_;
-  std::string mended_;
-  std::optional<std::uint64_t> first_guessed_line_;
 };
 
 }  // namespace edgewise

@@ -1,5 +1,8 @@
 #include "graph/io/reading.h"
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
 #include "common/errors.h"
 
 namespace edgewise {
@@ -8,7 +11,20 @@ Reading::Reading(const ReadOptions& given)
     : options(given),
       graph({.directed = given.directed.value_or(false),
              .weighted = given.weighted || !given.weight_column.empty(),
-             .multigraph = given.multigraph}) {}
+             .multigraph = given.multigraph,
+             .ids = given.ids,
+             .repeats = given.repeats}) {}
+
+void Reading::SettleWeights(const std::string& file, bool file_has_weights) {
+  if (!options.weighted_if_stated || options.weighted || !options.weight_column.empty()) return;
+  if (first_weighed_file.empty()) {
+    first_weighed_file = file;
+    graph.set_weighted(file_has_weights);
+  } else if (file_has_weights != weighted()) {
+    Reject("{} has weights, but {} has none", weighted() ? first_weighed_file : file,
+           weighted() ? file : first_weighed_file);
+  }
+}
 
 void Reading::BeginEdges(const std::string& file, bool file_is_directed) {
   if (first_file.empty()) {
@@ -18,7 +34,25 @@ void Reading::BeginEdges(const std::string& file, bool file_is_directed) {
     Reject("{} is directed, but {} is not; pass --directed or --undirected for both",
            directed() ? first_file : file, directed() ? file : first_file);
   }
-  graph.BeginFile(file);
+  if (!file.empty()) graph.BeginFile(file);  // A frame has no lines.
+}
+
+void Reading::RunLastChecks() {
+  for (const auto& check : last_checks) check();
+  if (lone_edges.empty()) return;
+  absl::flat_hash_map<VertexId, Edge> first_edge;  // By end.
+  absl::flat_hash_set<VertexId> joined;
+  std::vector<bool> is_end(graph.vertex_count());
+  for (const auto& [edge, refusal] : lone_edges) is_end[edge.source] = is_end[edge.target] = true;
+  for (const Edge edge : graph.Edges()) {
+    for (const VertexId end : {edge.source, edge.target}) {
+      if (is_end[end] && first_edge.try_emplace(end, edge).first->second != edge)
+        joined.insert(end);
+    }
+  }
+  for (const auto& [edge, refusal] : lone_edges) {
+    if (!joined.contains(edge.source) && !joined.contains(edge.target)) Reject("{}", refusal);
+  }
 }
 
 }  // namespace edgewise

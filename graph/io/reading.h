@@ -5,34 +5,48 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "edgewise/graph.h"
 #include "graph/assembler.h"
-#include "graph/io/edge_list/layout.h"
 #include "graph/io/findings.h"
 #include "graph/io/limits.h"
+#include "graph/io/table/layout.h"
 
 namespace edgewise {
+
+struct Format;
 
 struct Reading {
   explicit Reading(const ReadOptions& given);
 
   bool weighted() const { return graph.options().weighted; }
   bool directed() const { return graph.options().directed; }
+  // Whether weights must be parsed: the graph has them, or may come to.
+  bool wants_weights() const { return weighted() || options.weighted_if_stated; }
 
-  // Comes before the first edge of each file. Unless the options settle the direction, all files
-  // must agree on it.
+  // Both come before the first edge of each file. Unless the options settle the matter, the first
+  // file does, and all others must agree.
+  void SettleWeights(const std::string& file, bool file_has_weights);
   void BeginEdges(const std::string& file, bool file_is_directed);
+
+  // For when all files have been read.
+  void RunLastChecks();
 
   const ReadOptions& options;
   GraphAssembler graph;
   Findings findings;
   std::uint64_t max_unlisted_vertices = kMaxUnlistedVertices;
+  const Format* format = nullptr;     // What the current file has turned out to be.
   std::optional<Layout> last_layout;  // Of the edge list before, which the next may continue.
-  std::vector<std::uint64_t> edge_list_rows;       // How many each edge list has had.
-  std::vector<std::function<void()>> last_checks;  // For when all files have been read.
-  std::string first_file;                          // That has begun its edges.
+  bool is_called_directed = false;    // By a comment in this edge list, or in one before it.
+  std::vector<std::uint64_t> edge_list_rows;  // How many each edge list has had.
+  // Rows that may be no edges, each with the refusal for if it touches no other.
+  std::vector<std::pair<Edge, std::string>> lone_edges;
+  std::vector<std::function<void()>> last_checks;
+  std::string first_file;          // That has begun its edges.
+  std::string first_weighed_file;  // That has settled the weights.
 };
 
 }  // namespace edgewise

@@ -1,22 +1,72 @@
 #include "graph/io/vertex_list.h"
 
+#include <algorithm>
+
 #include "common/errors.h"
 #include "common/text.h"
-#include "edgewise/graph.h"
-#include "graph/id_table.h"
-#include "graph/io/edge_list/cells.h"
 #include "graph/io/sources/parts.h"
+#include "graph/io/table/dialect.h"
+#include "graph/io/table/names.h"
+#include "graph/io/table/row_reader.h"
+#include "graph/io/table/weight_reader.h"
 
 namespace edgewise {
+namespace {
+
+constexpr char kWholeLine = '\n';  // No line holds this delimiter, so each is one cell.
+
+bool IsWordAboveNumbers(const Sample& sample, std::size_t column) {
+  return !IsNumber(CellOf(sample.rows.front(), column)) &&
+         SampleColumn{Rows(sample.rows).subspan(1), column}.HasOnlyNumbers();
+}
+
+// The column of ids, if the first row is a header.
+std::optional<std::size_t> NamedColumn(const Sample& sample) {
+  const Row& names = sample.rows.front();
+  if (const auto named = FindVertexColumn(names)) return named;
+  if (names[0].empty()) return 1;
+  return IsWordAboveNumbers(sample, 0) || IsWordAboveNumbers(sample, 1)
+             ? std::optional<std::size_t>(0)
+             : std::nullopt;
+}
+
+void ForEachInColumn(LineReader& file, char delimiter, std::size_t column, bool has_header,
+                     const VertexVisitor& visit) {
+  RowReader rows(file, delimiter);
+  const RowReader::IsRow is_row = [](std::string_view) { return false; };
+  if (has_header) rows.Next(is_row);
+  while (rows.Next(is_row)) {
+    file.AtLine(rows.line(), [&] {
+      CheckId(rows.cells()[column]);
+      visit({Unguarded(rows.cells()[column]), rows.line()});
+    });
+  }
+}
+
+}  // namespace
 
 void ForEachListedVertex(LineReader& file, const VertexVisitor& visit) {
-  Cells cells('\n');  // No line holds this delimiter, so each is one cell.
-  file.ForEachLine([&](std::string_view line) {
-    if (Trim(line).empty() || LooksLikeComment(line)) return;
-    const Cells::Outcome outcome = cells.Split(line);
-    if (outcome != Cells::Outcome::kSplit) Reject("{}", Describe(outcome));
-    CheckId(cells[0]);
-    visit(cells[0], file.number());
+  Remarks unused;
+  const Sample sample = TakeSample(file, {.skip_lines = 0, .comments = true}, unused);
+  const auto is_divided = [](const Row& row) { return row.size() >= 2; };
+  if (sample.delimiter != kBlanks && sample.delimiter != '|' && sample.rows.size() > 1 &&
+      std::ranges::all_of(Rows(sample.rows).first(2), is_divided)) {
+    if (const auto column = NamedColumn(sample))
+      return ForEachInColumn(file, sample.delimiter, *column, true, visit);
+    const std::string_view start = file.text().Peek(kMaxIdBytes);
+    const bool are_names =
+        sample.delimiter == ',' && start.find(", ") == start.find(',');  // As "Doe, J" is.
+    if (!are_names && SampleColumn{sample.rows, 0}.CountDistinct() == sample.rows.size())
+      sample.Refuse(
+          "these rows have several cells, and no header.\n  If one column holds the ids, name it "
+          "`id`. If each line is one id, put it in double quotes.");
+  }
+  bool is_first = true;
+  ForEachInColumn(file, kWholeLine, 0, false, [&](ListedVertex vertex) {
+    vertex.may_be_header = std::exchange(is_first, false) && sample.rows.size() > 1 &&
+                           (NamesVertices(vertex.id) || Folded(vertex.id) == "source" ||
+                            IsWordAboveNumbers(sample, 0));
+    visit(vertex);
   });
 }
 
@@ -32,11 +82,36 @@ std::string ForEachListedVertex(const std::string& path, const std::string& enco
   return name;
 }
 
-VertexList ReadVertexList(const std::string& path) {
+void ReadTableOfVertices(LineReader& file, const Sample& sample, Reading& reading) {
+  GraphAssembler& graph = reading.graph;
+  const std::optional<std::size_t> column = NamedColumn(sample);
+  std::vector<bool> is_listed;
+  graph.BeginFile(file.name());
+  ForEachInColumn(file, sample.delimiter, column.value_or(0), column.has_value(),
+                  [&](const ListedVertex& listed) {
+                    const VertexId v = graph.AddVertex(listed.id, listed.line);
+                    is_listed.resize(graph.vertex_count());
+                    is_listed[v] = true;
+                  });
+  reading.findings.notes.Add(file.name(), "this is a table of vertices");
+  reading.last_checks.emplace_back([&graph, sample, is_listed]() mutable {
+    is_listed.resize(graph.vertex_count());
+    const auto joins_listed = [&](Edge edge) {
+      return is_listed[edge.source] || is_listed[edge.target];
+    };
+    if (std::ranges::any_of(graph.Edges(), joins_listed)) return;
+    sample.Refuse(
+        "this is like a table of vertices, but no edge has their ids.\n  If the edges are in "
+        "another file, name that alone. If these rows are edges, pass --format edgelist.");
+  });
+}
+
+VertexList ReadVertexList(const std::string& path, const std::string& encoding) {
   VertexList list;
-  list.file = ForEachListedVertex(path, "", [&](std::string_view id, std::uint64_t line) {
-    list.ids.emplace_back(id);
-    list.lines.push_back(line);
+  list.file = ForEachListedVertex(path, encoding, [&](const ListedVertex& vertex) {
+    list.ids.emplace_back(vertex.id);
+    list.lines.push_back(vertex.line);
+    list.first_may_be_header = list.first_may_be_header || vertex.may_be_header;
   });
   return list;
 }

@@ -30,6 +30,7 @@ struct AlgorithmInfo {
   std::string summary;
   std::vector<std::string> columns;
   std::vector<OptionInfo> options;
+  bool uses_weights = false;
 };
 
 }  // namespace edgewise

@@ -38,10 +38,27 @@ class Graph {
   std::shared_ptr<const LabeledGraph> data_;
 };
 
+// For ids that differ only in case, in blanks, in their Unicode form, or as 2 and 2.0 do.
+enum class IdRule {
+  kUnset,  // Two such ids are an error.
+  kExact,  // They are two vertices.
+  kLoose,  // They are one, as it was first spelled.
+};
+
+// The weight of an edge that several rows name.
+enum class RepeatRule {
+  kUnset,  // The least. An algorithm that takes weights as strengths then refuses the graph.
+  kMin,
+  kMax,
+  kSum,
+};
+
 struct GraphOptions {
   bool directed = false;
   bool weighted = false;
   bool multigraph = false;  // Keep repeated edges apart, instead of merging them.
+  IdRule ids = IdRule::kUnset;
+  RepeatRule repeats = RepeatRule::kUnset;
 };
 
 // Builds a graph from rows by the same rules as ReadGraph. Vertices are ordered as first named.
@@ -67,7 +84,7 @@ class GraphBuilder {
   std::unique_ptr<Impl> impl_;
 };
 
-// Whatever is left unset is detected. A column is a name in the header, or a position from 1.
+// What is left unset, the files must say. A column is a name in the header, or a position from 1.
 struct ReadOptions {
   std::optional<bool> directed;  // When unset, as the format states, or else undirected.
   bool weighted = false;         // Implied by weight_column.
@@ -82,20 +99,25 @@ struct ReadOptions {
   std::string encoding;       // As iconv names it, such as "shift_jis".
   std::optional<char> decimal_mark;  // '.' or ','. The other one may then separate thousands.
   std::optional<std::uint64_t> skip_lines;  // Of a title, at the top of each edge list.
+  IdRule ids = IdRule::kUnset;
+  RepeatRule repeats = RepeatRule::kUnset;
+  std::optional<bool> comments;     // Whether lines that start with # or % are comments.
+  std::optional<bool> zero_edges;   // Whether a 0 that a sparse matrix stores is an edge.
+  bool weighted_if_stated = false;  // The graph is weighted if the files have weights.
 };
 
 struct ReadResult {
   Graph graph;
   std::uint64_t self_loops = 0;
   std::uint64_t repeated_edges = 0;   // Rows that name the ends of an earlier row.
-  std::vector<std::string> notes;     // What was read, assumed, merged or left out.
-  std::vector<std::string> warnings;  // What may not be as the user meant it.
+  std::vector<std::string> notes;     // What was read, merged or left out.
+  std::vector<std::string> warnings;  // That the graph has no edges. Doubts are errors.
   std::string format;                 // Of the files, or "mixed" if they differ.
   bool weights_left_out = false;      // The files have weights, which were not asked for.
 };
 
 // Reads files, folders and archives as one graph; "-" is standard input.
-// A row that cannot be read throws an Error that names its file and line.
+// What cannot be read, or can be read in two ways, throws an Error that names its file and line.
 ReadResult ReadGraph(const std::vector<std::string>& paths, const ReadOptions& options = {});
 
 // Vertices named by id. Where they came from a file, errors can name the line.
@@ -103,9 +125,10 @@ struct VertexList {
   std::vector<std::string> ids;
   std::string file;
   std::vector<std::uint64_t> lines;  // One for each id, or none.
+  bool first_may_be_header = false;  // It is one, unless the graph has such a vertex.
 };
 
-// Reads an id a line.
-VertexList ReadVertexList(const std::string& path);
+// Reads an id a line, or the column of ids in a table with a header.
+VertexList ReadVertexList(const std::string& path, const std::string& encoding = "");
 
 }  // namespace edgewise

@@ -60,7 +60,8 @@ TEST(Options, AreCheckedAgainstTheDeclaration) {
 TEST(Options, NameVerticesByIdAndCountEachOnce) {
   const LabeledGraph graph = WithIds(Grid(2));
   const auto resolve = [&](const VertexList& list) {
-    return ResolveOptions(FindAlgorithm("betweenness").options, {{"sources", list}}, graph.ids)
+    return ResolveOptions(FindAlgorithm("betweenness").options, {{"sources", list}}, graph.ids,
+                          WeightKind::kNone)
         .Get<Settings::VertexSet>("sources");
   };
   EXPECT_THAT(resolve({.ids = {"v3", "v1", "v3"}}), ElementsAre(1, 3));

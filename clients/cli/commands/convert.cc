@@ -1,13 +1,15 @@
 // edgewise convert
+#include <cstring>
+
 #include "clients/cli/console.h"
 #include "clients/cli/destination.h"
 #include "clients/cli/graph_flags.h"
 #include "common/errors.h"
 #include "common/text.h"
-#include "graph/io/edge_list/cells.h"
-#include "graph/io/edge_list/edge_list_writer.h"
 #include "graph/io/format.h"
 #include "graph/io/sources/input.h"
+#include "graph/io/table/cells.h"
+#include "graph/io/table/edge_list_writer.h"
 
 namespace edgewise::cli {
 namespace {
@@ -36,6 +38,21 @@ Target TargetOf(const Arguments& arguments) {
   return {format, ending == ".csv" ? ',' : ending == ".tsv" ? '\t' : kBlanks};
 }
 
+ReadResult ReadWithWeights(const Arguments& arguments) {
+  ReadOptions options = ReadOptionsOf(arguments);
+  const bool is_asked = options.weighted || !options.weight_column.empty();
+  if (is_asked)
+    arguments.Forbid({"--unweighted"}, "and the flags for weights exclude each other; drop one");
+  options.weighted_if_stated = !is_asked && !arguments.Has("--unweighted");
+  try {
+    return ReadAndTell(arguments, {arguments.Text("IN")}, options);
+  } catch (const Error& error) {
+    const std::string_view cause(error.what(), std::strcspn(error.what(), "\n"));
+    if (!options.weighted_if_stated || cause.find("weight") == std::string_view::npos) throw;
+    Fail(error.code(), "{}\n  To leave out the weights, pass --unweighted.", error.what());
+  }
+}
+
 void Convert(const Arguments& arguments, Interrupts& /*interrupts*/) {
   const auto [format, delimiter] = TargetOf(arguments);
   const Formulas formulas = FormulasOf(arguments, delimiter != kBlanks);
@@ -43,9 +60,8 @@ void Convert(const Arguments& arguments, Interrupts& /*interrupts*/) {
                   {arguments.Text("IN"), arguments.Text("--vertices")});
   Destination destination(arguments.Text("OUT"));
 
-  const ReadResult read = ReadAndTell(arguments, {arguments.Text("IN")});
+  const ReadResult read = ReadWithWeights(arguments);
   const LabeledGraph& graph = GraphAccess::Unwrap(read.graph);
-  if (read.weights_left_out) Console::Warn("the weights are not written; --weighted keeps them");
   if (format == &kEdgeList) {
     WriteEdgeList(graph, delimiter, destination.out(), formulas);
   } else {
@@ -64,7 +80,9 @@ Command ConvertCommand() {
                       {{"IN", kOneWord, "", "A file, a folder or an archive; - is standard input"},
                        {"OUT", kOneWord, "", "Its ending names the format; - is standard output"},
                        {"--to", kValue, "FORMAT", kTargets},
+                       {"--unweighted", kNothing, "", "Leave out the weights that the file has"},
                        SpreadsheetFlag(),
+                       NoSpreadsheetFlag(),
                        QuietFlag()}},
                      GraphFlags()},
           .run = Convert};

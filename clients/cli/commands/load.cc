@@ -13,7 +13,7 @@ void Load(const Arguments& arguments, Interrupts& /*interrupts*/) {
   if (!is_named) Reject("give the graph a name with --name NAME");
   const Client client = Connect(arguments);
   const GraphInfo info =
-      client.UploadGraph(ReadGraphFiles(arguments),
+      client.UploadGraph(ReadGraphFiles(arguments).graph,
                          {.name = arguments.Text("--name"), .replace = arguments.Has("--replace")});
   Console(arguments).Note(fmt::format("stored as {}", Quoted(info.name)));
   if (!*is_named) Print(info.name + '\n');

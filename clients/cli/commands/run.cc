@@ -48,8 +48,8 @@ void CheckNoInputIsOverwritten(const Arguments& arguments, const JobFile& asked)
 void CheckUsage(const Arguments& arguments) {
   if (std::ranges::count(InputFiles(arguments), "-") > 1)
     Reject("standard input can be read only once");
-  const std::vector<std::string> output_flags = {"--output", "--table", "--top", "--report",
-                                                 "--spreadsheet"};
+  const std::vector<std::string> output_flags = {"--output", "--table",       "--top",
+                                                 "--report", "--spreadsheet", "--no-spreadsheet"};
   if (arguments.Has("--detach")) {
     arguments.Forbid({"--explain"}, "runs nothing, so there is nothing to --detach");
     arguments.Forbid(output_flags, "goes with `edgewise result` when the job is detached");
@@ -122,7 +122,7 @@ void Run(const Arguments& given, Interrupts& interrupts) {
   std::optional<LocalCluster> local;
   if (local_options) local.emplace(*local_options);
   std::optional<Graph> upload;
-  if (arguments.Has("FILE")) upload = ReadGraphFiles(arguments);
+  if (arguments.Has("FILE")) upload = ReadGraphFiles(arguments).graph;
   if (upload && output) output->CheckCanWrite(*upload);
   const Client client = local ? local->client() : Connect(arguments);
   std::optional<JobGraph> graph;

@@ -1,6 +1,20 @@
 """What can go wrong. Each is also the built-in exception that Python has for it, if any."""
 
 import concurrent.futures
+import re
+
+# The flags for reading.
+_FLAG = re.compile(
+    r"--(?:(no-)?(header|comments|zero-edges)|(un)?(directed)"
+    r"|(source-column|target-column|weight-column|skip-lines|ids|repeats|format|delimiter"
+    r"|decimal-mark|encoding))\b"
+)
+
+
+def _as_keyword(flag: re.Match[str]) -> str:
+    no, switch, un, directed, name = flag.groups()
+    keyword = (switch or directed or name).replace("-", "_")
+    return f"{keyword}=..." if name else f"{keyword}={not (no or un)}"
 
 
 class Error(Exception):
@@ -9,6 +23,11 @@ class Error(Exception):
 
 class InvalidArgumentError(Error, ValueError):
     """Bad input or options. Trying again will not help."""
+
+    def __str__(self) -> str:
+        message = super().__str__()
+        keywords = ", ".join(dict.fromkeys(map(_as_keyword, _FLAG.finditer(message))))
+        return f"{message}\n  In Python, these flags are keywords: {keywords}" if keywords else message
 
 
 class NotFoundError(Error, LookupError):
@@ -36,4 +55,4 @@ class CancelledError(Error, concurrent.futures.CancelledError):
 
 
 class InputWarning(UserWarning):
-    """A file was read, but perhaps not as it was meant."""
+    """The files hold no edges. Whatever could be read in two ways is an error instead."""

@@ -209,6 +209,8 @@ def _uploaded(
         with client_for_call(client) as chosen:
             yield chosen.graph(
                 edges,
+                source_column="u",
+                target_column="v",
                 vertices=range(len(graph)),
                 directed=graph.is_directed(),
                 weighted=weight is not None,

@@ -1,24 +1,26 @@
 """The keyword arguments that several calls share."""
 
 import os
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, TypedDict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+from edgewise._errors import InvalidArgumentError
 
 if TYPE_CHECKING:
     from edgewise._client import Client
 
-# A path or several; a DataFrame or an Arrow table; a SciPy sparse matrix; a NetworkX graph; or rows
+# A path or several; a DataFrame or an Arrow table; an adjacency matrix; a NetworkX graph; or rows
 # of (source, target[, weight]). Not all of these have types, or need be installed.
 Edges = str | os.PathLike[str] | Iterable[Any] | Any
 
 
 class FileOptions(TypedDict, total=False):
-    """What the flags of these names are to `edgewise load`. Unset ones are detected."""
+    """What the flags of these names are to `edgewise load`."""
 
-    format: str
     delimiter: str
     header: bool
     skip_lines: int
+    comments: bool
     decimal_mark: str
     encoding: str
     id_type: Callable[[str], Hashable]  # Such as int. A file's ids are otherwise text.
@@ -30,6 +32,10 @@ class GraphOptions(FileOptions, total=False):
     directed: bool  # By default as the input says, or else not.
     weighted: bool
     multigraph: bool  # Keep repeated edges apart, instead of merging them.
+    repeats: Literal["min", "max", "sum"]  # How their weights merge. Lengths keep the least.
+    ids: Literal["exact", "loose"]  # Whether ids that look alike are two vertices, or one.
+    format: str  # Of a frame or an array, "matrix" or "edgelist".
+    zero_edges: bool  # Whether a 0 that a sparse matrix stores is an edge.
     source_column: Hashable  # A label. Of a file, also a position from 1.
     target_column: Hashable
     weight_column: Hashable  # Implies weighted. Of a NetworkX graph, the attribute.
@@ -57,6 +63,25 @@ class CallOptions(GraphOptions, ClusterOptions, total=False):
 def check_known(options: Mapping[str, object], kind: type) -> None:
     for name in options.keys() - kind.__annotations__.keys():
         raise TypeError(f"there is no option {name!r}")
+
+
+def forbid(options: Mapping[str, object], kind: str, *names: str) -> None:
+    for name in options.keys() & names:
+        raise InvalidArgumentError(f"{name} does not go with {kind}")
+
+
+def several(name: str, vertices: Any) -> Iterable[Hashable]:
+    """Refuses what would be taken for other vertices, or would lose its values."""
+    if isinstance(vertices, str | bytes) or not isinstance(vertices, Iterable):
+        raise TypeError(f"{name} takes several vertices, such as [{vertices!r}]")
+    # The nodes of a NetworkX graph are both a mapping and a set.
+    is_table = isinstance(vertices, Mapping) and not isinstance(vertices, Set)
+    if is_table or hasattr(vertices, "columns"):
+        raise InvalidArgumentError(
+            f"{name} takes vertices without weights, not a {type(vertices).__name__}; "
+            "pass a list of their ids"
+        )
+    return vertices
 
 
 def subset(options: Mapping[str, object], kind: type) -> dict[str, Any]:

@@ -14,6 +14,7 @@ import pandas as pd
 from edgewise._algorithms import Algorithms
 from edgewise._errors import InvalidArgumentError
 from edgewise._ids import Ids
+from edgewise._options import several
 from edgewise._plan import Node
 from edgewise.v1 import edgewise_pb2 as pb
 
@@ -61,7 +62,7 @@ class Graph(Algorithms):
                 raise InvalidArgumentError(f"{algorithm} has no option {keyword!r}")
             if types[name] in (pb.OPTION_TYPE_VERTEX, pb.OPTION_TYPE_VERTICES):
                 is_one = types[name] == pb.OPTION_TYPE_VERTEX
-                vertices[name] = self._texts_of([value] if is_one else value)
+                vertices[name] = self._texts_of(keyword, [value] if is_one else value)
                 values[name] = pb.OptionValue(vertices=pb.VertexList())
             else:
                 values[name] = _value_of(keyword, types[name], value)
@@ -82,6 +83,11 @@ class Graph(Algorithms):
         invert: bool = False,
     ) -> Graph:
         """All vertices, and the edges that the table has within the bounds; or all other edges."""
+        if not isinstance(edges, Table):
+            raise TypeError(
+                "filter_edges takes a table of this graph, such as graph.edge_betweenness().top(10), "
+                f"not a {type(edges).__name__}; to leave out listed edges, drop them before the upload"
+            )
         choice = pb.Choice(at_least=at_least, at_most=at_most, invert=invert)
         action = pb.Step(filter_edges=pb.FilterEdges(choice=choice))
         return Graph(self._origin, Node("filter-edges", action, (self._node, edges._node)))
@@ -100,14 +106,12 @@ class Graph(Algorithms):
         if isinstance(vertices, Table):
             node = Node("induced-subgraph", action, (self._node, vertices._node))
         else:
-            listed = {"vertices": self._texts_of(vertices)}
+            listed = {"vertices": self._texts_of("induced_subgraph", vertices)}
             node = Node("induced-subgraph", action, (self._node,), listed)
         return Graph(self._origin, node)
 
-    def _texts_of(self, vertices: Any) -> list[str]:
-        if isinstance(vertices, str | bytes) or not isinstance(vertices, Iterable):
-            raise TypeError(f"expected several vertices, such as [{vertices!r}]")
-        return [self._origin.ids.text_of(vertex) for vertex in vertices]
+    def _texts_of(self, name: str, vertices: Any) -> list[str]:
+        return [self._origin.ids.text_of(vertex) for vertex in several(name, vertices)]
 
 
 class Table:

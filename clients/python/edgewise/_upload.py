@@ -5,21 +5,26 @@ import os
 import subprocess
 import tempfile
 import warnings
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
+from typing import Any, TypeVar
 
 from edgewise import _program
 from edgewise._connection import Connection, Metadata, log
 from edgewise._errors import InputWarning, InvalidArgumentError
-from edgewise._ids import Ids, PlainIds, as_cells
+from edgewise._ids import Ids, PlainIds, as_cells, ids_of
+from edgewise._inputs import rows_of
 from edgewise._messages import in_messages
-from edgewise._options import Edges, FileOptions, GraphOptions, subset
-from edgewise._rows import Rows, rows_of
+from edgewise._options import Edges, FileOptions, GraphOptions, several, subset
+from edgewise._parquet import is_parquet, read_parquet
+from edgewise._rows import Rows
 from edgewise.v1 import edgewise_pb2 as pb
 
+T = TypeVar("T")
+
 _WARNING = "warning: "
+_ID_RULES = {"exact": pb.ID_RULE_EXACT, "loose": pb.ID_RULE_LOOSE}
+_REPEAT_RULES = {"min": pb.REPEAT_RULE_MIN, "max": pb.REPEAT_RULE_MAX, "sum": pb.REPEAT_RULE_SUM}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -32,21 +37,37 @@ class Target:
 def upload(edges: Edges, options: GraphOptions, target: Target) -> tuple[str, Ids]:
     """Returns the graph's name on the cluster."""
     paths = _paths_of(edges)
-    if paths and not all(map(_is_parquet, paths)):
+    if paths and not all(map(is_parquet, paths)):
         return _load(paths, options, target), PlainIds(options.get("id_type", str))
     for name in subset(options, FileOptions):
         raise InvalidArgumentError(f"{name} is only for files of text")
     if paths:
-        edges = pd.concat(map(pd.read_parquet, paths), ignore_index=True)
+        edges = read_parquet(paths)
 
-    def pick(request: pb.PickColumnsRequest) -> pb.ColumnPositions:
-        answer = target.connection.persist(lambda s, m: s.PickColumns(request, metadata=m))
-        picked: pb.ColumnPositions = answer.picked
-        return picked
+    def pick(request: pb.PickColumnsRequest) -> pb.PickColumnsResponse:
+        return target.connection.persist(lambda s, m: s.PickColumns(request, metadata=m))
 
     rows = rows_of(edges, options, pick)
-    ids = rows.ids()
-    return _send(rows, ids, target), ids
+    rule = "exact" if rows.declares_vertices else options.get("ids")
+    ids = ids_of(rows.vertices, rows.sources, rows.targets, rule=rule)
+    header = pb.RowsHeader(
+        name=target.name,
+        replace=target.replace,
+        directed=rows.directed,
+        weighted=rows.weights is not None,
+        multigraph=options.get("multigraph", rows.multigraph),
+        rows=len(rows.sources),
+        ids=_choice("ids", rule, _ID_RULES),
+        repeats=_choice("repeats", options.get("repeats"), _REPEAT_RULES),
+        states_directions=rows.directions is not None,
+    )
+    return _send(header, rows, ids, target.connection), ids
+
+
+def _choice(name: str, word: str | None, choices: Mapping[str, T]) -> T | None:
+    if word is not None and word not in choices:
+        raise InvalidArgumentError(f"{name} takes {' or '.join(map(repr, choices))}, not {word!r}")
+    return None if word is None else choices[word]
 
 
 def _paths_of(edges: Edges) -> list[Path]:
@@ -59,26 +80,17 @@ def _paths_of(edges: Edges) -> list[Path]:
     return paths
 
 
-def _is_parquet(path: Path) -> bool:
-    if path.is_dir():
-        return any(path.rglob("*.parquet"))
-    if not path.is_file():
-        return False  # A pipe can be read only once.
-    with path.open("rb") as file:
-        return file.read(5) == b"PAR1\x15"
-
-
 def _load(paths: list[Path], options: GraphOptions, target: Target) -> str:
     given = subset(options, GraphOptions)
     given.pop("id_type", None)
-    given |= {
-        "undirected": given.get("directed") is False,
-        "no_header": given.get("header") is False,
-    }
+    given["undirected"] = given.get("directed") is False
+    given |= {f"no_{name}": given.get(name) is False for name in ("header", "comments", "zero_edges")}
     given |= {"name": target.name, "temporary": target.name is None, "replace": target.replace}
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="vertices-") as listing:
         if "vertices" in options:
-            listing.writelines(_quoted(str(vertex)) + "\n" for vertex in options["vertices"])
+            ids = several("vertices", options["vertices"])
+            # The mark keeps it UTF-8, whatever the encoding of the edges.
+            listing.writelines(["\ufeffvertex\n", *(_quoted(str(vertex)) + "\n" for vertex in ids)])
             listing.flush()
             given["vertices"] = listing.name
         flags = _program.flags(given | dataclasses.asdict(target.connection.access))
@@ -105,16 +117,7 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def _send(rows: Rows, ids: Ids, target: Target) -> str:
-    header = pb.RowsHeader(
-        name=target.name,
-        replace=target.replace,
-        directed=rows.directed,
-        weighted=rows.weights is not None,
-        multigraph=rows.multigraph,
-        rows=len(rows.sources),
-    )
-
+def _send(header: pb.RowsHeader, rows: Rows, ids: Ids, connection: Connection) -> str:
     def vertices(part: slice) -> pb.UploadRowsRequest:
         return pb.UploadRowsRequest(vertices=ids.encode(rows.vertices.iloc[part]))
 
@@ -123,6 +126,7 @@ def _send(rows: Rows, ids: Ids, target: Target) -> str:
             sources=ids.encode(rows.sources.iloc[part]),
             targets=ids.encode(rows.targets.iloc[part]),
             weights=None if rows.weights is None else as_cells(rows.weights.iloc[part]),
+            directions=None if rows.directions is None else as_cells(rows.directions.iloc[part]),
         )
         return pb.UploadRowsRequest(rows=chunk)
 
@@ -134,12 +138,12 @@ def _send(rows: Rows, ids: Ids, target: Target) -> str:
     def call(stub: Any, metadata: Metadata) -> Any:
         return stub.UploadRows(iter(requests), metadata=metadata)
 
-    answer: pb.UploadRowsResponse = target.connection.once(call)
+    answer: pb.UploadRowsResponse = connection.once(call)
     log.info(
         "stored %d vertices and %d edges, %s; %d rows repeat an edge",
         answer.graph.vertices,
         answer.graph.edges,
-        "directed" if rows.directed else "undirected",
+        "directed" if answer.graph.directed else "undirected",
         answer.repeated_edges,
     )
     return answer.graph.name

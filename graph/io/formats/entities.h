@@ -6,7 +6,7 @@
 
 namespace edgewise {
 
-// Decodes characters by number and the five names of XML. Any other ampersand stays as it is.
+// Decodes characters by number and by their names in HTML. Any other ampersand stays as it is.
 std::string DecodeEntities(std::string_view text);
 
 // Encodes quotes, control characters, an ampersand that could be misread, and if `to_ascii` all

@@ -13,6 +13,7 @@
 #include "graph/io/declared.h"
 #include "graph/io/format.h"
 #include "graph/io/formats/entities.h"
+#include "graph/io/formats/weight_attribute.h"
 #include "graph/io/line_reader.h"
 #include "graph/io/output.h"
 #include "graph/io/word_reader.h"
@@ -40,8 +41,7 @@ bool IsOne(std::string_view directed) {
 // Makes the graph from the keys and values, as they come.
 class GmlGraph {
  public:
-  GmlGraph(LineReader& file, Reading& reading)
-      : file_(file), reading_(reading), weight_key_(Lowercase(reading.options.weight_column)) {}
+  GmlGraph(LineReader& file, Reading& reading) : file_(file), reading_(reading), weight_(reading) {}
 
   std::size_t depth() const { return depth_; }
 
@@ -57,11 +57,15 @@ class GmlGraph {
     ++depth_;
   }
 
-  void SetValue(const std::string& key, std::string_view value) {
+  void SetValue(const std::string& written_key, std::string_view value) {
+    const std::string key = Lowercase(written_key);
     if (in_graph_ && depth_ == 1 && key == "directed") directed_ = IsOne(value);
     if (!item_ || depth_ != 2) return;
     std::optional<std::string>* const field = FieldOf(key);
-    if (field == nullptr) return;
+    if (field == nullptr) {
+      if (item_->is_edge) item_->others.push_back({written_key, std::string(value)});
+      return;
+    }
     if (field->has_value()) Reject("the key {} is given twice", Quoted(key));
     *field = DecodeEntities(value);
   }
@@ -86,7 +90,8 @@ class GmlGraph {
   struct Item {
     bool is_edge = false;
     std::uint64_t line = 0;
-    std::optional<std::string> id, label, source, target, directed, weight, value;
+    std::optional<std::string> id, label, source, target, directed;
+    std::vector<Attribute> others;  // Of an edge.
   };
 
   std::optional<std::string>* FieldOf(const std::string& key) {
@@ -94,9 +99,7 @@ class GmlGraph {
     if (!item.is_edge) return key == "id" ? &item.id : key == "label" ? &item.label : nullptr;
     if (key == "source") return &item.source;
     if (key == "target") return &item.target;
-    if (key == "directed") return &item.directed;
-    if (key == (weight_key_.empty() ? "weight" : weight_key_)) return &item.weight;
-    return key == "value" && weight_key_.empty() ? &item.value : nullptr;
+    return key == "directed" ? &item.directed : nullptr;
   }
 
   void AddNode(const Item& node) {
@@ -106,23 +109,21 @@ class GmlGraph {
 
   void AddEdge(const Item& edge) {
     if (!edge.source || !edge.target) Reject("this edge lacks its source or its target");
-    if (edges_.size() == 0) weighs_by_value_ = !edge.weight && edge.value;
     const Way way = !edge.directed          ? Way::kAsTheFile
                     : IsOne(*edge.directed) ? Way::kOneWay
                                             : Way::kBothWays;
     edges_.Add(
         {vertices_.Mention(*edge.source, edge.line), vertices_.Mention(*edge.target, edge.line)},
-        weighs_by_value_ ? edge.value : edge.weight, edge.line, way);
+        weight_.Among(edge.others), edge.line, way);
   }
 
   LineReader& file_;
   Reading& reading_;
-  const std::string weight_key_;
+  WeightAttribute weight_;
   std::size_t depth_ = 0;
   bool in_graph_ = false;
   bool has_graph_ = false;
   bool directed_ = false;
-  bool weighs_by_value_ = false;  // The first edge settles it.
   std::optional<Item> item_;
   KeyedVertices vertices_;
   DeclaredEdges edges_{reading_};
@@ -144,7 +145,7 @@ class GmlParser {
       if (!FindToken() || rest_.starts_with(']'))
         file_.RejectAt(file_.number(), fmt::format("the key {} has no value", Quoted(key)));
       if (TakeIf('[')) {
-        file_.AtLine(file_.number(), [&] { graph.OpenList(key); });
+        file_.AtLine(file_.number(), [&] { graph.OpenList(Lowercase(key)); });
       } else {
         const std::string value = TakeIf('"') ? TakeString() : std::string(TakeWord());
         file_.AtLine(file_.number(), [&] { graph.SetValue(key, value); });
@@ -183,7 +184,7 @@ class GmlParser {
     const std::string_view key = TakeWord();
     if (key.empty() || IsDecimal(key))
       file_.RejectAt(file_.number(), fmt::format("a key should stand before {}", Quoted(start)));
-    return Lowercase(key);
+    return std::string(key);
   }
 
   std::string TakeString() {
@@ -233,7 +234,7 @@ void Write(const LabeledGraph& graph, Output& out) {
 
 constexpr Format kGml = {.name = "gml",
                          .endings = {".gml"},
-                         .choices = Format::Choices::kWeightColumn,
+                         .takes = Format::kWeightColumn,
                          .has_signature = HasSignature,
                          .read = Read,
                          .write = Write};

@@ -5,9 +5,10 @@
 #include <utility>
 
 #include "common/errors.h"
-#include "graph/io/edge_list/cells.h"
-#include "graph/io/edge_list/columns.h"
 #include "graph/io/format.h"
+#include "graph/io/formats/weight_attribute.h"
+#include "graph/io/table/cells.h"
+#include "graph/io/table/names.h"
 #include "graph/io/vertex_list.h"
 #include "graph/io/word_reader.h"
 
@@ -25,9 +26,8 @@ bool IsFile(const std::string& path) {
 
 }  // namespace
 
-constexpr Format kGraphalytics = {.name = "graphalytics",
-                                  .endings = {".v", ".e", ".properties"},
-                                  .choices = Format::Choices::kWeightColumn};
+constexpr Format kGraphalytics = {
+    .name = "graphalytics", .endings = {".v", ".e", ".properties"}, .takes = Format::kWeightColumn};
 
 std::vector<std::string> WithGraphalyticsCompanions(const std::vector<std::string>& paths,
                                                     const ReadOptions& options) {
@@ -47,6 +47,9 @@ std::vector<std::string> WithGraphalyticsCompanions(const std::vector<std::strin
       if (found != candidates.end()) all.push_back(*found);
     }
   }
+  // The properties say how to read the edges.
+  std::ranges::stable_partition(
+      all, [](const std::string& path) { return FileName(path).ending == ".properties"; });
   return all;
 }
 
@@ -60,7 +63,8 @@ void GraphalyticsReader::Read(LineReader& file) {
   };
   if (name.ending == ".v") {
     take_as(files.vertex_file);
-    ForEachListedVertex(file, [&](std::string_view id, auto) { files.vertices.Declare(id); });
+    ForEachListedVertex(file,
+                        [&](const ListedVertex& vertex) { files.vertices.Declare(vertex.id); });
   } else if (name.ending == ".properties") {
     take_as(files.property_file);
     ReadProperties(file, files);
@@ -75,8 +79,24 @@ void GraphalyticsReader::Finish() {
   by_stem_.clear();
 }
 
+std::size_t GraphalyticsReader::WeightColumn(const Files& files) const {
+  const ReadOptions& options = reading_.options;
+  const Row& names = files.property_names;
+  if (names.empty() || (!options.weight_column.empty() && !IsName(options.weight_column)))
+    return WeightPosition(options, files.edge_file);
+  const std::string name =
+      options.weight_column.empty() ? files.weight_name : options.weight_column;
+  if (const auto found = FindName(names, name)) return 2 + *found;
+  if (!reading_.weighted() || (names.size() == 1 && options.weight_column.empty())) return 2;
+  try {
+    RejectWeightName(name, names);
+  } catch (const Error& error) {
+    Reject("{}: {}", files.property_file, error.what());
+  }
+}
+
 void GraphalyticsReader::ReadEdges(LineReader& file, Files& files) const {
-  const std::size_t weight_column = WeightPosition(reading_.options, file.name());
+  const std::size_t weight_column = files.weight_column = WeightColumn(files);
   file.ForEachLine([&](std::string_view line) {
     WordReader words(line);
     if (words.empty() || LooksLikeComment(line)) return;
@@ -98,6 +118,10 @@ void GraphalyticsReader::ReadProperties(LineReader& file, Files& files) {
     } else if (key.ends_with(".meta.edges")) {
       files.edge_count = {value.TakeCount("the count of edges", kMaxDeclaredRows), file.number(),
                           "edge"};
+    } else if (key.ends_with(".edge-properties.names")) {
+      files.property_names = RowOf(value.rest(), ',');
+    } else if (key.ends_with(".sssp.weight-property")) {
+      files.weight_name = value.rest();
     } else if (key.ends_with(".directed")) {
       const std::string word = Lowercase(value.rest());
       if (word != "true" && word != "false") Reject("{} is neither true nor false", Quoted(word));
@@ -111,14 +135,26 @@ void GraphalyticsReader::AddToGraph(Files& files) {
     Reject("{}: the edges belong in a file of the same name that ends in .e, and there is none",
            files.vertex_file.empty() ? files.property_file : files.vertex_file);
   }
+  if (const std::size_t column = WeightColumn(files);
+      reading_.wants_weights() && column != files.weight_column) {
+    Reject(
+        "{}: it comes after its edges, whose weights it puts in another column; pass "
+        "--weight-column {}",
+        files.property_file, column + 1);
+  }
   if (files.edge_count) files.edge_count->Check(files.property_file, files.edges.size());
   if (!files.vertex_file.empty()) {
     if (files.vertex_count)
       files.vertex_count->Check(files.property_file, files.vertices.declared());
     files.vertices.CheckAllDeclared(files.edge_file, files.vertex_file);
   } else if (reading_.options.vertices_file.empty()) {
-    reading_.findings.warnings.Add(
-        files.edge_file, "no .v file lies beside it, so vertices without edges are missing");
+    if (files.vertex_count && files.vertex_count->value != files.vertices.size()) {
+      Reject(
+          "{}: line {}: this declares {}, but the edges have {}; put the .v file beside them, or "
+          "name it with --vertices",
+          files.property_file, files.vertex_count->line,
+          Counted(files.vertex_count->value, "vertex", "vertices"), files.vertices.size());
+    }
   }
   const DeclaredEdges::Placer place = files.vertices.AddToGraph(reading_, files.edge_file);
   std::move(files.edges).AddToGraph(files.edge_file, files.direction, place);

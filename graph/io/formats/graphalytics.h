@@ -2,7 +2,7 @@
 //
 //   NAME.v            an id a line
 //   NAME.e            source, target, and any properties
-//   NAME.properties   graph.NAME.directed = true, and the counts
+//   NAME.properties   graph.NAME.directed = true, the counts, and the names of the properties
 #pragma once
 
 #include <map>
@@ -40,8 +40,12 @@ class GraphalyticsReader {
     Direction direction = Direction::kUndirected;
     std::optional<DeclaredCount> vertex_count;
     std::optional<DeclaredCount> edge_count;
+    Row property_names;  // Of the columns after the ids.
+    std::string weight_name = "weight";
+    std::size_t weight_column = 0;  // As the edges were read.
   };
 
+  std::size_t WeightColumn(const Files& files) const;
   void ReadEdges(LineReader& file, Files& files) const;
   static void ReadProperties(LineReader& file, Files& files);
   void AddToGraph(Files& files);

@@ -13,7 +13,9 @@
 #include "graph/io/declared.h"
 #include "graph/io/format.h"
 #include "graph/io/formats/graphml_writer.h"
+#include "graph/io/formats/weight_attribute.h"
 #include "graph/io/formats/xml.h"
+#include "graph/io/table/names.h"
 #include "graph/io/word_reader.h"
 
 namespace edgewise {
@@ -24,8 +26,8 @@ constexpr std::size_t kMaxWeightBytes = 1U << 16U;
 // Any other XML is then refused by the name of its root.
 bool HasSignature(Opening opening) {
   const std::string_view line = opening.front();
-  return line.starts_with("<?xml") || line.starts_with("<graphml") || line.starts_with("<gexf") ||
-         line.starts_with("<!--") || line.starts_with("<!doctype graphml");
+  return line.starts_with("<?xml") || line.starts_with("<graphml") || line.starts_with("<!--") ||
+         line.starts_with("<!doctype graphml");
 }
 
 Way WayOf(const XmlTag& tag, std::string_view attribute, Way otherwise) {
@@ -45,11 +47,7 @@ std::string_view TrimXmlSpace(std::string_view text) {
 class GraphMlReader {
  public:
   GraphMlReader(LineReader& file, Reading& reading)
-      : file_(file),
-        reading_(reading),
-        weight_name_(reading.options.weight_column.empty()
-                         ? "weight"
-                         : Lowercase(reading.options.weight_column)) {}
+      : file_(file), reading_(reading), weight_name_(WeightName(reading.options)) {}
 
   void Read() && {
     ParseXml(file_, {.open = [this](const XmlTag& tag) { open_.push_back(Open(tag)); },
@@ -64,7 +62,14 @@ class GraphMlReader {
   }
 
  private:
-  enum class Kind : std::uint8_t { kRoot, kWeightKey, kGraph, kNode, kEdge, kWeight, kOther };
+  enum class Kind : std::uint8_t { kRoot, kKey, kGraph, kNode, kEdge, kWeight, kOther };
+
+  struct Key {
+    std::string id;
+    std::string name;
+    bool is_for_edges = false;
+    std::optional<std::string> fallback;
+  };
 
   // An element that is open.
   struct Element {
@@ -82,8 +87,9 @@ class GraphMlReader {
   Element Open(const XmlTag& tag) {
     if (open_.empty()) {
       if (tag.name != "graphml") {
-        Reject("this XML is <{}>, but edgewise reads GraphML only; save the graph as that",
-               Printable(tag.name));
+        Reject(
+            "this XML is <{}>, but edgewise reads GraphML and GEXF; save the graph as one of those",
+            Printable(tag.name));
       }
       return {Kind::kRoot};
     }
@@ -91,34 +97,52 @@ class GraphMlReader {
     if (parent.kind == Kind::kOther || parent.kind == Kind::kWeight) return {};
     if (tag.name == "hyperedge" || tag.name == "locator")
       Reject("a <{}> cannot be read; only nodes and edges that this file holds can", tag.name);
-    if (tag.name == "key") return OpenKey(tag);
+    if (tag.name == "key" && parent.kind == Kind::kRoot) return OpenKey(tag);
     if (tag.name == "graph") return OpenGraph(tag, parent);
     if (tag.name == "node" || tag.name == "edge") return OpenNodeOrEdge(tag, parent);
-    const bool is_weight = parent.kind == Kind::kWeightKey
+    const bool is_weight = parent.kind == Kind::kKey
                                ? tag.name == "default"
                                : parent.kind == Kind::kEdge && tag.name == "data" &&
                                      weight_keys_.contains(std::string(tag.Get("key")));
     return is_weight ? Element{.kind = Kind::kWeight, .weight = ""} : Element();
   }
 
-  // There may be several for the weight, one for each type of number.
   Element OpenKey(const XmlTag& tag) {
-    const std::string_view id = tag.Get("id");
     const std::string_view owner = tag.Find("for").value_or("all");
-    if (owner != "edge" && owner != "all") return {};
-    if (Lowercase(tag.Find("attr.name").value_or(id)) != weight_name_) return {};
-    weight_keys_.emplace(id);
-    return {Kind::kWeightKey};
+    const std::string name(tag.Find("attr.name").value_or(tag.Get("id")));
+    keys_.push_back({std::string(tag.Get("id")), name, owner == "edge" || owner == "all"});
+    return Folded(name) == Folded(weight_name_) ? Element{Kind::kKey} : Element();
+  }
+
+  // Cytoscape declares the keys of edges for nodes. One name may have a key for each type of
+  // number.
+  void ChooseWeightKeys() {
+    const auto names_for = [this](bool edges) {
+      std::set<std::string> names;
+      for (const Key& key : keys_) {
+        if (key.is_for_edges == edges) names.insert(key.name);
+      }
+      return Row(names.begin(), names.end());
+    };
+    for (const bool for_edges : {true, false}) {
+      const Row names = names_for(for_edges);
+      const std::optional<std::size_t> found = FindName(names, weight_name_);
+      if (!found) continue;
+      for (const Key& key : keys_) {
+        if (key.is_for_edges != for_edges || key.name != names[*found]) continue;
+        weight_keys_.insert(key.id);
+        if (for_edges && key.fallback) default_weight_ = key.fallback;
+      }
+      return;
+    }
+    if (reading_.weighted()) RejectWeightName(weight_name_, names_for(true));
   }
 
   Element OpenGraph(const XmlTag& tag, const Element& parent) {
     const Way way = WayOf(tag, "edgedefault", way_.value_or(Way::kBothWays));
     if (parent.kind == Kind::kRoot && std::exchange(way_, way))
       Reject("a second graph begins here; keep one in each file");
-    if (reading_.weighted() && weight_keys_.empty()) {
-      Reject("no <key> before this graph gives edges a {}; --weight-column names another",
-             Quoted(weight_name_));
-    }
+    if (parent.kind == Kind::kRoot) ChooseWeightKeys();
     const auto count = [&](std::string_view attribute) -> std::optional<std::uint64_t> {
       if (!tag.Find(attribute)) return std::nullopt;
       return WordReader(tag.Get(attribute)).TakeCount(attribute, kMaxDeclaredRows);
@@ -157,8 +181,8 @@ class GraphMlReader {
     if (element.kind == Kind::kWeight) {
       if (open_.back().weight) Reject("the weight is given twice");
       open_.back().weight = TrimXmlSpace(*element.weight);
-    } else if (element.kind == Kind::kWeightKey && element.weight) {
-      default_weight_ = std::move(element.weight);
+    } else if (element.kind == Kind::kKey) {
+      keys_.back().fallback = std::move(element.weight);
     } else if (element.kind == Kind::kEdge) {
       edges_.Add(element.ends, element.weight ? element.weight : default_weight_, element.line,
                  element.way);
@@ -172,7 +196,8 @@ class GraphMlReader {
   LineReader& file_;
   Reading& reading_;
   const std::string weight_name_;
-  std::set<std::string> weight_keys_;
+  std::vector<Key> keys_;
+  std::set<std::string> weight_keys_;  // By id.
   std::optional<std::string> default_weight_;
   std::optional<Way> way_;  // Of the outermost graph, once it has begun.
   std::vector<Element> open_;
@@ -186,7 +211,7 @@ class GraphMlReader {
 constexpr Format kGraphMl = {
     .name = "graphml",
     .endings = {".graphml"},
-    .choices = Format::Choices::kWeightColumn,
+    .takes = Format::kWeightColumn,
     .has_signature = HasSignature,
     .read = [](LineReader& file, Reading& reading) { GraphMlReader(file, reading).Read(); },
     .write = WriteGraphMl};

@@ -5,12 +5,13 @@
 //   1 2 1.26 1247658439     source, target, and perhaps a weight and a time
 //
 // The two sides of a bipartite graph both count from 1, so their ids get an L and an R.
+#include <algorithm>
 #include <optional>
 
 #include "common/errors.h"
 #include "graph/io/declared.h"
-#include "graph/io/edge_list/columns.h"
 #include "graph/io/format.h"
+#include "graph/io/formats/weight_attribute.h"
 #include "graph/io/line_reader.h"
 #include "graph/io/word_reader.h"
 
@@ -59,6 +60,12 @@ class KonectReader {
   void ReadLine(std::string_view line) {
     if (line.empty()) return;
     if (kind_.empty()) return ReadKind(Lowercase(line));
+    // The Network Repository's copies have commas for blanks.
+    if (WordReader(line).Next().find(',') != std::string_view::npos) {
+      respaced_ = line;
+      std::ranges::replace(respaced_, ',', ' ');
+      line = respaced_;
+    }
     if (!line.starts_with('%')) return ReadEdge(WordReader(line));
     if (!counts_ && edges_.size() == 0) ReadCounts(WordReader(line.substr(1)));
   }
@@ -105,6 +112,7 @@ class KonectReader {
   Reading& reading_;
   const std::size_t weight_column_;
   std::string kind_;
+  std::string respaced_;
   std::optional<Counts> counts_;
   DeclaredEdges edges_{reading_};
 };
@@ -114,7 +122,7 @@ class KonectReader {
 constexpr Format kKonect = {
     .name = "konect",
     .endings = {".konect"},
-    .choices = Format::Choices::kWeightColumn,
+    .takes = Format::kWeightColumn,
     .has_signature = [](Opening opening) { return IsKindLine(opening.front()); },
     .read = [](LineReader& file, Reading& reading) { KonectReader(file, reading).Read(); }};
 

@@ -4,7 +4,8 @@
 //   3 3 2          rows, columns, entries
 //   2 1 0.5
 //
-// An `array` lists its values column by column, and there a 0 is no edge.
+// An `array` lists its values column by column, and there a 0 is no edge. Nor is a 0 that is
+// stored as an entry, except that among weights it may also be a length.
 #include <algorithm>
 #include <optional>
 
@@ -55,9 +56,15 @@ Banner ParseBanner(std::string_view line) {
           .is_skew = symmetry == "skew-symmetric"};
 }
 
-class MatrixReader {
+bool IsSameSize(std::string_view a, std::string_view b) {
+  return WordReader(a).After(0) == WordReader(b).After(0) &&
+         WordReader(a).After(1) == WordReader(b).After(1) &&
+         WordReader(a).After(2) == WordReader(b).After(2);
+}
+
+class MatrixMarketReader {
  public:
-  MatrixReader(LineReader& file, Reading& reading) : file_(file), reading_(reading) {}
+  MatrixMarketReader(LineReader& file, Reading& reading) : file_(file), reading_(reading) {}
 
   void Read() && {
     file_.ForEachLine([this](std::string_view line) { ReadLine(Trim(line)); });
@@ -72,8 +79,20 @@ class MatrixReader {
   void ReadLine(std::string_view line) {
     if (line.empty()) return;
     if (!banner_) return ReadBanner(Lowercase(line));
-    if (line.starts_with('%')) return;
-    entries_ ? ReadEntry(WordReader(line)) : ReadSize(WordReader(line));
+    if (line.starts_with('%')) return NoteComment(line.substr(1));
+    if (!entries_ && size_in_comment_ && !IsSameSize(line, size_in_comment_->text))
+      ReadSize(WordReader(size_in_comment_->text), size_in_comment_->line);
+    entries_ ? ReadEntry(WordReader(line)) : ReadSize(WordReader(line), file_.number());
+  }
+
+  // Some of the Network Repository's files have their size behind a %.
+  void NoteComment(std::string_view text) {
+    WordReader words(text);
+    const std::string_view rows = words.Next();
+    const bool is_size = AsNumber(rows) <= kMaxVertices && IsCount(rows) && words.Next() == rows &&
+                         IsCount(words.Next()) && words.empty();
+    if (is_size && !entries_ && !banner_->is_array)
+      size_in_comment_ = {std::string(text), file_.number()};
   }
 
   void ReadBanner(std::string_view line) {
@@ -82,7 +101,7 @@ class MatrixReader {
       Reject("such a matrix holds no lengths; read it without --weighted");
   }
 
-  void ReadSize(WordReader words) {
+  void ReadSize(WordReader words, std::uint64_t line) {
     const std::uint64_t n = words.TakeCount("the count of rows", kMaxVertices);
     const std::uint64_t columns = words.TakeCount("the count of columns", kMaxVertices);
     if (n != columns) Reject("the matrix is {} by {}, but that of a graph is square", n, columns);
@@ -91,8 +110,8 @@ class MatrixReader {
                                       ? words.TakeCount("the count of entries", kMaxDeclaredRows)
                                       : (banner_->is_general ? n * n : triangle);
     words.ExpectEnd();
-    vertices_ = {n, file_.number()};
-    entries_ = {entries, file_.number(), "entry", "entries"};
+    vertices_ = {n, line};
+    entries_ = {entries, line, "entry", "entries"};
     next_in_array_ = TopOfColumn(0);
   }
 
@@ -100,13 +119,24 @@ class MatrixReader {
     entries_->CheckRoomAfter(entries_read_++);
     const Edge edge = banner_->is_array ? StepThroughArray() : words.TakeEdge(vertices_.value);
     std::optional<std::string_view> value;
-    bool is_zero = true;
+    bool is_zero = banner_->values > 0;
     for (int i = 0; i < banner_->values; ++i) {
       value = words.Take("the value");
-      is_zero = is_zero && banner_->is_array && IsZero("the value", *value);
+      is_zero = is_zero && (banner_->is_array || IsDecimal(*value)) && IsZero("the value", *value);
     }
     words.ExpectEnd();
-    if (!banner_->is_array || !is_zero) edges_.Add(edge, value, file_.number());
+    if (is_zero && !IsZeroAnEdge()) return;
+    edges_.Add(edge, banner_->values == 1 && !banner_->is_skew ? value : std::nullopt,
+               file_.number());
+  }
+
+  bool IsZeroAnEdge() const {
+    const std::optional<bool> given = reading_.options.zero_edges;
+    if (given.has_value() || banner_->is_array || !reading_.wants_weights())
+      return given.value_or(false);
+    Reject(
+        "this entry is a stored 0.\n  If that is an edge of weight 0, pass --zero-edges. If it is "
+        "no edge, pass --no-zero-edges.");
   }
 
   Edge TopOfColumn(VertexId column) const {
@@ -122,6 +152,7 @@ class MatrixReader {
   LineReader& file_;
   Reading& reading_;
   std::optional<Banner> banner_;
+  std::optional<Sample::Comment> size_in_comment_;
   DeclaredCount vertices_;
   std::optional<DeclaredCount> entries_;
   std::uint64_t entries_read_ = 0;
@@ -148,8 +179,9 @@ void Write(const LabeledGraph& graph, Output& out) {
 constexpr Format kMatrixMarket = {
     .name = "matrix-market",
     .endings = {".mtx"},
+    .takes = Format::kZeros,
     .has_signature = [](Opening opening) { return IsBanner(opening.front()); },
-    .read = [](LineReader& file, Reading& reading) { MatrixReader(file, reading).Read(); },
+    .read = [](LineReader& file, Reading& reading) { MatrixMarketReader(file, reading).Read(); },
     .write = Write};
 
 }  // namespace edgewise

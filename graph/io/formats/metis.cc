@@ -87,7 +87,8 @@ class MetisReader {
       std::optional<Decimal> weight;
       if (header_->has_weights) {
         const std::string_view text = words.Take("the weight of the last neighbour");
-        reading_.weighted() ? void(weight = ParseWeight(text)) : edges_.NoteUnusedWeight();
+        edges_.NoteWeights();
+        if (reading_.wants_weights()) weight = ParseWeight(text);
       }
       const double nearest = weight ? weight->nearest : 0;
       if (vertex < other) at_low_end_.push_back({vertex, other, nearest});
@@ -105,10 +106,12 @@ class MetisReader {
     if (low == lows.end() && high == highs.end()) return;
     const bool is_low = high == highs.end() || (low != lows.end() && *low < *high);
     const Edge lone = is_low ? Edge{low->low, low->high} : Edge{high->high, high->low};
-    file_.RejectAt(lines_[lone.source],
-                   fmt::format("vertex {} lists {}, but line {} does not list it in return{}",
-                               lone.source + 1, lone.target + 1, lines_[lone.target],
-                               reading_.weighted() ? ", with the same weight" : ""));
+    file_.RejectAt(
+        lines_[lone.source],
+        fmt::format(
+            "vertex {} lists {}, but line {} does not list it in return{}", lone.source + 1,
+            lone.target + 1, lines_[lone.target],
+            reading_.wants_weights() && header_->has_weights ? ", with the same weight" : ""));
   }
 
   LineReader& file_;

@@ -59,7 +59,9 @@ std::optional<std::string_view> WeightIn(WordReader words) {
 
 class PajekReader {
  public:
-  PajekReader(LineReader& file, Reading& reading) : file_(file), reading_(reading) {}
+  PajekReader(LineReader& file, Reading& reading) : file_(file), reading_(reading) {
+    edges_.set_default_weight("1");
+  }
 
   void Read() && {
     file_.AllowLongLines();
@@ -85,6 +87,8 @@ class PajekReader {
   void ReadLine(WordReader words) {
     if (words.empty() || words.rest().starts_with('%')) return;
     if (words.rest().starts_with('*')) return BeginSection(words);
+    // In a network of several relations, an edge may start with the number of its own: "2: 1 3".
+    if (section_ != Section::kVertices && WordReader(words).Next().ends_with(':')) words.Next();
     switch (section_) {
       case Section::kVertices: return ReadVertex(words);
       case Section::kPairs: return ReadPair(words);
@@ -173,7 +177,7 @@ class PajekReader {
   }
 
   void AddEdge(Edge edge, std::optional<std::string_view> weight) {
-    edges_.Add(edge, reading_.weighted() ? weight.value_or("1") : weight, file_.number(), way_);
+    edges_.Add(edge, weight, file_.number(), way_);
   }
 
   DeclaredEdges::Placer AddVertices() {

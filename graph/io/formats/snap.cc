@@ -9,8 +9,8 @@
 
 #include "common/errors.h"
 #include "graph/io/declared.h"
-#include "graph/io/edge_list/edge_list_reader.h"
 #include "graph/io/format.h"
+#include "graph/io/table/edge_list_reader.h"
 #include "graph/io/word_reader.h"
 
 namespace edgewise {
@@ -62,6 +62,6 @@ void Read(LineReader& file, Reading& reading) {
 }  // namespace
 
 constexpr Format kSnap = {
-    .name = "snap", .choices = Format::Choices::kAll, .has_signature = HasSignature, .read = Read};
+    .name = "snap", .takes = Format::kEveryTable, .has_signature = HasSignature, .read = Read};
 
 }  // namespace edgewise

@@ -3,10 +3,10 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-#include <array>
 #include <cerrno>
 #include <clocale>
 #include <new>
+#include <utility>
 
 #include "common/errors.h"
 #include "common/text.h"
@@ -14,17 +14,7 @@
 namespace edgewise {
 namespace {
 
-using namespace std::string_view_literals;
-
-// By Archive::Kind.
-constexpr std::array kNames = {"zstd", "bzip2", "xz", "zip", "tar"};
-constexpr std::array kSupport = {archive_read_support_filter_zstd,
-                                 archive_read_support_filter_bzip2, archive_read_support_filter_xz,
-                                 archive_read_support_format_zip_streamable,
-                                 archive_read_support_format_tar};
-
 constexpr std::size_t kTarBlockBytes = 512;
-constexpr std::size_t kTarSignatureOffset = 257;
 constexpr std::string_view kZipEnd = "PK\x05\x06";
 constexpr std::size_t kZipEndBytes = 22;
 constexpr std::size_t kMaxUint16 = 0xFFFF;
@@ -63,33 +53,32 @@ bool EndsTar(std::string_view tail) { return tail.ends_with(std::string(kTarBloc
 
 }  // namespace
 
-std::optional<Archive::Kind> Archive::KindOf(Input& input) {
-  const std::string_view start = input.Peek(kTarBlockBytes);
-  const auto has = [start](std::size_t offset, std::string_view signature) {
-    return offset < start.size() && start.substr(offset).starts_with(signature);
-  };
-  // The second is a frame to skip, which parallel compressors put first.
-  if (has(0, "\x28\xB5\x2F\xFD") || has(1, "\x2A\x4D\x18")) return Kind::kZstd;
-  if (has(0, "BZh") && (has(4, "1AY&SY") || has(4, "\x17rE8P\x90"))) return Kind::kBzip2;
-  if (has(0, "\xFD\x37zXZ")) return Kind::kXz;
-  if (has(0, "PK\x03\x04") || has(0, kZipEnd)) return Kind::kZip;
-  if (has(kTarSignatureOffset, "ustar\0"sv) || has(kTarSignatureOffset, "ustar  \0"sv))
-    return Kind::kTar;
-  return std::nullopt;
+std::unique_ptr<Archive> Archive::Open(Input& input) {
+  for (const Layer layer : {Layer::kCompression, Layer::kFiles}) {
+    auto tried = std::make_unique<Archive>(input, layer);
+    if (tried->IsRecognised()) return tried;
+  }
+  return nullptr;
 }
 
-Archive::Archive(Input& packed, Kind kind)
-    : packed_(packed), kind_(kind), handle_(archive_read_new()) {
-  if (!handle_) throw std::bad_alloc();
-  // Anything less than OK means that libarchive would start another program for the work.
-  if (kSupport[static_cast<std::size_t>(kind)](handle_.get()) != ARCHIVE_OK) {
-    Reject("{}: this build cannot read {}; unpack the file first", packed.name(),
-           kNames[static_cast<std::size_t>(kind)]);
+Archive::Archive(Input& packed, Layer layer)
+    : packed_(packed), layer_(layer), handle_(archive_read_new()) {
+  archive* const handle = handle_.get();
+  if (handle == nullptr) throw std::bad_alloc();
+  archive_read_support_format_raw(handle);
+  archive_read_support_format_empty(handle);
+  if (layer == Layer::kFiles) {
+    archive_read_support_format_tar(handle);
+    // libarchive would take a file that starts with an id such as PK001 for a zip in pieces.
+    if (packed.Peek(4) != "PK00") archive_read_support_format_zip_streamable(handle);
+  } else if (archive_read_support_filter_bzip2(handle) != ARCHIVE_OK ||
+             archive_read_support_filter_xz(handle) != ARCHIVE_OK) {
+    // It would start another program for the work.
+    Fail(ErrorCode::kInternal, "this build's libarchive lacks bzip2 or xz");
   }
-  if (!holds_files()) {
-    archive_read_support_format_raw(handle_.get());
-    archive_read_support_format_empty(handle_.get());
-  }
+}
+
+bool Archive::IsRecognised() {
   const auto read = [](archive*, void* data, const void** bytes) -> la_ssize_t {
     Archive& self = *static_cast<Archive*>(data);
     try {
@@ -101,20 +90,34 @@ Archive::Archive(Input& packed, Kind kind)
       return ARCHIVE_FATAL;
     }
   };
-  if (archive_read_open(handle_.get(), this, nullptr, read, nullptr) != ARCHIVE_OK) RejectDamage();
-  // What is too short to be recognised would be passed through as it is.
-  if (!holds_files() && archive_filter_count(handle_.get()) < 2) RejectDamage();
+  if (archive_read_open(handle_.get(), this, nullptr, read, nullptr) != ARCHIVE_OK || failure_)
+    RejectDamage();
+  if (layer_ == Layer::kCompression && archive_filter_count(handle_.get()) < 2) return false;
+  ReadHeader();
+  const int format = archive_format(handle_.get()) & ARCHIVE_FORMAT_BASE_MASK;
+  if (layer_ == Layer::kFiles && (format == ARCHIVE_FORMAT_RAW || format == ARCHIVE_FORMAT_EMPTY))
+    return false;
+  is_recognised_ = true;
+  return true;
+}
+
+void Archive::ReadHeader() {
+  const Utf8Locale locale;
+  const int status = archive_read_next_header(handle_.get(), &entry_);
+  if (status != ARCHIVE_OK && status != ARCHIVE_WARN && status != ARCHIVE_EOF) RejectDamage();
+  if (status == ARCHIVE_EOF) entry_ = nullptr;
 }
 
 std::optional<std::string> Archive::NextFile() {
   const Utf8Locale locale;
-  while (!ended_) {
-    archive_entry* entry = nullptr;
-    const int status = archive_read_next_header(handle_.get(), &entry);
-    if (status != ARCHIVE_OK && status != ARCHIVE_WARN && status != ARCHIVE_EOF) RejectDamage();
-    ended_ = status == ARCHIVE_EOF;
-    if (!holds_files() && entries_++ == 0) return "";  // Even if it is empty.
-    if (ended_) break;
+  if (layer_ == Layer::kCompression && entries_ == 0) {
+    ++entries_;
+    return "";  // Even if it is empty.
+  }
+  while (entry_ != nullptr) {
+    if (entries_ > 0) ReadHeader();
+    archive_entry* const entry = entry_;
+    if (entry == nullptr) break;
     ++entries_;
     if (archive_entry_filetype(entry) == AE_IFDIR) continue;
 
@@ -131,16 +134,21 @@ std::optional<std::string> Archive::NextFile() {
 }
 
 std::size_t Archive::Read(std::span<char> out) {
-  if (ended_) return 0;
+  if (entry_ == nullptr) return 0;
   const la_ssize_t count = archive_read_data(handle_.get(), out.data(), out.size());
   if (count < 0) RejectDamage();
   return count;
 }
 
+bool Archive::is_zip() const { return archive_format(handle_.get()) == ARCHIVE_FORMAT_ZIP; }
+
 void Archive::Free::operator()(archive* handle) const { archive_read_free(handle); }
 
 std::string_view Archive::TakePacked() {
-  const std::string_view bytes = packed_.Take();
+  if (is_recognised_) packed_.Skip(std::exchange(held_, 0));
+  packed_.Peek(held_ + 1);
+  const std::string_view bytes = packed_.ahead().substr(held_);
+  held_ += bytes.size();
   packed_bytes_ += bytes.size();
   if (tail_.size() > 2 * kTailBytes) tail_.erase(0, tail_.size() - kTailBytes);
   tail_ += bytes;
@@ -152,12 +160,12 @@ bool Archive::IsWhole() {
   if (failure_) std::rethrow_exception(failure_);
   while (!TakePacked().empty()) {
   }
-  if (kind_ == Kind::kZip) return EndsZip(tail_, entries_);
+  if (is_zip()) return EndsZip(tail_, entries_);
   const std::uint64_t unread = packed_bytes_ - archive_filter_bytes(handle_.get(), -1);
   const std::string_view rest =
       std::string_view(tail_).substr(tail_.size() - std::min<std::uint64_t>(unread, tail_.size()));
   return rest.find_first_not_of('\0') == std::string_view::npos &&
-         (kind_ != Kind::kTar || EndsTar(tail_));
+         (layer_ == Layer::kCompression || EndsTar(tail_));
 }
 
 void Archive::RejectDamage(const char* cause) const {
@@ -165,7 +173,9 @@ void Archive::RejectDamage(const char* cause) const {
   if (archive_errno(handle_.get()) == ENOMEM) throw std::bad_alloc();
   if (cause == nullptr) cause = archive_error_string(handle_.get());
   Reject("{}: the {} data is cut short or damaged{}; copy the file again", packed_.name(),
-         kNames[static_cast<std::size_t>(kind_)],
+         layer_ == Layer::kCompression ? "compressed"
+         : is_zip()                    ? "zip"
+                                       : "tar",
          cause != nullptr ? fmt::format(" ({})", Printable(cause)) : "");
 }
 

@@ -1,4 +1,4 @@
-// Unpacks zstd, bzip2, xz, zip and tar as a stream, with libarchive.
+// Recognises bzip2, xz, zip and tar, and unpacks them as a stream, with libarchive.
 #pragma once
 
 #include <cstdint>
@@ -10,19 +10,21 @@
 
 #include "graph/io/sources/input.h"
 
-struct archive;  // NOLINT(readability-identifier-naming): libarchive's
+struct archive;        // NOLINT(readability-identifier-naming): libarchive's
+struct archive_entry;  // NOLINT(readability-identifier-naming)
 
 namespace edgewise {
 
 class Archive {
  public:
-  enum class Kind : std::uint8_t { kZstd, kBzip2, kXz, kZip, kTar };
+  // They are undone one at a time, so that each can be checked for what follows its end.
+  enum class Layer : std::uint8_t { kCompression, kFiles };
 
-  // By the signature.
-  static std::optional<Kind> KindOf(Input& input);
+  // Null if the input is none of these, and then nothing has been taken from it.
+  // `input` outlives the archive.
+  static std::unique_ptr<Archive> Open(Input& input);
 
-  // `packed` outlives the archive.
-  Archive(Input& packed, Kind kind);
+  Archive(Input& packed, Layer layer);
   Archive(const Archive&) = delete;
   Archive& operator=(const Archive&) = delete;
   ~Archive() = default;
@@ -38,19 +40,23 @@ class Archive {
     void operator()(archive* handle) const;
   };
 
-  bool holds_files() const { return kind_ == Kind::kZip || kind_ == Kind::kTar; }
+  bool is_zip() const;
+  bool IsRecognised();
+  void ReadHeader();
   std::string_view TakePacked();
   bool IsWhole();
   [[noreturn]] void RejectDamage(const char* cause = nullptr) const;
 
   Input& packed_;
-  const Kind kind_;
+  const Layer layer_;
   std::unique_ptr<archive, Free> handle_;
   std::exception_ptr failure_;  // Of reading `packed_`. It may not pass through libarchive.
   std::uint64_t packed_bytes_ = 0;
   std::string tail_;  // The last of those bytes.
   std::uint64_t entries_ = 0;
-  bool ended_ = false;
+  archive_entry* entry_ = nullptr;  // Null after the last.
+  bool is_recognised_ = false;
+  std::size_t held_ = 0;  // Bytes that libarchive has seen, and that are still in `packed_`.
 };
 
 }  // namespace edgewise

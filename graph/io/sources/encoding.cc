@@ -1,7 +1,9 @@
 #include "graph/io/sources/encoding.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <cstdint>
 #include <memory>
 
@@ -14,6 +16,13 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::size_t kMaxCharacterBytes = 16;  // In any encoding, with the escapes before it.
+
+constexpr std::array<std::pair<std::string_view, const char*>, 5> kMarks = {
+    {{kByteOrderMark, "UTF-8"},
+     {"\xFF\xFE\0\0"sv, "UTF-32LE"},
+     {"\0\0\xFE\xFF"sv, "UTF-32BE"},
+     {"\xFF\xFE", "UTF-16LE"},
+     {"\xFE\xFF", "UTF-16BE"}}};
 
 }  // namespace
 
@@ -38,15 +47,11 @@ std::optional<std::string> Decoder::Decode(std::string_view in) {
   return in.empty() ? std::optional(std::move(text)) : std::nullopt;
 }
 
-std::string WideEncodingOf(Input& bytes) {
-  const std::string_view start = bytes.Peek(4);
-  std::string shape(start);
-  std::ranges::transform(shape, shape.begin(), [](char c) { return c == '\0' ? '0' : 'x'; });
-  if (start == "\xFF\xFE\0\0"sv) return "UTF-32LE";
-  if (start == "\0\0\xFE\xFF"sv) return "UTF-32BE";
-  if (start.starts_with("\xFF\xFE") || shape == "x0x0") return "UTF-16LE";
-  if (start.starts_with("\xFE\xFF") || shape == "0x0x") return "UTF-16BE";
-  return {};
+std::optional<std::string> MarkedEncodingOf(Input& bytes) {
+  for (const auto& [mark, encoding] : kMarks) {
+    if (bytes.Peek(mark.size()) == mark) return encoding;
+  }
+  return std::nullopt;
 }
 
 ByteSource Decoded(Input& bytes, const std::string& encoding) {
@@ -68,18 +73,14 @@ ByteSource Decoded(Input& bytes, const std::string& encoding) {
 }
 
 void AppendCharacter(std::string& out, char32_t code) {
-  const unsigned more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  const unsigned lead = more == 0 ? 0 : 0xFF80U >> more;
-  out += static_cast<char>(lead | code >> (6 * more));
-  for (unsigned i = more; i-- > 0;) out += static_cast<char>(0x80U | (code >> (6 * i) & 0x3FU));
+  std::array<utf8proc_uint8_t, 4> bytes{};
+  out.append(bytes.begin(), bytes.begin() + utf8proc_encode_char(code, bytes.data()));
 }
 
 char32_t TakeCharacter(std::string_view& text) {
-  const auto lead = static_cast<std::uint8_t>(text.front());
-  const int ones = std::countl_one(lead);
-  char32_t code = lead & (0x7FU >> ones);
-  for (int i = 1; i < ones; ++i) code = code << 6U | (static_cast<std::uint8_t>(text[i]) & 0x3FU);
-  text.remove_prefix(std::max(ones, 1));
+  utf8proc_int32_t code = 0;
+  text.remove_prefix(utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                      std::ssize(text), &code));
   return code;
 }
 

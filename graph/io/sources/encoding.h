@@ -31,8 +31,8 @@ class Decoder {
   iconv_t handle_;
 };
 
-// UTF-16 or UTF-32, if a byte order mark or the zeros of the first characters say so; else empty.
-std::string WideEncodingOf(Input& bytes);
+// What the byte order mark says, if there is one.
+std::optional<std::string> MarkedEncodingOf(Input& bytes);
 
 // `bytes` outlives the source. Bytes that are no text in the encoding are an error.
 ByteSource Decoded(Input& bytes, const std::string& encoding);

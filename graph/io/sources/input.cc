@@ -53,13 +53,6 @@ std::string_view Input::Peek(std::size_t count) {
   return ahead().substr(0, count);
 }
 
-std::string_view Input::Take() {
-  Peek(1);
-  const std::string_view bytes = ahead();
-  Skip(bytes.size());
-  return bytes;
-}
-
 FileName::FileName(std::string_view name) {
   if (std::ranges::count(kCompressedEndings, Lowercase(EndingOf(name))) > 0) {
     compression = EndingOf(name);

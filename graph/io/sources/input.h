@@ -33,8 +33,6 @@ class Input {
 
   // The next `count` bytes, or all that are left.
   std::string_view Peek(std::size_t count);
-  // Skips some bytes and returns them: none only at the end.
-  std::string_view Take();
 
  private:
   std::string name_;

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <map>
 #include <utility>
 
 #include "common/errors.h"
 #include "common/text.h"
 #include "graph/io/limits.h"
 #include "graph/io/sources/archive.h"
-#include "graph/io/sources/gzip.h"
+#include "graph/io/sources/codecs.h"
 
 namespace edgewise {
 namespace {
@@ -71,23 +72,26 @@ std::vector<fs::path> FilesIn(const fs::path& folder) {
     FailWithErrno(error.code().value(), Printable(folder.string()));
   }
   std::ranges::sort(files, NaturalLess, &fs::path::native);
+  // Those of Graphalytics say how to read the others.
+  std::ranges::stable_partition(
+      files, [](const fs::path& file) { return FileName(file.native()).ending == ".properties"; });
   return files;
 }
 
 class Unpacker {
  public:
-  explicit Unpacker(const PartReader& read) : read_(read) {}
+  Unpacker(const PartReader& read, Replaced* replaced) : read_(read), replaced_(replaced) {}
 
   void Unpack(Input& input, int depth = 0) {
     if (depth > kMaxArchiveNesting) {
       Reject("{}: archives are nested more than {} deep; unpack the file first", input.name(),
              kMaxArchiveNesting);
     }
-    if (IsGzip(input)) {
-      Input unpacked(input.name(), Gunzip(input));
+    if (ByteSource source = Decompressed(input)) {
+      Input unpacked(input.name(), std::move(source));
       Unpack(unpacked, depth + 1);
-    } else if (const std::optional<Archive::Kind> kind = Archive::KindOf(input)) {
-      UnpackArchive(input, *kind, depth);
+    } else if (const std::unique_ptr<Archive> archive = Archive::Open(input)) {
+      UnpackArchive(*archive, input.name(), depth);
     } else {
       for (const auto& [signature, meaning] : kBinaries) {
         if (input.Peek(signature.size()) == signature)
@@ -117,41 +121,57 @@ class Unpacker {
   }
 
  private:
-  void UnpackArchive(Input& packed, Archive::Kind kind, int depth) {
-    Archive archive(packed, kind);
-    while (const std::optional<std::string> path = archive.NextFile()) {
+  void UnpackArchive(Archive& archive, const std::string& name, int depth) {
+    std::map<fs::path, std::uint64_t> numbers;  // Of the last member that had each path.
+    std::string updated;
+    for (std::uint64_t number = 0; const auto path = archive.NextFile(); ++number) {
       const auto starts_path = [&](std::string_view start) { return path->starts_with(start); };
       if (std::ranges::any_of(kSpreadsheetPaths, starts_path))
-        Reject("{}: this is {}", packed.name(), kSpreadsheet);
+        Reject("{}: this is {}", name, kSpreadsheet);
       if (IsNoPart(*path)) {
         left_out_.push_back(*path);
         continue;
       }
-      Input file(path->empty() ? packed.name() : packed.name() + '/' + Printable(*path),
+      if (replaced_ != nullptr && replaced_->contains({name, number})) continue;
+      const auto [earlier, is_new] =
+          numbers.try_emplace(fs::path(*path).lexically_normal(), number);
+      if (!is_new) {
+        updated = *path;
+        if (replaced_ != nullptr) replaced_->emplace(name, std::exchange(earlier->second, number));
+      }
+      if (!updated.empty()) continue;
+      Input file(path->empty() ? name : name + '/' + Printable(*path),
                  [&](std::span<char> out) { return archive.Read(out); });
       Unpack(file, depth + 1);
     }
+    if (updated.empty()) return;
+    Reject(
+        "{}: {} is replaced by a later member of that name; name the archive as a file, or unpack "
+        "it",
+        name, Quoted(updated));
   }
 
   const PartReader& read_;
+  Replaced* const replaced_;
   std::size_t parts_ = 0;
   std::vector<std::string> left_out_;
 };
 
 }  // namespace
 
-std::vector<std::string> ForEachPart(const std::string& path, const PartReader& read) {
+std::vector<std::string> ForEachPart(const std::string& path, const PartReader& read,
+                                     Replaced* replaced) {
   if (std::error_code error; path == "-" || !fs::is_directory(path, error)) {
     Input input = Input::Open(path);
-    return ForEachPart(input, read);
+    return ForEachPart(input, read, replaced);
   }
-  Unpacker unpacker(read);
+  Unpacker unpacker(read, replaced);
   unpacker.UnpackFolder(path);
   return std::move(unpacker).Finish(Printable(path));
 }
 
-std::vector<std::string> ForEachPart(Input& input, const PartReader& read) {
-  Unpacker unpacker(read);
+std::vector<std::string> ForEachPart(Input& input, const PartReader& read, Replaced* replaced) {
+  Unpacker unpacker(read, replaced);
   unpacker.Unpack(input);
   return std::move(unpacker).Finish(input.name());
 }

@@ -1,0 +1,146 @@
+// GEXF, Gephi's format.
+//
+//   <gexf><graph defaultedgetype="undirected">
+//     <attributes class="edge"><attribute id="0" title="length" type="double"/></attributes>
+//     <nodes><node id="a"/></nodes>
+//     <edges><edge source="a" target="b" weight="2">
+//       <attvalues><attvalue for="0" value="0.5"/></attvalues></edge></edges>
+//
+// Vertices go by their id. Nested nodes belong to the one graph, and so do edges of all times.
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "common/errors.h"
+#include "graph/io/declared.h"
+#include "graph/io/format.h"
+#include "graph/io/formats/weight_attribute.h"
+#include "graph/io/formats/xml.h"
+#include "graph/io/table/names.h"
+
+namespace edgewise {
+namespace {
+
+bool HasSignature(Opening opening) {
+  const auto opens_root = [](std::string_view line) {
+    return line.find("<gexf") != std::string_view::npos;
+  };
+  const auto root = std::ranges::find_if(opening, [&](std::string_view line) {
+    return opens_root(line) || line.find("<graphml") != std::string_view::npos;
+  });
+  return opening.front().starts_with('<') && root != opening.end() && opens_root(*root);
+}
+
+class GexfReader {
+ public:
+  GexfReader(LineReader& file, Reading& reading)
+      : file_(file), reading_(reading), weight_name_(WeightName(reading.options)) {
+    if (weight_name_ == "weight") edges_.set_default_weight("1");  // Gephi writes no weight of 1.
+  }
+
+  void Read() && {
+    ParseXml(file_, {.open = [this](const XmlTag& tag) { Open(tag); },
+                     .text = [this](std::string_view text) { AddText(text); },
+                     .close = [this] { Close(); }});
+    if (!way_) Reject("{}: the file has no <graph>", file_.name());
+    vertices_.CheckAllDeclared(file_.name(), "the file");
+    const DeclaredEdges::Placer place = vertices_.AddToGraph(reading_, file_.name());
+    std::move(edges_).AddToGraph(
+        file_.name(), way_ == Way::kOneWay ? Direction::kDirected : Direction::kUndirected, place);
+  }
+
+ private:
+  struct OpenEdge {
+    Edge ends;
+    Way way = Way::kBothWays;
+    std::uint64_t line = 0;
+    std::optional<std::string> weight;
+    bool has_value = false;  // Of the attribute for the weight.
+  };
+
+  static Way WayOf(std::optional<std::string_view> type, Way otherwise) {
+    return type ? WayOfType(*type) : otherwise;
+  }
+
+  void Open(const XmlTag& tag) {
+    if (open_.empty() && tag.name != "gexf")
+      Reject("this XML is <{}>, and not <gexf>", Printable(tag.name));
+    const std::string parent = open_.empty() ? "" : open_.back();
+    open_.emplace_back(tag.name);
+    if (tag.name == "graph" && parent == "gexf") {
+      if (std::exchange(way_, WayOf(tag.Find("defaultedgetype"), Way::kBothWays)))
+        Reject("a second graph begins here; keep one in each file");
+    } else if (tag.name == "attributes") {
+      is_for_edges_ = tag.Find("class") == "edge";
+    } else if (tag.name == "attribute" && is_for_edges_) {
+      ids_.emplace_back(tag.Get("id"));
+      titles_.emplace_back(tag.Find("title").value_or(ids_.back()));
+      defaults_.emplace_back();
+    } else if (tag.name == "node") {
+      vertices_.Declare(tag.Get("id"));
+    } else if (tag.name == "edge") {
+      BeginEdge(tag);
+    } else if (tag.name == "attvalue" && edge_ && attribute_) {
+      // The format's first version has `id` for `for`.
+      if ((tag.Find("for") ? tag.Find("for") : tag.Find("id")) != ids_[*attribute_]) return;
+      if (std::exchange(edge_->has_value, true) && reading_.weighted())
+        Reject("this edge has several weights, as for several times; export one time");
+      edge_->weight = tag.Get("value");
+    }
+  }
+
+  void BeginEdge(const XmlTag& tag) {
+    if (!way_ || edge_) Reject("this <edge> stands in no <graph>, or in another edge");
+    if (edges_.size() == 0 && reading_.wants_weights()) ChooseAttribute();
+    edge_ = {{vertices_.Mention(tag.Get("source"), tag.line),
+              vertices_.Mention(tag.Get("target"), tag.line)},
+             WayOf(tag.Find("type"), *way_),
+             tag.line};
+    if (attribute_ && !Trim(defaults_[*attribute_]).empty())
+      edge_->weight = Trim(defaults_[*attribute_]);
+    if (const auto own = tag.Find("weight"); own && weight_name_ == "weight") edge_->weight = *own;
+  }
+
+  void ChooseAttribute() {
+    attribute_ = FindName(titles_, weight_name_);
+    if (!attribute_ && weight_name_ != "weight") RejectWeightName(weight_name_, titles_);
+  }
+
+  void AddText(std::string_view text) {
+    if (!is_for_edges_ || defaults_.empty() || open_.back() != "default") return;
+    if ((defaults_.back() += text).size() > kMaxLineBytes) Reject("the default is too long");
+  }
+
+  void Close() {
+    if (open_.back() == "edge") {
+      const OpenEdge edge = *std::exchange(edge_, std::nullopt);
+      edges_.Add(edge.ends, edge.weight, edge.line, edge.way);
+    }
+    open_.pop_back();
+  }
+
+  LineReader& file_;
+  Reading& reading_;
+  const std::string weight_name_;
+  std::vector<std::string> open_;  // The names of the elements.
+  std::optional<Way> way_;         // Of the graph, once it has begun.
+  bool is_for_edges_ = false;      // The <attributes> that began last.
+  std::vector<std::string> ids_;   // These three are by attribute of edges.
+  std::vector<std::string> titles_;
+  std::vector<std::string> defaults_;
+  std::optional<std::size_t> attribute_;  // That holds the weight.
+  std::optional<OpenEdge> edge_;
+  KeyedVertices vertices_;
+  DeclaredEdges edges_{reading_};
+};
+
+}  // namespace
+
+constexpr Format kGexf = {
+    .name = "gexf",
+    .endings = {".gexf"},
+    .takes = Format::kWeightColumn,
+    .has_signature = HasSignature,
+    .read = [](LineReader& file, Reading& reading) { GexfReader(file, reading).Read(); }};
+
+}  // namespace edgewise

@@ -1,0 +1,40 @@
+// Which of the things that a file says of an edge is its weight.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "graph/io/reading.h"
+
+namespace edgewise {
+
+// The one that --weight-column names, or else "weight".
+std::string WeightName(const ReadOptions& options);
+
+// Refuses a name that is not among those that edges have.
+[[noreturn]] void RejectWeightName(std::string_view name, std::span<const std::string> names);
+
+// For formats whose rows have no names and start with the two ids. From 0.
+std::size_t WeightPosition(const ReadOptions& options, const std::string& file);
+
+struct Attribute {
+  std::string key;
+  std::string value;
+};
+
+// For formats that declare no keys. The first edge with a weight settles how it is spelled, so that
+// an edge without `length` is not weighed by its `Length`. Without a `weight`, `value` will do.
+class WeightAttribute {
+ public:
+  explicit WeightAttribute(const Reading& reading) : reading_(reading) {}
+
+  std::optional<std::string_view> Among(std::span<const Attribute> attributes);
+
+ private:
+  const Reading& reading_;
+  std::optional<std::string> key_;
+};
+
+}  // namespace edgewise

@@ -1,0 +1,289 @@
+#include "graph/io/table/dialect.h"
+
+#include <algorithm>
+#include <functional>
+#include <optional>
+#include <ranges>
+#include <utility>
+
+#include "common/errors.h"
+#include "common/text.h"
+#include "graph/io/table/attributes.h"
+#include "graph/io/table/names.h"
+#include "graph/io/table/row_reader.h"
+#include "graph/io/table/weight_reader.h"
+
+namespace edgewise {
+namespace {
+
+constexpr std::size_t kMaxTitleLines = 30;
+
+// One that is neither empty nor a comment, with the lines that a quoted cell runs on to.
+struct Line {
+  std::string text;
+  std::uint64_t number = 0;
+  bool follows_gap = false;
+};
+
+using Lines = std::span<const Line>;
+
+// Leaves them unread.
+std::vector<Line> PeekLines(LineReader& file, std::string_view delimiters, bool has_comments) {
+  std::vector<Cells> splitters(delimiters.begin(), delimiters.end());
+  std::vector<Line> lines;
+  std::string joined;
+  bool follows_gap = false;
+  file.Mark();
+  for (std::optional<std::string_view> text; lines.size() < kSampleRows && (text = file.Next());) {
+    const std::uint64_t number = file.number();
+    if (IsRule(*text) || (has_comments && LooksLikeComment(*text))) continue;
+    if (text->find_first_not_of(kDelimiters) == std::string_view::npos) {
+      follows_gap = true;
+      continue;
+    }
+    // By a wrong delimiter, a quote that closes may seem to open.
+    for (Cells& cells : splitters) {
+      if (file.number() == number && std::ranges::count(*text, '"') % 2 == 1)
+        SplitRow(*text, file, cells, joined);
+    }
+    lines.push_back({std::string(*text), number, std::exchange(follows_gap, false)});
+  }
+  file.Rewind();
+  return lines;
+}
+
+// What one delimiter makes of the lines.
+struct Split {
+  Split(Lines lines, char by) : delimiter(by) {
+    Cells cells(by);
+    std::optional<std::pair<std::size_t, std::size_t>> widths;
+    for (const Line& line : lines) {
+      const Cells::Outcome outcome = cells.Split(line.text);
+      rows.push_back(cells.ToRow());
+      const bool divides = outcome == Cells::Outcome::kSplit
+                               ? cells.size() >= 2
+                               : outcome != Cells::Outcome::kTextAfterQuote && cells.size() >= 1;
+      divided += divides ? 1 : 0;
+      has_stray_quote = has_stray_quote || cells.HasStrayQuote();
+      if (rows.size() == 1 && lines.size() > 2) continue;  // A header may be narrower.
+      if (!widths) widths = {cells.size(), cells.filled_size()};
+      is_even = is_even && divides &&
+                (widths->first == cells.size() || widths->second == cells.filled_size());
+    }
+    while (first + 2 < rows.back().size() && SampleColumn{rows, first}.IsEmpty()) ++first;
+  }
+
+  bool HasNumbersForEnds() const {
+    const auto fits = [](std::string_view cell) { return cell.empty() || IsDecimal(cell); };
+    return std::ranges::all_of(Rows(rows).subspan(rows.size() > 1 ? 1 : 0), [&](const Row& row) {
+      return fits(CellOf(row, first)) && fits(CellOf(row, first + 1));
+    });
+  }
+  // Whether the first two cells are ids of one kind.
+  bool HasEnds() const {
+    return HasNumbersForEnds() || Overlap({rows, first}, {rows, first + 1}) > 0 ||
+           IsAttributes(CellOf(rows.back(), 2));
+  }
+
+  char delimiter;
+  std::vector<Row> rows;
+  std::size_t divided = 0;  // Rows with two cells or more.
+  bool is_even = true;
+  bool has_stray_quote = false;
+  std::size_t first = 0;  // The first column that is not empty.
+};
+
+// Whether a delimiter that comes later, and splits evenly, shows the `leader` to be part of a cell.
+bool Overrules(const Split& other, const Split& leader) {
+  if (leader.has_stray_quote && !other.has_stray_quote && leader.delimiter != '\t') return true;
+  if (leader.delimiter != '\t' || !leader.is_even) return other.HasEnds();
+  return other.HasNumbersForEnds() || CellOf(leader.rows.back(), 0).ends_with(other.delimiter);
+}
+
+// Whether the two cut the ends differently, and either may be meant: "a,b;c" or "a b 0,5".
+bool Rivals(const Split& other, const Split& leader) {
+  if (leader.delimiter == '\t' || other.delimiter == '|') return false;
+  if (other.delimiter == kBlanks) {
+    return leader.delimiter == ',' && std::ranges::all_of(other.rows, [](const Row& row) {
+             return row.size() > 2 && IsNumber(row.back()) &&
+                    (row[0] + row[1]).find(',') == std::string::npos;
+           });
+  }
+  const std::string ends =
+      fmt::format("{} {}", CellOf(leader.rows.back(), 0), CellOf(leader.rows.back(), 1));
+  return ends.find(other.delimiter) != ends.find({other.delimiter, ' '});
+}
+
+struct Choice {
+  char delimiter = kBlanks;
+  std::optional<char> rival;
+};
+
+// A file with a bad row must still be split as its author meant, so that the error names that row.
+// Hence one that splits only half of the rows still goes before blanks.
+Choice ChooseDelimiter(Lines lines, std::string_view file_name) {
+  std::vector<Split> splits;
+  for (const char delimiter : kDelimiters) {
+    const auto has_it = [delimiter](const Line& line) {
+      return line.text.find(delimiter) != std::string::npos;
+    };
+    if (delimiter == kBlanks || std::ranges::any_of(lines, has_it))
+      splits.emplace_back(lines, delimiter);
+  }
+  std::ranges::stable_partition(splits,
+                                [&](const Split& one) { return 2 * one.divided >= lines.size(); });
+  std::ranges::stable_partition(
+      splits, [](const Split& one) { return one.is_even && one.delimiter != kBlanks; });
+  const Split& leader = splits.front();
+  const std::string ending = FileName(file_name).ending;
+  const bool is_named = (ending == ".csv" && leader.delimiter == ',') ||
+                        (ending == ".tsv" && leader.delimiter == '\t');
+  Choice choice{leader.delimiter};
+  // Two numbers cannot be split wrongly, and a later row may have a space for its tab.
+  if (leader.delimiter == '\t' && leader.rows.back().size() == 2 &&
+      leader.rows == splits.back().rows && leader.HasNumbersForEnds())
+    return {kBlanks};
+  if (leader.is_even && (leader.HasEnds() || (is_named && !splits.back().HasNumbersForEnds())))
+    return choice;
+  for (const Split& other : std::span(splits).subspan(1)) {
+    if (other.is_even && Overrules(other, leader)) return {other.delimiter};
+    if (other.is_even && leader.is_even && Rivals(other, leader)) choice.rival = other.delimiter;
+  }
+  return choice;
+}
+
+// Whether it has numbers for ends, or a word for an end that the rows below it have too.
+bool IsLikeAnEdge(Rows rows, std::size_t index) {
+  Row ends = {std::string(CellOf(rows[index], 0)), std::string(CellOf(rows[index], 1))};
+  if (IsNumber(ends[0]) && (ends[1].empty() || IsNumber(ends[1]))) return true;
+  std::erase_if(ends, IsNumber);
+  return std::ranges::any_of(rows.subspan(index + 1), std::bind_front(SharesAnEnd, ends));
+}
+
+struct Top {
+  std::size_t index = 0;
+  std::optional<char> delimiter;
+};
+
+// A header that names the ends says what the delimiter is, and that all above it is a title.
+// Blanks come last, since they find "from" and "to" in many a sentence.
+std::optional<Top> FindNamingHeader(Lines lines, std::size_t most, std::string_view delimiters,
+                                    const ReadOptions& options) {
+  for (const char delimiter : delimiters) {
+    for (std::size_t i = 0; i < std::min(lines.size(), most + 1); ++i) {
+      const Row names = RowOf(lines[i].text, delimiter);
+      if (names.size() < 2 || NamingOf(names, options) < Naming::kClear) continue;
+      const Split split(lines, delimiter);
+      const Rows below = Rows(split.rows).subspan(i + 1);
+      const auto fits = [&](const Row& row) {
+        return delimiter == kBlanks ? row.size() - names.size() <= 1 : row.size() >= 2;
+      };
+      const auto is_edge = [&](std::size_t above) {
+        return split.rows[above].size() >= 2 && IsLikeAnEdge(split.rows, above);
+      };
+      if (!below.empty() && std::ranges::none_of(below, fits)) continue;
+      if (!lines[i].follows_gap && std::ranges::any_of(std::views::iota(0UL, i), is_edge)) continue;
+      // Among rows with tabs, some may have been typed with spaces.
+      if (delimiter == '\t' && !std::ranges::all_of(below, fits)) return Top{i};
+      return Top{i, delimiter};
+    }
+  }
+  return std::nullopt;
+}
+
+// Without such a header, a title is lines of another width that are like no edge. It stands above
+// an empty row, above ids that are numbers, or above what may be a header.
+std::size_t CountTitleLines(Lines lines, char delimiter, const ReadOptions& options) {
+  const Split split(lines, delimiter);
+  const Rows rows = split.rows;
+  const std::size_t width = rows[rows.size() * 3 / 4].size();
+  const auto is_title = [&](std::size_t i) {
+    return rows[i].size() != width && !IsLikeAnEdge(rows, i) &&
+           !NamesIn(lines[i].text, width, options);
+  };
+  std::size_t top = 0;
+  while (top + 1 < rows.size() && top < kMaxTitleLines && is_title(top)) ++top;
+  if (top == 0 || lines[top].follows_gap || lines[top - 1].text.starts_with("sep=")) return top;
+
+  const bool has_numbers = IsDecimal(CellOf(rows.back(), 0)) && IsDecimal(CellOf(rows.back(), 1));
+  const bool is_headed = options.header == true || NamingOf(rows[top], options) != Naming::kNone ||
+                         (IsNumber(CellOf(rows.back(), 2)) && !IsNumber(CellOf(rows[top], 2))) ||
+                         CellOf(rows[top], 0).empty();
+  const bool is_sentence = delimiter == kBlanks && has_numbers && rows[top - 1].size() > width;
+  if (rows[top - 1].size() >= 2 && !is_sentence && !is_headed) --top;  // It is the header.
+  return has_numbers || is_headed || (top > 0 && lines[top].follows_gap) ? top : 0;
+}
+
+Top FindTop(Lines lines, const std::string& file, std::string_view delimiters,
+            const ReadOptions& options) {
+  const std::size_t most = options.skip_lines || options.header == false ? 0 : kMaxTitleLines;
+  const auto choose = [&](Lines table) {
+    return options.delimiter ? Choice{*options.delimiter} : ChooseDelimiter(table, file);
+  };
+  std::optional<Top> top = FindNamingHeader(lines, most, delimiters, options);
+  if (top && top->delimiter) return *top;
+  if (!top) {
+    const Lines later = lines.subspan(std::min(lines.size() / 2, kMaxTitleLines));
+    top = Top{most > 0 ? CountTitleLines(lines, choose(later).delimiter, options) : 0};
+  }
+  const Lines table = lines.subspan(top->index);
+  const auto [delimiter, rival] = choose(table);
+  if (!rival) return {top->index, delimiter};
+  Sample shown{.file = file, .rows = Split(table, delimiter).rows};
+  for (const Line& line : table) shown.lines.push_back(line.number);
+  shown.Refuse(
+      fmt::format("both {0}s and {1}s split the rows evenly.\n  If {0}s separate the cells, pass "
+                  "--delimiter {0}. If {1}s do, pass --delimiter {1}.",
+                  DelimiterWord(delimiter), DelimiterWord(*rival)));
+}
+
+void SkipLines(LineReader& file, std::uint64_t count) {
+  while (file.number() < count && file.Next()) {
+  }
+}
+
+void ReadRows(LineReader& file, const ReadOptions& options, Sample& sample) {
+  RowReader rows(file, sample.delimiter);
+  bool has_header = false;
+  const auto is_row = [&](std::string_view text) {
+    if (options.comments.has_value() ? !*options.comments
+                                     : has_header && rows.IsShapedAsRow(text, sample.first_width))
+      return true;
+    if (sample.comments.size() < kSampleRows)
+      sample.comments.push_back({std::string(text), rows.line()});
+    return false;
+  };
+  file.Mark();
+  // A row that does not split is left for the reader to refuse.
+  while (sample.rows.size() < kSampleRows && rows.TryNext(is_row) == Cells::Outcome::kSplit) {
+    sample.rows.push_back(rows.cells().ToRow());
+    sample.lines.push_back(rows.line());
+    if (sample.rows.size() > 1) continue;
+    sample.first_width = rows.cells().size();
+    has_header =
+        sample.delimiter != kBlanks && NamingOf(sample.rows.front(), options) >= Naming::kClear;
+  }
+  sample.is_whole = file.is_at_end();
+  file.Rewind();
+}
+
+}  // namespace
+
+Sample TakeSample(LineReader& file, const ReadOptions& options, Remarks& notes) {
+  SkipLines(file, options.skip_lines.value_or(0));
+  const std::string_view delimiters =
+      options.delimiter ? std::string_view(&*options.delimiter, 1) : kDelimiters;
+  const std::vector<Line> lines = PeekLines(file, delimiters, options.comments != false);
+  const Top top = lines.empty() ? Top() : FindTop(lines, file.name(), delimiters, options);
+  if (top.index > 0) {
+    SkipLines(file,
+              lines[top.index - 1].number + std::ranges::count(lines[top.index - 1].text, '\n'));
+    notes.Add(file.name(),
+              fmt::format("what stands above line {} is a title", lines[top.index].number));
+  }
+  Sample sample{.file = file.name(), .delimiter = top.delimiter.value_or(delimiters.back())};
+  ReadRows(file, options, sample);
+  return sample;
+}
+
+}  // namespace edgewise

@@ -1,0 +1,16 @@
+// Where the table in a text file begins, and what separates its cells.
+#pragma once
+
+#include <string>
+
+#include "edgewise/graph.h"
+#include "graph/io/findings.h"
+#include "graph/io/line_reader.h"
+#include "graph/io/table/sample.h"
+
+namespace edgewise {
+
+// Reads past any title, and no further. Refuses a file that two delimiters fit.
+Sample TakeSample(LineReader& file, const ReadOptions& options, Remarks& notes);
+
+}  // namespace edgewise

@@ -1,0 +1,91 @@
+#include "graph/io/table/edge_list_writer.h"
+
+#include <algorithm>
+
+#include "common/text.h"
+#include "graph/io/table/layout.h"
+#include "graph/io/table/names.h"
+#include "graph/repeats.h"
+
+namespace edgewise {
+namespace {
+
+Sample SampleOf(const LabeledGraph& graph) {
+  const EdgeList& topology = graph.topology;
+  Sample sample{.delimiter = kBlanks, .is_whole = topology.edges.size() <= kSampleRows};
+  for (EdgeId e = 0; e < std::min(topology.edges.size(), kSampleRows); ++e) {
+    const auto [source, target] = topology.edges[e];
+    Row& row = sample.rows.emplace_back(
+        Row{std::string(graph.ids[source]), std::string(graph.ids[target])});
+    if (IsWeighted(topology)) row.push_back(WeightText(topology, e));
+    sample.lines.push_back(e + 1);
+    sample.first_width = row.size();
+  }
+  return sample;
+}
+
+// Whether the rows would be read back as the edges that they are.
+bool NeedNoHeader(const Sample& sample, EdgeId count) {
+  try {
+    const Layout layout = LayOut(sample, {});
+    return layout.kind == TableKind::kEdges && layout.first_row == FirstRow::kEdge &&
+           !MayCountTheRest(sample, count - 1);
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+// Two names alone could be an edge, if the graph had such vertices.
+Row HeaderFor(const LabeledGraph& graph, bool has_types) {
+  Row names = {"source", "target"};
+  if (IsWeighted(graph.topology)) names.emplace_back("weight");
+  if (has_types) names.emplace_back("type");
+  for (bool is_taken = names.size() == 2; is_taken;) {
+    is_taken = false;
+    for (VertexId v = 0; v < graph.ids.size(); ++v)
+      is_taken = is_taken || graph.ids[v] == names[0] || graph.ids[v] == names[1];
+    if (is_taken) names = {names[0] + '_', names[1] + '_'};
+  }
+  return names;
+}
+
+void WarnOfLoneVertices(const EdgeList& graph, Output& out) {
+  std::vector<bool> has_edge(graph.vertex_count);
+  for (const Edge edge : graph.edges) has_edge[edge.source] = has_edge[edge.target] = true;
+  if (const auto lost = std::ranges::count(has_edge, false); lost > 0) {
+    out.Warn(fmt::format("an edge list has no place for {} without edges; GraphML has",
+                         Counted(lost, "vertex", "vertices")));
+  }
+}
+
+}  // namespace
+
+void WriteEdgeList(const LabeledGraph& graph, char delimiter, Output& out, Formulas formulas) {
+  const EdgeList& topology = graph.topology;
+  WarnOfLoneVertices(topology, out);
+  RowWriter rows(out, delimiter, formulas);
+  bool has_types = topology.directed;
+  bool has_header = true;
+  if (delimiter == kBlanks) {
+    // Other programs take each row of such a file for an edge, so it speaks in comments if it can.
+    has_types = topology.directed && IsSymmetric(topology.edges);
+    if (topology.directed && !has_types) out.Write("# Directed graph\n");
+    const Sample sample = SampleOf(graph);
+    has_header =
+        has_types || (!sample.rows.empty() && !NeedNoHeader(sample, topology.edge_count()));
+    if (has_header && NamingOf(sample.rows.front(), {}) != Naming::kClear) out.Write("# ");
+  }
+  if (has_header) {
+    for (const std::string& name : HeaderFor(graph, has_types)) rows.AddText(name);
+    rows.EndRow();
+  }
+  for (EdgeId e = 0; e < topology.edge_count(); ++e) {
+    rows.AddText(graph.ids[topology.edges[e].source]);
+    rows.AddText(graph.ids[topology.edges[e].target]);
+    if (IsWeighted(topology)) rows.AddNumber(WeightText(topology, e));
+    if (has_types) rows.AddText("Directed");
+    rows.EndRow();
+  }
+}
+
+}  // namespace edgewise

@@ -1,0 +1,44 @@
+#include "graph/io/table/layout.h"
+
+#include <algorithm>
+
+#include "common/text.h"
+#include "graph/io/format.h"
+#include "graph/io/table/names.h"
+#include "graph/io/table/rules.h"
+
+namespace edgewise {
+
+std::string Layout::NameOf(std::size_t column) const {
+  const std::string name(CellOf(names, column));
+  const bool is_plain = IsName(name) && !name.starts_with('-') &&
+                        Quoted(name) == "'" + name + "'" && name.find('\'') == std::string::npos;
+  return is_plain && std::ranges::count(names, name) == 1 ? Quoted(name)
+                                                          : std::to_string(column + 1);
+}
+
+bool AreSaidToBeEdges(const ReadOptions& options) {
+  const bool is_edge_list = !options.format.empty() && &FormatNamed(options.format) == &kEdgeList;
+  return is_edge_list || !options.source_column.empty() || !options.target_column.empty();
+}
+
+Layout LayOut(const Sample& sample, const ReadOptions& options, const Layout* before) {
+  const bool are_edges = AreSaidToBeEdges(options);
+  if (const TableKind kind = are_edges ? TableKind::kEdges : KindOf(sample, options);
+      kind != TableKind::kEdges)
+    return {kind};
+
+  Layout layout = SettleHeader(sample, options, before);
+  // A file that was cut into parts has its header in the first alone.
+  if (before != nullptr && layout.names.empty() && layout.width == before->width) {
+    const FirstRow first_row = layout.first_row;
+    layout = *before;
+    layout.first_row = first_row;
+    return layout;
+  }
+  if (!are_edges) CheckRowsAreEdges(sample, options, layout);
+  ChooseColumns(sample, options, layout);
+  return layout;
+}
+
+}  // namespace edgewise

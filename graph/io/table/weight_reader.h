@@ -1,0 +1,38 @@
+// Weights as people and spreadsheets write them: 0.5 or 0,5, and 1,234.5 or 1.234,5 or 1 234,5.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "graph/weights.h"
+
+namespace edgewise {
+
+// With either decimal mark.
+bool IsNumber(std::string_view text);
+// Its value, roughly. Where both marks fit, by the point.
+std::optional<double> NumberIn(std::string_view text);
+
+// The mark, if the text is a number with only one of the two. So "0,5" shows one, and "1,500" none.
+std::optional<char> DecimalMarkOf(std::string_view text);
+
+// Holds the weights of a file to one decimal mark. Until one is known, "1.500" is taken as 1.5, and
+// "1,500" is refused.
+class WeightReader {
+ public:
+  explicit WeightReader(std::optional<char> mark) : mark_(mark) {}
+
+  Decimal Read(std::string_view text);
+
+  // A weight whose point may separate thousands, if no other weight has settled that.
+  std::optional<std::string> unsettled() const { return mark_ ? std::nullopt : assumed_; }
+
+ private:
+  void Settle(char mark, std::string_view text);
+
+  std::optional<char> mark_;
+  std::optional<std::string> assumed_;
+};
+
+}  // namespace edgewise
