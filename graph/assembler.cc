@@ -79,6 +79,8 @@ VertexId GraphAssembler::AddEnd(std::string_view id, std::uint64_t line) {
 }
 
 Edge GraphAssembler::AddEnds(std::string_view source, std::string_view target, std::uint64_t line) {
+  numbering_->Prefetch(source);
+  numbering_->Prefetch(target);
   CheckId(target);  // Before the source is added, so that a refused edge leaves no trace.
   return {AddEnd(source, line), AddEnd(target, line)};
 }

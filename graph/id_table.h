@@ -42,6 +42,10 @@ class IdIndex {
   explicit IdIndex(const IdTable& table);
 
   std::optional<VertexId> Find(std::string_view id) const;
+  // Says that it will be asked for soon.
+  [[gnu::always_inline, gnu::flatten]] void Prefetch(std::string_view id) const {
+    vertices_.prefetch(id);
+  }
   // Takes in a vertex that the table has gained.
   void Add(VertexId v);
 

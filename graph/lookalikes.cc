@@ -42,16 +42,17 @@ std::string Casefolded(std::string_view id) {
   return {folded, folded + size};
 }
 
-// Those at the ends go, and each run of others becomes one space.
-void TidyBlanks(std::string& id) {
-  std::size_t kept = 0;
-  bool follows_blank = false;
+// Those at the ends go, and each run of others becomes one space. But blanks that pad a number
+// stay, as zeros do: "A  7" is to "A 7" as 007 is to 7.
+std::string WithTidyBlanks(std::string_view id) {
+  std::string tidy;
+  std::size_t blanks = 0;
   for (const char c : id) {
-    if (follows_blank && !IsSpace(c) && kept > 0) id[kept++] = ' ';
-    follows_blank = IsSpace(c);
-    if (!follows_blank) id[kept++] = c;
+    if (!IsSpace(c) && blanks > 0 && !tidy.empty()) tidy.append(IsDigit(c) ? blanks : 1, ' ');
+    blanks = IsSpace(c) ? blanks + 1 : 0;
+    if (blanks == 0) tidy += c;
   }
-  id.resize(kept);
+  return tidy;
 }
 
 // pandas writes 2 as 2.0, R writes 100000 as 1e+05, and NumPy 20 as 2.000e+01. Zeros in front stay.
@@ -70,8 +71,7 @@ void RespellNumber(std::string& id) {
 }
 
 std::string LooseForm(std::string_view id) {
-  std::string form = Casefolded(id);
-  TidyBlanks(form);
+  std::string form = WithTidyBlanks(Casefolded(id));
   RespellNumber(form);
   return form;
 }
@@ -82,6 +82,10 @@ std::vector<Lookalike> FindLookalikes(const IdTable& ids) {
   const std::hash<std::string_view> hash;
   absl::flat_hash_map<std::size_t, VertexId> models;  // By the hash of the loose form.
   std::vector<Lookalike> found;
+  std::size_t others = 0;
+  for (VertexId v = 0; v < ids.size(); ++v) others += IsPlain(ids[v]) ? 0 : 1;
+  if (others == 0) return found;
+  models.reserve(others);
   const auto compare = [&](VertexId v, VertexId model) {
     if (LooseForm(ids[v]) == LooseForm(ids[model])) found.push_back({v, model});
   };
@@ -90,7 +94,7 @@ std::vector<Lookalike> FindLookalikes(const IdTable& ids) {
     const auto [model, is_new] = models.try_emplace(hash(LooseForm(ids[v])), v);
     if (!is_new) compare(v, model->second);
   }
-  for (VertexId v = 0; v < ids.size() && !models.empty(); ++v) {
+  for (VertexId v = 0; v < ids.size(); ++v) {
     const auto model = IsPlain(ids[v]) ? models.find(hash(ids[v])) : models.end();
     if (model != models.end()) compare(v, model->second);
   }

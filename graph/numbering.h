@@ -43,6 +43,7 @@ class Numbering {
   [[gnu::always_inline, gnu::flatten]] void Prefetch(std::uint64_t number) const {
     number < dense_.size() ? __builtin_prefetch(&dense_[number]) : sparse_.prefetch(number);
   }
+  [[gnu::always_inline]] void Prefetch(std::string_view text) const { by_text_.Prefetch(text); }
 
  private:
   static constexpr VertexId kNone = std::numeric_limits<VertexId>::max();

@@ -45,22 +45,33 @@ void ForEachRepeat(std::span<const Edge> edges, bool directed,
     return (KeyOf(ends) * kGoldenRatio >> 32U) * buckets >> 32U;
   };
 
-  std::vector<std::size_t> next(buckets);  // Where a bucket's next entry goes; at last, its end.
-  for (const Edge edge : edges) ++next[bucket_of(ends_of(edge))];
-  std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
-  std::vector<Entry> entries(edges.size());
-  for (EdgeId edge = 0; edge < edges.size(); ++edge) {
-    const Edge ends = ends_of(edges[edge]);
-    entries[next[bucket_of(ends)]++] = {ends, edge};
-  }
+  std::vector<std::size_t> sizes(buckets);
+  for (const Edge edge : edges) ++sizes[bucket_of(ends_of(edge))];
 
-  for (std::size_t begin = 0; const std::size_t end : next) {
-    absl::flat_hash_map<std::uint64_t, EdgeId> first_of;
-    first_of.reserve(std::min(end - begin, 2 * edges.size() / buckets));
-    for (; begin < end; ++begin) {
-      const auto [ends, edge] = entries[begin];
-      const auto [first, is_new] = first_of.try_emplace(KeyOf(ends), edge);
-      if (!is_new) visit(first->second, edge);
+  // Half of the buckets at a time, in the same memory. The edges of the others land in a spare
+  // entry.
+  const std::size_t half = (buckets + 1) / 2;
+  const std::size_t in_first_half = std::reduce(sizes.begin(), sizes.begin() + half);
+  std::vector<Entry> entries(std::max(in_first_half, edges.size() - in_first_half) + 1);
+  for (std::size_t first = 0; first < buckets; first += half) {
+    const std::size_t last = std::min(first + half, buckets);
+    std::vector<std::size_t> next(buckets, entries.size() - 1);  // At last, where each bucket ends.
+    std::exclusive_scan(sizes.begin() + first, sizes.begin() + last, next.begin() + first,
+                        std::size_t{0});
+    for (EdgeId edge = 0; edge < edges.size(); ++edge) {
+      const Edge ends = ends_of(edges[edge]);
+      const std::size_t bucket = bucket_of(ends);
+      entries[next[bucket]] = {ends, edge};
+      next[bucket] += bucket - first < half ? 1 : 0;
+    }
+    for (std::size_t bucket = first; bucket < last; ++bucket) {
+      absl::flat_hash_map<std::uint64_t, EdgeId> first_of;
+      first_of.reserve(std::min(sizes[bucket], 2 * edges.size() / buckets));
+      for (const auto [ends, edge] :
+           std::span(entries).subspan(next[bucket] - sizes[bucket], sizes[bucket])) {
+        const auto [earlier, is_new] = first_of.try_emplace(KeyOf(ends), edge);
+        if (!is_new) visit(earlier->second, edge);
+      }
     }
   }
 }

@@ -9,7 +9,7 @@
 namespace edgewise {
 
 // Calls `visit` for each edge with the ends of an earlier one, either way round unless `directed`.
-// The repeats of one edge come in their order. Takes linear time, and 12 bytes for each edge.
+// The repeats of one edge come in their order. Takes linear time, and about 6 bytes for each edge.
 void ForEachRepeat(std::span<const Edge> edges, bool directed,
                    const std::function<void(EdgeId first, EdgeId repeat)>& visit);
 

@@ -32,6 +32,7 @@ std::string DelimiterWord(char delimiter) {
 std::string DelimiterName(char delimiter) { return DelimiterWord(delimiter) + 's'; }
 
 bool IsRule(std::string_view line) {
+  if (line.starts_with("```")) return line.find_first_of(kDelimiters) == std::string_view::npos;
   return line.find_first_not_of("-=+|: ") == std::string_view::npos &&
          (line.find("---") != std::string_view::npos ||
           line.find("===") != std::string_view::npos ||

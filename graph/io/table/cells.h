@@ -23,7 +23,7 @@ using Row = std::vector<std::string>;
 // Whether the line's first character that is not blank is # or %.
 bool LooksLikeComment(std::string_view line);
 
-// Whether it is a line of a drawn table, such as "|---|---|" or "----+----".
+// Whether it is a line of a drawn table, such as "|---|---|", or Markdown's fence around one.
 bool IsRule(std::string_view line);
 
 // Whether a spreadsheet would run the text as a formula, were its apostrophes in front taken off.
