@@ -79,27 +79,28 @@ VertexId GraphAssembler::AddEnd(std::string_view id, std::uint64_t line) {
 }
 
 Edge GraphAssembler::AddEnds(std::string_view source, std::string_view target, std::uint64_t line) {
-  numbering_->Prefetch(source);
-  numbering_->Prefetch(target);
-  CheckId(target);  // Before the source is added, so that a refused edge leaves no trace.
   return {AddEnd(source, line), AddEnd(target, line)};
 }
 
 void GraphAssembler::AddEdge(std::string_view source, std::string_view target,
                              const std::optional<Decimal>& weight, std::uint64_t line) {
   CheckWeight(weight);
+  if (waiting_.size() == 2 * kMaxWaitingRows) PlaceWaitingRows();
   const std::optional<std::uint64_t> source_number = AsNumber(source);
   const std::optional<std::uint64_t> target_number = AsNumber(target);
-  if (source_number && target_number) {
-    if (waiting_.size() == kMaxWaitingRows) PlaceWaitingRows();
-    numbering_->Prefetch(*source_number);
-    numbering_->Prefetch(*target_number);
-    waiting_.push_back({*source_number, *target_number, lines_before_ + line});
-    has_spelled_ends_ = true;
-  } else {
-    const Edge edge = AddEnds(source, target, line);
-    rows().push_back(edge);
-  }
+  // Both before either is added, so that a refused edge leaves no trace.
+  if (!source_number) CheckId(source);
+  if (!target_number) CheckId(target);
+  const auto wait = [&](std::string_view id, std::optional<std::uint64_t> number) {
+    waiting_.push_back(
+        {number.value_or(waiting_text_.size()), number ? 0 : id.size(), lines_before_ + line});
+    if (number) return numbering_->Prefetch(*number);
+    numbering_->Prefetch(id);
+    waiting_text_ += id;
+  };
+  wait(source, source_number);
+  wait(target, target_number);
+  has_spelled_ends_ = true;
   EndRow(weight, line);
 }
 
@@ -170,7 +171,7 @@ void GraphAssembler::EndRow(const std::optional<Decimal>& weight, std::uint64_t 
     Origins& origins = result_.graph.origins;
     if (!origins.files.empty()) origins.lines.push_back(lines_before_ + line);
   }
-  if (rows().size() + waiting_.size() < next_merge_) return;
+  if (rows().size() + waiting_.size() / 2 < next_merge_) return;
 
   PlaceWaitingRows();
   MergeRepeats();
@@ -179,11 +180,16 @@ void GraphAssembler::EndRow(const std::optional<Decimal>& weight, std::uint64_t 
 }
 
 void GraphAssembler::PlaceWaitingRows() {
-  for (const auto& [source, target, line] : waiting_) {
-    rows().push_back({numbering_->VertexOf(source), numbering_->VertexOf(target)});
-    first_lines_.Extend(vertex_count(), line);
+  const auto vertex_of = [this](const WaitingEnd& end) {
+    if (end.size == 0) return numbering_->VertexOf(end.number);
+    return numbering_->VertexOf(std::string_view(waiting_text_).substr(end.number, end.size));
+  };
+  for (std::size_t i = 0; i < waiting_.size(); i += 2) {
+    rows().push_back({vertex_of(waiting_[i]), vertex_of(waiting_[i + 1])});
+    first_lines_.Extend(vertex_count(), waiting_[i].line);
   }
   waiting_.clear();
+  waiting_text_.clear();
 }
 
 void GraphAssembler::SettleLookalikes() {

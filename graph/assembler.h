@@ -6,6 +6,7 @@
 #include <deque>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -64,9 +65,9 @@ class GraphAssembler {
  private:
   static constexpr std::size_t kFirstMerge = std::size_t{1} << 22U;
 
-  struct WaitingRow {
-    std::uint64_t source = 0;
-    std::uint64_t target = 0;
+  struct WaitingEnd {
+    std::uint64_t number = 0;  // The id, or where it starts in the waiting text.
+    std::size_t size = 0;      // Of that text. 0 for a number.
     std::uint64_t line = 0;
   };
 
@@ -99,8 +100,9 @@ class GraphAssembler {
   GraphOptions options_;
   AssembledGraph result_;
   std::optional<Numbering> numbering_{result_.graph.ids};
-  // The last rows, if their ids are numbers. Looked up together, they wait for memory only once.
-  std::vector<WaitingRow> waiting_;
+  // The ends of the last rows. Looked up together, they wait for memory only once.
+  std::vector<WaitingEnd> waiting_;
+  std::string waiting_text_;
   std::vector<Decimal> weights_;
   std::vector<bool> mirrored_;  // By row: it has taken in the same edge the other way round.
   FirstLines first_lines_;

@@ -44,7 +44,11 @@ std::string Casefolded(std::string_view id) {
 
 // Those at the ends go, and each run of others becomes one space. But blanks that pad a number
 // stay, as zeros do: "A  7" is to "A 7" as 007 is to 7.
-std::string WithTidyBlanks(std::string_view id) {
+std::string WithTidyBlanks(std::string id) {
+  const auto is_untidy = [](char a, char b) { return IsSpace(a) && (a != ' ' || IsSpace(b)); };
+  if (id.empty() || (!IsSpace(id.front()) && !IsSpace(id.back()) &&
+                     std::ranges::adjacent_find(id, is_untidy) == id.end()))
+    return id;
   std::string tidy;
   std::size_t blanks = 0;
   for (const char c : id) {

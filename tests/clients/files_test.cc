@@ -44,16 +44,47 @@ TEST(Convert, ToEveryFormatKeepsTheScores) {
   for (const char* name :
        {"g.csv", "g.tsv", "g.txt", "g.mtx", "g.graph", "g.gr", "g.net", "g.gml", "g.graphml"}) {
     const std::string path = scratch.Path(name);
-    ASSERT_EQ(Edgewise({"convert", Sample("kite.gml"), path, "--weighted"}).status, 0) << name;
+    ASSERT_EQ(Edgewise({"convert", Sample("kite.gml"), path}).status, 0) << name;
     EXPECT_EQ(Edgewise({"run", "betweenness", path, "--weighted", "--top", "3"}).out,
               "vertex,betweenness\n3,4\n4,3\n2,1.5\n")
         << name;
   }
 }
 
+TEST(Convert, KeepsTheWeightsThatAFileStatesUnlessToldNotTo) {
+  const auto convert = [](const std::string& input, const Words& flags = {}) {
+    return Edgewise(Words{"convert", "-", "-"} + flags, {.input = input});
+  };
+  EXPECT_EQ(convert("u,v,km\na,b,2\n").out, "source,target,weight\na,b,2\n");
+  EXPECT_EQ(convert("a b\n").out, "source,target\na,b\n");
+  EXPECT_EQ(convert("*Vertices 3\n*Edges\n1 2\n2 3 5\n").out,
+            "source,target,weight\n1,2,1\n2,3,5\n");
+  EXPECT_EQ(convert("*Vertices 2\n*Edges\n1 2\n").out, "source,target\n1,2\n");
+  EXPECT_THAT(convert("a b -1\n").err, HasSubstr("pass --unweighted"));
+  EXPECT_EQ(convert("a b -1\n", {"--unweighted"}).out, "source,target\na,b\n");
+}
+
+TEST(Convert, KeepsTheDirectionInEveryTable) {
+  const Scratch scratch;
+  for (const char* arcs : {"a b\nb c\n", "a b\nb a\n"}) {
+    for (const char* name : {"g.csv", "g.tsv", "g.txt"}) {
+      ASSERT_EQ(
+          Edgewise({"convert", "-", scratch.Path(name), "--directed"}, {.input = arcs}).status, 0);
+      const GraphInfo info = ReadGraph({scratch.Path(name)}).graph.info();
+      EXPECT_TRUE(info.directed && info.edges == 2) << name << arcs;
+    }
+  }
+}
+
+TEST(Results, ReadBackWithoutTheirGuard) {
+  const Outcome run = Edgewise({"run", "edge-betweenness", "-"}, {.input = "=1+1 '@b\n"});
+  EXPECT_EQ(run.out, "source,target,edge_betweenness\n'=1+1,''@b,1\n");
+  EXPECT_EQ(Edgewise({"run", "edge-betweenness", "-", "--no-spreadsheet"}, {.input = run.out}).out,
+            "source,target,edge_betweenness\n=1+1,'@b,1\n");
+}
+
 TEST(Convert, SaysWhatTheOutputLoses) {
   const std::string warnings = Edgewise({"convert", Sample("kite.gml"), "-", "--quiet"}).err;
-  EXPECT_THAT(warnings, HasSubstr("the weights are not written; --weighted keeps them"));
   EXPECT_THAT(warnings, HasSubstr("no place for 1 vertex without edges"));
   const Outcome run = Edgewise({"convert", "-", "-", "--to", "metis"}, {.input = "a b\n"});
   EXPECT_EQ(run.out, "% 1 = a\n% 2 = b\n2 1\n2\n1\n");
@@ -86,7 +117,8 @@ TEST(Results, InGraphMlKeepDirectionIdsAndScores) {
   const Words run = {"run", "edge-betweenness", "-", "--directed", "-o", path};
   ASSERT_EQ(Edgewise(run, {.input = "007,<&>\n<&>,7\n7,007\n7,x\n"}).status, 0);
   EXPECT_EQ(Edgewise({"convert", path, "-", "--weight-column", "edge_betweenness"}).out,
-            "source,target,weight\n007,<&>,4\n<&>,7,5\n7,007,3\n7,x,3\n");
+            "source,target,weight,type\n007,<&>,4,Directed\n<&>,7,5,Directed\n7,007,3,Directed\n7,"
+            "x,3,Directed\n");
   EXPECT_TRUE(ReadGraph({path}).graph.info().directed);
 
   const Outcome refused = Edgewise(run, {.input = "a,b\x01\n"});

@@ -14,7 +14,7 @@ using cli::TableFormat;
 using testing::HasSubstr;
 
 // With the warnings after it.
-std::string Written(const Table& table, TableFormat format, Formulas formulas = Formulas::kWarn) {
+std::string Written(const Table& table, TableFormat format, Formulas formulas = Formulas::kGuard) {
   std::string text;
   Output out([&](std::string_view more) { text += more; });
   const auto writer = cli::TableWriter::For(format, out, formulas);
@@ -49,13 +49,12 @@ TEST(Numbers, ThatAreMissingOrInfiniteHaveAFormThatEachReaderTakes) {
 )"));
 }
 
-TEST(Ids, ThatASpreadsheetWouldRunDrawOneWarningOrAreDefused) {
-  const Table table{{{"id", Column::Text{"-5", "=A1,2", "@b", "\t+c", "a=b"}}}};
-  EXPECT_EQ(Written(table, TableFormat::kCsv),
-            "id\n-5\n\"=A1,2\"\n@b\n\"\t+c\"\na=b\na spreadsheet would run ids such as '=A1,2' as "
-            "formulas; --spreadsheet writes them as text");
-  EXPECT_EQ(Written(table, TableFormat::kCsv, Formulas::kDefuse),
-            "id\n-5\n\"'=A1,2\"\n'@b\n'\t+c\na=b\n");
+TEST(Ids, ThatASpreadsheetWouldRunAreGuardedInCellsAlone) {
+  const Table table{{{"id", Column::Text{"-5", "=A1,2", "@b", "\t+c", "a=b", "'=d", "'e"}}}};
+  EXPECT_EQ(Written(table, TableFormat::kCsv), "id\n-5\n\"'=A1,2\"\n'@b\n'\t+c\na=b\n''=d\n'e\n");
+  EXPECT_EQ(Written(table, TableFormat::kCsv, Formulas::kLeave),
+            "id\n-5\n\"=A1,2\"\n@b\n\"\t+c\"\na=b\n'=d\n'e\n");
+  EXPECT_THAT(Written(table, TableFormat::kJsonLines), HasSubstr(R"({"id":"@b"})"));
 }
 
 TEST(Ids, StayTextInGraphMlEvenAsValues) {
@@ -68,6 +67,8 @@ TEST(Ids, StayTextInGraphMlEvenAsValues) {
 
 TEST(Formats, ThatCannotBeWrittenAreNotFakedWithCsv) {
   EXPECT_EQ(cli::FormatOf("scores"), TableFormat::kCsv);
+  EXPECT_EQ(cli::FormatOf("scores.TXT"), TableFormat::kCsv);
+  EXPECT_TRUE(Rejects("cannot write .gpkg files", [] { cli::FormatOf("scores.gpkg"); }));
   EXPECT_TRUE(Rejects("cannot write .gz files", [] { cli::FormatOf("scores.csv.gz"); }));
 }
 

@@ -61,7 +61,7 @@ TEST(Run, PrintsResultsAloneOnStandardOutput) {
   EXPECT_EQ(run.out, "source,target,edge_betweenness\na,b,3\nb,c,4\nc,d,3\n");
   EXPECT_THAT(run.err, HasSubstr("read 4 vertices and 3 edges"));
   EXPECT_EQ(RunOnInput("edge-betweenness", kPath, {"--quiet"}).err, "");
-  EXPECT_THAT(RunOnInput("betweenness", "# directed\na b\n", {"--quiet"}).err,
+  EXPECT_THAT(RunOnInput("betweenness", "source,target\n", {"--quiet"}).err,
               StartsWith("warning: "));
 }
 
@@ -120,6 +120,12 @@ TEST(Run, RefusesBadUsageWithStatus2AndLeavesNoOutput) {
       {{graph, "--sources", sources, "--normalized"}, "exclude each other"},
       {{graph, "--sources", sources}, "s.txt: line 3: the graph has no vertex 'q'"},
       {{graph, "--weighted"}, "g.txt: line 2: the edge from 'b' to 'c' is so light"},
+      {{graph, "--tie-tolerance", "0.1"}, "--tie-tolerance does nothing here"},
+      {{graph, "--repeats", "sum"}, "--repeats merges weights, and the graph has none"},
+      {{graph, "--weighted", "--repeats", "mean"}, "--repeats takes max or min or sum"},
+      {{graph, "--weighted", "--repeats", "sum", "--multigraph"}, "does nothing with --multigraph"},
+      {{graph, "--decimal-mark", "comma"}, "--decimal-mark is for weights"},
+      {{graph, "--zero-edges"}, "--zero-edges has no effect"},
       {{graph, "--directed", "--undirected"}, "exclude each other"},
       {{graph, "--directed=no"}, "directed"},
       {{graph, "--delimiter", "::"}, "--delimiter takes one"},

@@ -58,12 +58,50 @@ TEST_F(Steps, BreakTiesOfLabelsByNumberOnlyIfAllIdsAreIntegers) {
 TEST_F(Steps, OnTheLargestComponentGiveTheBytesOfThatAlone) {
   const std::string alone = "a b 0.1\nb c 0.2\nc a 5\nc d 1\n";
   for (const Words& job :
-       {Words{"edge-betweenness", "--normalized"}, Words{"closeness"}, Words{"pagerank"},
-        Words{"sssp", "--source", "d"}, Words{"label-propagation"}}) {
-    EXPECT_EQ(
-        Out(job + Words{"--weighted", "--largest-component", "--workers", "2"}, "x y 0\n" + alone),
-        Out(job + Words{"--weighted"}, alone));
+       {Words{"edge-betweenness", "--normalized", "--weighted"}, Words{"closeness", "--weighted"},
+        Words{"pagerank", "--weighted"}, Words{"sssp", "--source", "d", "--weighted"},
+        Words{"label-propagation"}}) {
+    EXPECT_EQ(Out(job + Words{"--largest-component", "--workers", "2"}, "x y 0\n" + alone),
+              Out(job, alone));
   }
+}
+
+TEST_F(Steps, ThatTakeNoWeightsRefuseThem) {
+  for (const Words& job : {Words{"clustering"}, Words{"components"}, Words{"label-propagation"},
+                           Words{"bfs", "--source", "a"}})
+    EXPECT_THAT(Refusal(job + Words{"--weighted"}), HasSubstr(job[0] + " takes no weights"));
+  EXPECT_THAT(Refusal({"clustering", "--weight-column", "3"}),
+              HasSubstr("--weight-column has no effect"));
+}
+
+TEST_F(Steps, ThatTakeWeightsAsStrengthsAskWhatRepeatsMean) {
+  const Words pagerank = {"pagerank", "--weighted"};
+  const std::string payments = "a b 1\na c 2\na b 3\n";
+  const Outcome run = Edgewise(Words{"run", "pagerank", "-", "--weighted"}, {.input = payments});
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err,
+              AllOf(HasSubstr("line 3: the edge from 'a' to 'b'"), HasSubstr("--repeats sum")));
+  EXPECT_EQ(Out(pagerank + Words{"--repeats", "sum"}, payments), Out(pagerank, "a b 4\na c 2\n"));
+  EXPECT_EQ(Out(pagerank + Words{"--repeats", "max"}, payments), Out(pagerank, "a b 3\na c 2\n"));
+  EXPECT_EQ(Out(pagerank, "a b 1\na c 2\nb a 1\n"), Out(pagerank, "a b 1\na c 2\n"));
+}
+
+TEST_F(Steps, TakeATieToleranceOnlyForRoundedWeights) {
+  const Words job = {"edge-betweenness", "--weighted", "--tie-tolerance", "0.1"};
+  EXPECT_THAT(ScoresIn(Out(job, "a b 0.3333333333333333\nb c 0.7\na c 1\n")),
+              ElementsAre(1.5, 1.5, 0.5));
+  const Outcome run = Edgewise(Words{"run"} + job + Words{"-"}, {.input = "a b 0.3\nb c 0.7\n"});
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("these are exact decimals"));
+}
+
+TEST_F(Steps, TakeSourcesWithOrWithoutAHeader) {
+  const auto from = [&](const std::string& list) {
+    return Out({"betweenness", "--sources", scratch.Write("s", list)}, "depot 1\n1 2\n2 3\n");
+  };
+  for (const char* list : {"id\n1\n2\n", "station\n1\n2\n", "vertex,betweenness\n1,2\n2,2\n"})
+    EXPECT_EQ(from(list), from("1\n2\n")) << list;
+  EXPECT_EQ(from("depot\n1\n"), from("1\ndepot\n"));
 }
 
 TEST_F(Steps, RefuseOptionsThatCannotWork) {

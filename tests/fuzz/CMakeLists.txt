@@ -3,7 +3,8 @@ edgewise_library(round_trip SOURCES round_trip.cc PUBLIC edgewise::graph)
 # Without libFuzzer there is one, which is only compiled, so that it cannot rot.
 set(formats any)
 if(EDGEWISE_SANITIZE MATCHES fuzzer)
-  list(APPEND formats edgelist snap konect matrix-market metis dimacs pajek gml graphml graphalytics)
+  list(APPEND formats edgelist snap konect matrix-market metis dimacs pajek gml graphml graphalytics
+    matrix adjacency-list sif lgl tntp gexf node-link)
   add_custom_target(fuzzers)
 endif()
 

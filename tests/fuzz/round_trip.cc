@@ -24,6 +24,10 @@ ReadOptions OptionsOf(std::string_view format, char last_byte) {
   if (bits[5]) options.weight_column = bits[3] ? "km" : "4";
   if (bits[6]) options.encoding = bits[3] ? "UTF-16" : "CP932";
   if (bits[7]) options.delimiter = bits[3] ? ';' : ' ';
+  if (bits[3] && bits.count() == 1)
+    options = {.format = options.format, .weighted_if_stated = true};
+  if (bits[3] && bits[0] && !bits[1]) options.repeats = RepeatRule::kSum;
+  if (bits[3] && bits[2]) options.ids = IdRule::kLoose;
   return options;
 }
 
@@ -49,7 +53,9 @@ std::string CheckRoundTrip(const ReadResult& read, ReadOptions options) {
   options = {.directed = info.directed,
              .weighted = info.weights != WeightKind::kNone,
              .multigraph = options.multigraph,
-             .format = std::string(format.name)};
+             .format = std::string(format.name),
+             .ids = IdRule::kExact};
+  if (&format == &kMatrixMarket) options.zero_edges = true;
   const ReadResult again = ReadBytes({{"output", text}}, options);
   const bool is_same = SortedEdges(again.graph) == SortedEdges(read.graph) &&
                        (&format == &kEdgeList || again.graph.info().vertices == info.vertices);
@@ -81,7 +87,8 @@ std::string Written(const Format& format, const Graph& graph) {
 }
 
 std::vector<std::string> SortedEdges(const Graph& graph) {
-  const auto& [topology, ids, origins] = GraphAccess::Unwrap(graph);
+  const EdgeList& topology = GraphAccess::Unwrap(graph).topology;
+  const IdTable& ids = GraphAccess::Unwrap(graph).ids;
   std::vector<std::string> edges;
   for (EdgeId e = 0; e < topology.edge_count(); ++e) {
     std::string_view source = ids[topology.edges[e].source];
@@ -108,10 +115,12 @@ std::string FindBrokenPromise(std::string_view format, std::string_view bytes) {
     }
     return CheckRoundTrip(*read, options);
   } catch (const Error& error) {
-    const std::string text = Printable(error.what());
+    std::string text = error.what();
+    std::erase(text, '\n');
     const bool is_fair = !read && error.code() == ErrorCode::kInvalidArgument &&
-                         text == error.what() && text.starts_with("input");
-    return is_fair ? "" : "a wrong error: " + text;
+                         Printable(text) == text &&
+                         (text.starts_with("input") || text.starts_with("--"));
+    return is_fair ? "" : "a wrong error: " + Printable(text);
   }
 }
 

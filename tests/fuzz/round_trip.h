@@ -27,7 +27,7 @@ std::vector<std::string> SortedEdges(const Graph& graph);
 // options, and a line feed there the usual ones. Form feeds divide Graphalytics' three files.
 //
 // Returns the promise that the reader broke on these bytes, or nothing: an error is printable and
-// blames the input, and a graph is valid and survives being written and read again.
+// blames the input or a flag, and a graph is valid and survives being written and read again.
 std::string FindBrokenPromise(std::string_view format, std::string_view bytes);
 
 }  // namespace edgewise::test

@@ -18,7 +18,7 @@ TEST(EdgeList, KeepsOtherDelimitersInsideIds) {
   EXPECT_EQ(Edges("Doe, J\tRoe, R\nRoe, R\tPoe, E\n"), "Doe, J>Roe, R Roe, R>Poe, E");
   EXPECT_EQ(Edges("a b\nb c,d\nc,d e\ne f\nf g\n"), "a>b b>c,d c,d>e e>f f>g");
   EXPECT_EQ(Edges("\"New York\" Boston\n"), "New York>Boston");
-  EXPECT_EQ(Edges("\"two\nlines\",\" b \"\n5\" disk,\"say \"\"hi\"\"\"\n"),
+  EXPECT_EQ(Edges("\"two\nlines\",\" b \"\n5\" disk,\"say \"\"hi\"\"\"\n", {.header = false}),
             "two\nlines> b  5\" disk>say \"hi\"");
   EXPECT_EQ(Edges("1 2 0,5\n2 3 1,5\n"), "1>2 2>3");
   EXPECT_EQ(Edges("a b {'weight': 1, 'c': 2}\nb c {'weight': 1, 'c': 2}\n"), "a>b b>c");
@@ -28,35 +28,15 @@ TEST(EdgeList, KeepsOtherDelimitersInsideIds) {
   EXPECT_EQ(Edges("0,0 0,1\n0,1 1,1\n", {.delimiter = ' '}), "0,0>0,1 0,1>1,1");
 }
 
-TEST(EdgeList, HasAHeaderWhenItNamesAKnownPairOrStandsAboveNumbers) {
-  EXPECT_EQ(Edges("FROM,TO\na,b\n"), "a>b");
-  EXPECT_EQ(Edges("Weight,Target,id,Source\n3,b,0,a\n", {.weighted = true}), "a>b:3");
-  EXPECT_EQ(Edges("left right\n1 2\n2 3\n"), "1>2 2>3");
-  EXPECT_EQ(Edges("left right\n1 2\n2 x\n"), "left>right 1>2 2>x");
-  EXPECT_EQ(Edges("hub 1\n1 2\n"), "hub>1 1>2");
-  EXPECT_EQ(Edges("left right\n"), "left>right");
-  EXPECT_EQ(Edges("weight,a,b\n1,10,11\n", {.weighted = true}), "10>11:1");
-  EXPECT_EQ(Edges(",0,1\n7,0,1\n", {.header = true}), "0>1");
-
-  const Scratch scratch;
-  EXPECT_EQ(
-      Edges(ReadGraph({scratch.Write("part0", "n1,n2\n1,2\n"), scratch.Write("part1", "n1,n2\n")})),
-      "1>2");
-}
-
-TEST(EdgeList, SaysWhatItAssumedAndObeysTheFlags) {
-  EXPECT_THAT(Read("u v\nv w\n").notes,
-              Contains(HasSubstr("line 1 is taken as a header (--no-header")));
-  EXPECT_EQ(Edges("u v\nv w\n", {.header = false}), "u>v v>w");
-  EXPECT_THAT(Read("#\nleft right\na b\n").notes,
-              Contains(HasSubstr("line 2 is taken as an edge, not a header (--header")));
-  EXPECT_EQ(Edges("left right\na b\n", {.header = true}), "a>b");
+TEST(EdgeList, SaysHowItWasRead) {
+  EXPECT_THAT(Read("#\nu,v,km\n1,2,3\n", {.weighted = true}).notes,
+              Contains(HasSubstr("commas separate the cells, below a header in line 2; the ids are "
+                                 "in columns 'u' and 'v', the weights in 'km'")));
   EXPECT_THAT(Read("a b 5\n").notes, Contains(HasSubstr("column 3 is left out; pass --weighted")));
-  EXPECT_THAT(Read("id,head,tail\n0,1,2\n").notes,
-              Contains(HasSubstr("the ids are in columns 'id' and 'head'")));
   EXPECT_THAT(Read("a b\nb a\n").notes, Contains(HasSubstr("merged 1 repeated edge")));
   EXPECT_THAT(Read("a b 1\nb c 0.3333333333333333\n", {.weighted = true}).notes,
               Contains(HasSubstr("line 2: a weight is a rounded binary float")));
+  EXPECT_THAT(Read("").warnings, ElementsAre(HasSubstr("no edges")));
 }
 
 TEST(EdgeList, TakesColumnsByNameOrPosition) {
@@ -71,16 +51,18 @@ TEST(EdgeList, TakesColumnsByNameOrPosition) {
   EXPECT_TRUE(Refused(text, "line 1: --source-column 'begin' is not in the header",
                       {.source_column = "begin"}));
   EXPECT_TRUE(Refused(text, "count from 1", {.source_column = "0"}));
-  EXPECT_TRUE(Refused(text, "both the source and the target",
-                      {.source_column = "2", .target_column = "2"}));
-  EXPECT_TRUE(Refused("id,source,target\n0,1,2\n", "column 3 holds ids", {.weighted = true}));
+  EXPECT_TRUE(
+      Refused(text, "need a column of their own", {.source_column = "2", .target_column = "2"}));
+  EXPECT_TRUE(
+      Refused("id,source,target\n0,1,2\n", "no column is named weight", {.weighted = true}));
 }
 
 TEST(EdgeList, TakesAHashAsDataOnlyInARowAsWideAsTheHeader) {
   EXPECT_EQ(Edges("# a,b\nsource,target\n#tag,x\n# a remark\n%y,z\n"), "#tag>x %y>z");
-  EXPECT_EQ(Edges("a,b\n#tag,x\n"), "a>b");
+  EXPECT_TRUE(Refused("source,target\na,b\n# c,d\n", "line 3: this line is like a comment"));
   EXPECT_EQ(Edges("source,target\n#tag,\"x\ny\"\n"), "#tag>x\ny");
-  EXPECT_EQ(Edges("source target\n#tag x\na #b\n"), "a>#b");
+  EXPECT_EQ(Edges("source,target\n1,2\n#2,3\n"), "1>2");
+  EXPECT_EQ(Edges("1 2 # the bridge\n#2 3\n2 4\n"), "1>2 2>4");
 }
 
 TEST(EdgeList, NamesTheLineOfARowThatItCannotRead) {
@@ -91,11 +73,11 @@ TEST(EdgeList, NamesTheLineOfARowThatItCannotRead) {
   EXPECT_TRUE(Refused("1\t2\t5\n3\t\t7\n", "line 2: the target (column 2) is empty"));
   EXPECT_TRUE(Refused("a,b\r\n\r\n\"c,d\r\ne,f\r\n", "line 3: a quote opens here"));
   EXPECT_TRUE(Refused("a,b\nc,d\n\"c\"d,e\n", "line 3: text follows a closing quote"));
-  EXPECT_TRUE(Refused("a b\nCaf\x81 b\n", "line 2: the id 'Caf\\x81' is not UTF-8"));
+  EXPECT_TRUE(Refused("a b\nCaf\x81 b\n", "line 2: 'Caf\\x81 b' is not UTF-8"));
   EXPECT_TRUE(Refused(std::string_view("a b\nc\0 d\n", 9), "line 2: there is a NUL byte"));
-  EXPECT_TRUE(Refused("left,right,km\na,b,1\n",
-                      "line 1: the weight 'km' is not a finite number; if this row is a header",
-                      {.weighted = true}));
+  EXPECT_TRUE(Refused("left,right,km\na,b,1\nb,a,far\nb,c,2\n",
+                      "line 3: the weight 'far' is not a finite number",
+                      {.weighted = true, .header = true}));
   EXPECT_TRUE(Refused("source,target,weight\na,b,1\nb,c,1,5\n", "line 3: this row has 4 cells",
                       {.weighted = true}));
   EXPECT_TRUE(
@@ -107,46 +89,6 @@ TEST(EdgeList, NamesTheLineOfARowThatItCannotRead) {
   EXPECT_TRUE(Refused("a b\nc " + std::string(65'537, 'x'), "longer than 65,536 bytes"));
 }
 
-TEST(EdgeList, WarnsOfWhatMayNotBeMeant) {
-  EXPECT_THAT(Read("a b\nNew York b\n").warnings,
-              ElementsAre(HasSubstr("line 2: this row has 3 cells")));
-  EXPECT_THAT(Read("# Directed graph\n1 2\n").warnings,
-              ElementsAre(HasSubstr("line 1: a comment calls the graph directed")));
-  EXPECT_THAT(Read("# Directed graph\n1 2\n", {.directed = false}).warnings, IsEmpty());
-  EXPECT_THAT(Read("# Undirected graph\n1 2\n").warnings, IsEmpty());
-  EXPECT_THAT(Read("node1 node2\nnode2 node3\n").warnings,
-              ElementsAre(HasSubstr("line 2: the id 'node2' is also in line 1")));
-  EXPECT_THAT(Read("gene,other,weight\nx,y,1\n").warnings,
-              ElementsAre(HasSubstr("line 1: this row has a word above")));
-  EXPECT_THAT(Read("x,y\n#a,#b\n# a, remark\n").warnings,
-              ElementsAre(HasSubstr("line 2: this is skipped as a comment")));
-  EXPECT_THAT(Read("gi|1 gi|2\n").warnings,
-              ElementsAre(HasSubstr("bars, but blanks would fit too")));
-  EXPECT_THAT(Read("a b 0,5\nb c 1,5\n").warnings,
-              ElementsAre(HasSubstr("blanks, but commas would fit too")));
-  EXPECT_THAT(Read("Roads,Rome\nsource,target\na,b\n").warnings,
-              ElementsAre(HasSubstr("line 2: this looks like a header, but is taken as an edge")));
-  EXPECT_THAT(Read("Roads,Rome\nleft,right\n1,2\n2,3\n").warnings,
-              ElementsAre(HasSubstr("pass --skip-lines 1")));
-  EXPECT_THAT(Read("4 3\n1 2\n2 3\n3 4\n").warnings,
-              ElementsAre(HasSubstr("line 1: this row may count the vertices and the edges")));
-  EXPECT_THAT(Read("0,1,1,0\n1,0,1,0\n1,1,0,1\n0,0,1,0\n").warnings,
-              Contains(HasSubstr("looks like an adjacency matrix")));
-  EXPECT_THAT(Read("Source,Target,Type\na,b,Directed\n").warnings,
-              ElementsAre(HasSubstr("line 2: this row calls its edge directed")));
-  EXPECT_THAT(ReadBytes({{"1", "who,whom\na,b\n"}, {"2", "who,whom\nb,c\n"}}, {}).warnings,
-              ElementsAre(HasSubstr("2: line 1: the file before starts with this row too")));
-  EXPECT_THAT(Read("1,2.0\n2,3.0\n").warnings, ElementsAre(HasSubstr("'2' and '2.0' are two")));
-  EXPECT_THAT(Read("a,b\u00A0\nb,c\n").warnings, ElementsAre(HasSubstr("are two vertices")));
-  for (const char* text : {"protein1 protein2\na b\n", "Source,Sink\na,b\n"})
-    EXPECT_THAT(Read(text).warnings, ElementsAre(HasSubstr("line 1: this looks like a header")));
-  EXPECT_THAT(Read("gene1 gene2\ngene2 gene3\n").warnings, IsEmpty());
-  EXPECT_THAT(Read("from,to\nid,id\n1,2\n2,3\n3,4\n").warnings,
-              ElementsAre(HasSubstr("line 2: this is taken as an edge, though")));
-  EXPECT_THAT(Read("source,target\nOld Town,New Town\n").warnings, IsEmpty());
-  EXPECT_THAT(Read("").warnings, ElementsAre(HasSubstr("no edges")));
-}
-
 TEST(EdgeList, SkipsATitleThatCannotBeEdges) {
   for (const char* text :
        {"Roads\nsource,target\n1,2\n", "Roads,,\n,,\nfrom,to,km\n1,2,5\n", "sep=;\nu;v\n1;2\n",
@@ -154,23 +96,21 @@ TEST(EdgeList, SkipsATitleThatCannotBeEdges) {
         "By,me\nOn,Monday\n\nSource,Target\n1,2\n", "Roads\nleft\tright\n1\t2\n", "Roads\n1 2\n"}) {
     const ReadResult read = Read(text);
     EXPECT_EQ(Edges(read), "1>2") << text;
-    EXPECT_THAT(fmt::format("{}{}", fmt::join(read.notes, ""), fmt::join(read.warnings, "")),
-                HasSubstr("is skipped as a title (--skip-lines 0"));
+    EXPECT_THAT(read.notes, Contains(HasSubstr("is a title")));
   }
   EXPECT_EQ(Edges("Roads\nwho,whom\na,b\n", {.header = true}), "a>b");
   EXPECT_EQ(Edges("Roads\nwho,whom\na,b\n", {.source_column = "whom"}), "b>a");
   EXPECT_EQ(Edges("Roads,\n,\na,b\n"), "a>b");
-  EXPECT_THAT(Read("Roads,\n,\na,b\n").warnings, ElementsAre(HasSubstr("skipped as a title")));
   EXPECT_EQ(Edges("sep=;\na;b\n"), "a>b");
   EXPECT_EQ(Edges("3\n1 2\n", {.skip_lines = 1}), "1>2");
 }
 
 TEST(EdgeList, TakesNoEdgeForATitle) {
   EXPECT_EQ(Edges("s u\n\nu v\nv x\n"), "s>u u>v v>x");
-  EXPECT_EQ(Edges("a b\nc d\n\n1 2\n2 3\n"), "a>b c>d 1>2 2>3");
-  EXPECT_EQ(Edges("a b\n\nsource target\n", {.skip_lines = 0}), "a>b source>target");
+  EXPECT_EQ(Edges("a b\nb d\n\n1 2\n2 3\n"), "a>b b>d 1>2 2>3");
+  EXPECT_EQ(Edges("a b\n\nsource target\n", {.header = false}), "a>b source>target");
   EXPECT_TRUE(Refused("3\n1 2\n2 3\n", "line 1: the target is missing"));
-  EXPECT_TRUE(Refused("Roads\na,b\nb,c\n", "if it is a title, --skip-lines 1"));
+  EXPECT_TRUE(Refused("Roads\na,b\nb,c\n", "If it is a title, pass --skip-lines 1"));
 }
 
 TEST(EdgeList, ReadsWeightsWithEitherDecimalMark) {
@@ -189,8 +129,8 @@ TEST(EdgeList, DoesNotGuessWhatAMarkBeforeThreeDigitsMeans) {
   EXPECT_EQ(Edges("a;b;7\nb;c;1,234\n", {.weighted = true, .decimal_mark = '.'}), "a>b:7 b>c:1234");
   EXPECT_EQ(Edges("a;b;1,234\nb;c;0,5\n", {.weighted = true}), "a>b:1234 b>c:500");
   EXPECT_EQ(Edges("a;b;1.234\nb;c;0,5\n", {.weighted = true}), "a>b:12340 b>c:5");
-  EXPECT_THAT(Read("a;b;1.234\n", {.weighted = true}).warnings,
-              ElementsAre(HasSubstr("pass --decimal-mark comma if it separates thousands")));
+  EXPECT_TRUE(Refused("a;b;1.234\n", "pass --decimal-mark comma", {.weighted = true}));
+  EXPECT_EQ(Edges("a;b;1.234\nb;c;1\n", {.weighted = true, .decimal_mark = ','}), "a>b:1234 b>c:1");
   EXPECT_TRUE(Refused("a;b;0,5\nb;c;0.5\n", "line 2: the weight '0.5' does not go with the decimal",
                       {.weighted = true}));
   std::string late;
@@ -210,7 +150,7 @@ TEST(EdgeList, TakesWeightsFromTheAttributesThatNetworkXWrites) {
   EXPECT_TRUE(Read("a b {'weight': 2}\n").weights_left_out);
   EXPECT_TRUE(
       Refused("a b {'weight': 2}\nb c {}\n", "line 2: '{}' has no 'weight'", {.weighted = true}));
-  EXPECT_TRUE(Refused("(0, 0) (0, 1) {}\n", "line 1: 4 cells stand before the attributes"));
+  EXPECT_EQ(Edges("(0, 0) (0, 1) {}\n"), "(0, 0)>(0, 1)");
 }
 
 TEST(EdgeList, GoesOnUnderTheHeaderOfThePartBefore) {

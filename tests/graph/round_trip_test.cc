@@ -57,15 +57,17 @@ Graph RandomGraph(Dice& dice, const GraphOptions& options, bool has_ids) {
 
 void ExpectRoundTrip(const Format& format, int seed) {
   Dice dice(seed);
-  const GraphOptions options{dice.Toss() && &format != &kMetis, dice.Toss(), dice.Toss()};
+  const GraphOptions options{dice.Toss() && &format != &kMetis, dice.Toss(), dice.Toss(),
+                             IdRule::kExact};
   const bool has_ids = &format != &kMatrixMarket && &format != &kMetis && &format != &kDimacs;
   const Graph graph = RandomGraph(dice, options, has_ids);
   const std::string text = Written(format, graph);
   SCOPED_TRACE(fmt::format("{}, seed {}:\n{}", format.name, seed, text));
 
   ReadOptions flags{.weighted = options.weighted && graph.info().edges > 0,
-                    .multigraph = options.multigraph};
-  if (&format == &kEdgeList) flags.directed = options.directed;
+                    .multigraph = options.multigraph,
+                    .ids = IdRule::kExact};
+  if (&format == &kMatrixMarket) flags.zero_edges = true;
   const char* const name = &format == &kMetis ? "g.graph" : "g";
   ASSERT_NO_THROW(Read(text, flags, name));
   const ReadResult read = Read(text, flags, name);
@@ -110,7 +112,13 @@ class Habit {
   }
 
  private:
-  std::string Cell(const std::string& text) const {
+  std::string Cell(std::string text) const {
+    // The reader takes one apostrophe off a formula.
+    const bool is_formula =
+        text.starts_with('\'') &&
+        text.find_first_not_of(" \t\n", text.find_first_not_of('\'')) == text.find('=');
+    if (is_formula && text.find('=') != std::string::npos && delimiter_[0] != ' ')
+      text.insert(0, "'");
     const std::string special = delimiter_ + "\"\n\t" + (delimiter_[0] == ' ' ? "#%{" : "{");
     if (!quotes_all_ && text.find_first_of(special) == std::string::npos && Trim(text) == text)
       return padding_ + text + padding_;
@@ -142,7 +150,7 @@ TEST(RoundTrip, ThroughEveryWayToSaveATable) {
   for (int seed = 0; seed < 5 * kSeeds && !HasFailure(); ++seed) {
     Dice dice(seed);
     Habit habit(dice);
-    GraphBuilder builder({.weighted = true});
+    GraphBuilder builder({.weighted = true, .ids = IdRule::kExact});
     std::string text = habit.Top();
     // The last weight shows which decimal mark the others have.
     for (std::size_t rows = 1 + dice.Below(8); rows > 0; --rows) {
@@ -152,7 +160,8 @@ TEST(RoundTrip, ThroughEveryWayToSaveATable) {
     }
     SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, text));
     const std::string bytes = dice.Pick({text, std::string(kByteOrderMark) + text, AsUtf16(text)});
-    EXPECT_NO_THROW(EXPECT_EQ(Edges(bytes, {.weighted = true}), Edges({builder.Build()})));
+    EXPECT_NO_THROW(EXPECT_EQ(Edges(bytes, {.weighted = true, .ids = IdRule::kExact}),
+                              Edges({builder.Build()})));
   }
 }
 

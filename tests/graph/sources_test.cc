@@ -13,7 +13,7 @@
 namespace edgewise::test {
 namespace {
 
-using namespace std::string_view_literals;
+using namespace std::literals;
 using Lines = std::vector<std::string>;
 
 struct Packing {
@@ -87,13 +87,16 @@ TEST(LineReader, FindsEveryEndingWhereverItsBufferEnds) {
 
 TEST(Encodings, AllGiveTheSameIds) {
   for (const std::string_view bytes :
-       {"\xC3\xA9 \xE2\x82\xAC\n"sv, "\xEF\xBB\xBF\xC3\xA9 \xE2\x82\xAC\n"sv, "\xE9 \x80\r\n"sv,
-        "\xFF\xFE\xE9\0 \0\xAC\x20\n\0"sv, "\xFE\xFF\0\xE9\0 \x20\xAC\0\n"sv,
-        "\xE9\0 \0\xAC\x20"sv}) {
+       {"\xC3\xA9 \xE2\x82\xAC\n"sv, "\xEF\xBB\xBF\xC3\xA9 \xE2\x82\xAC\n"sv,
+        "\xFF\xFE\xE9\0 \0\xAC\x20\n\0"sv, "\xFE\xFF\0\xE9\0 \x20\xAC\0\n"sv}) {
     EXPECT_EQ(Edges(bytes), "\u00E9>\u20AC");
   }
-  EXPECT_THAT(Read("a b\n\xE9 b\n").notes,
-              Contains(HasSubstr("line 2: text that is not UTF-8 is taken as Windows-1252")));
+  for (const auto& [bytes, encoding] :
+       {std::pair("\xE9 \x80\r\n"sv, "windows-1252"), {"\xE9\0 \0\xAC\x20"sv, "utf-16le"}}) {
+    EXPECT_TRUE(Refused(bytes, fmt::format("--encoding {}", encoding)));
+    EXPECT_EQ(Edges(bytes, {.encoding = encoding}), "\u00E9>\u20AC");
+  }
+  EXPECT_EQ(Edges("\xEF\xBB\xBF\xC3\xA9 b\n", {.encoding = "windows-1252"}), "\u00E9>b");
   EXPECT_EQ(Edges("\x95\x5C b\n", {.encoding = "CP932"}), "\u8868>b");
   EXPECT_TRUE(Refused("\xFF\xFEx\0 \0y\0\n\0z"sv, "line 2: this is not UTF-16LE text"));
   EXPECT_TRUE(Refused("a b\n", "the encoding 'runes' is not known", {.encoding = "runes"}));
@@ -159,6 +162,25 @@ TEST(Archives, HoldPartsBesideFilesThatAreNone) {
   EXPECT_TRUE(Refused(tar.substr(0, 2048), "the tar data is cut short"));
   EXPECT_TRUE(Refused(Pack(kZip, {{"1.txt", "a b\nc\n"}}), "edges.txt/1.txt: line 2: "));
   EXPECT_TRUE(Refused(Pack(kZip, {{"1.txt", "a b\n"}, {"2.gr", "p sp 1 0\n"}}), "no parts of one"));
+}
+
+TEST(Zstd, MayHaveALongWindow) {
+  // A frame that asks for 256 MiB, and holds one block as it is.
+  EXPECT_EQ(Edges("\x28\xB5\x2F\xFD\x00\x90\x21\x00\x00"s + "a b\n"), "a>b");
+}
+
+TEST(Archives, AreNotSeenInTextThatStartsLikeOne) {
+  EXPECT_EQ(Edges("PK001,PK002\nPK002,PK003\n"), "PK001>PK002 PK002>PK003");
+  EXPECT_EQ(Edges("BZh1 x\n"), "BZh1>x");
+}
+
+TEST(Archives, HaveTheLastMemberOfEachName) {
+  const Scratch scratch;
+  const std::string tar =
+      Pack({.format = ARCHIVE_FORMAT_TAR_USTAR},
+           {{"g.txt", "1 2\n"}, {"h.txt", "2 3\n"}, {"./g.txt", "3 4\n"}, {"g.txt", "4 5\n"}});
+  EXPECT_EQ(Edges(ReadGraph({scratch.Write("g.tgz", Gzip(tar))})), "2>3 4>5");
+  EXPECT_TRUE(Refused(tar, "'g.txt' is replaced by a later member"));
 }
 
 TEST(Archives, AreNestedOnlySoDeep) {

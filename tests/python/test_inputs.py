@@ -76,8 +76,8 @@ def test_every_kind_of_input_gives_the_bits_of_the_command_line(scores, tmp_path
 )
 def test_ids_come_back_with_their_types(client, scores, ids):
     edges = pd.DataFrame({"source": ids[:2].array, "target": ids[1:].array})
-    pd.testing.assert_frame_equal(scores(edges), edges.assign(edge_betweenness=2.0))
-    depths = edgewise.bfs(edges, source=ids[2], client=client)
+    pd.testing.assert_frame_equal(scores(edges, ids="exact"), edges.assign(edge_betweenness=2.0))
+    depths = edgewise.bfs(edges, source=ids[2], ids="exact", client=client)
     assert rows(depths) == [[ids[0], 2], [ids[1], 1], [ids[2], 0]]
 
 
@@ -105,6 +105,7 @@ def test_a_matrix_is_directed_unless_it_is_symmetric(client, scores):
 def test_a_networkx_graph_keeps_its_nodes_and_attributes(client, scores):
     graph = nx.grid_2d_graph(3, 4).to_directed()
     graph.add_node("alone")
+    nx.set_edge_attributes(graph, 1, "km")
     graph.edges[(0, 0), (0, 1)]["km"] = 7
     expected = nx.edge_betweenness_centrality(graph, weight="km", normalized=False)
     found = scores(graph, weight_column="km")
@@ -148,6 +149,15 @@ def test_no_edges_give_no_rows(scores):
         (ROADS, {"samples": 0}, "samples"),
         (ROADS, {"workers": 2}, "local cluster"),
         (np.ones((4, 4)), {}, "adjacency matrix"),
+        (np.ones((5, 4)), {}, "2 or 3 columns"),
+        (np.array([[2.0**53, 1, 0.5]]), {}, "is a float"),
+        (nx.path_graph(3), {"weight_column": "km"}, "from 0 to 1 has no 'km'"),
+        (nx.path_graph(3), {"weighted": True}, "has no 'weight'"),
+        ([(0, 1)], {"sources": {0: 100}}, "without weights"),
+        ([(0, 1)], {"vertices": {0: 100}}, "without weights"),
+        ([(0, 1)], {"ids": "strict"}, "'exact' or 'loose'"),
+        ([(0, 1)], {"repeats": "sum"}, "has none"),
+        ([(0, 1, 2)], {"weighted": True, "tie_tolerance": 0.1}, "exact decimals"),
         (scipy.sparse.eye_array(2, 3), {}, "square"),
         (HARBOUR, {"format": "graphml"}, "harbour.csv"),
     ],
@@ -169,7 +179,37 @@ def test_what_could_be_read_in_two_ways_or_none_is_a_type_error(scores, edges):
         scores(edges)
 
 
-def test_a_doubt_about_a_file_is_a_warning(scores, tmp_path):
-    (tmp_path / "edges").write_text("New York Boston\nBoston Albany\n")
-    with pytest.warns(edgewise.InputWarning, match="line 2"):
+def test_a_doubt_about_a_file_is_an_error_that_a_keyword_settles(scores, tmp_path):
+    (tmp_path / "edges").write_text("who whom\n#a b\nb c\n")
+    with pytest.raises(edgewise.InvalidArgumentError, match=r"(?s)line 2.*comments=False"):
         scores(tmp_path / "edges")
+    assert rows(scores(tmp_path / "edges", comments=False, header=True)) == [
+        ["#a", "b", 2],
+        ["b", "c", 2],
+    ]
+
+
+def test_a_file_without_edges_draws_a_warning(scores, tmp_path):
+    (tmp_path / "edges").write_text("source,target\n")
+    with pytest.warns(edgewise.InputWarning, match="no edges"):
+        scores(tmp_path / "edges")
+
+
+def test_weights_that_would_not_count_are_refused(client):
+    with pytest.raises(edgewise.InvalidArgumentError, match="takes no weights"):
+        edgewise.clustering(ROADS, weighted=True, client=client)
+
+
+def test_pagerank_asks_what_repeated_rows_mean(client):
+    def ranks(edges, **options):
+        return rows(edgewise.pagerank(edges, weighted=True, client=client, **options))
+
+    payments = [("a", "b", 1), ("a", "c", 2), ("a", "b", 3)]
+    with pytest.raises(edgewise.InvalidArgumentError, match="repeats="):
+        ranks(payments)
+    assert ranks(payments, repeats="sum") == ranks([("a", "b", 4), ("a", "c", 2)])
+
+
+def test_filter_edges_says_what_it_takes(client):
+    with pytest.raises(TypeError, match="takes a table"):
+        client.graph(ROADS).filter_edges([("Market", "Castle")])

@@ -27,7 +27,9 @@ class InvalidArgumentError(Error, ValueError):
     def __str__(self) -> str:
         message = super().__str__()
         keywords = ", ".join(dict.fromkeys(map(_as_keyword, _FLAG.finditer(message))))
-        return f"{message}\n  In Python, these flags are keywords: {keywords}" if keywords else message
+        return (
+            f"{message}\n  In Python, these flags are keywords: {keywords}" if keywords else message
+        )
 
 
 class NotFoundError(Error, LookupError):

@@ -101,7 +101,9 @@ def ids_of(*given: "pd.Series[Any]", rule: str | None) -> Ids:
     for column in columns:
         _check_digits_are_kept(column)
     vertices, sources, targets = (column.tolist() for column in given)
-    in_order = itertools.chain(vertices, itertools.chain.from_iterable(zip(sources, targets, strict=True)))
+    in_order = itertools.chain(
+        vertices, itertools.chain.from_iterable(zip(sources, targets, strict=True))
+    )
     return ListedIds(list(dict.fromkeys(in_order)), object if dtype is None else dtype, rule)
 
 

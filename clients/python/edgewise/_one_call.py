@@ -34,7 +34,9 @@ def run_once(
 ) -> pd.DataFrame:
     check_known(options, CallOptions)
     if not uses_weights and (options.get("weighted") or options.get("weight_column") is not None):
-        raise InvalidArgumentError("this algorithm takes no weights; drop weighted and weight_column")
+        raise InvalidArgumentError(
+            "this algorithm takes no weights; drop weighted and weight_column"
+        )
     with client_for_call(options.get("client"), **subset(options, ClusterOptions)) as client:
         graph = client.graph(edges, **subset(options, GraphOptions))
         table = step(graph.largest_component() if options.get("largest_component") else graph)

@@ -41,7 +41,9 @@ def _files_of(path: Path) -> list[Path]:
     if not path.is_dir() or any(path.glob("*=*/")):
         return [path]
     files = (file for file in sorted(path.rglob("*")) if file.is_file())
-    return [f for f in files if not any(p.startswith((".", "_")) for p in f.relative_to(path).parts)]
+    return [
+        f for f in files if not any(p.startswith((".", "_")) for p in f.relative_to(path).parts)
+    ]
 
 
 def _as_objects(column: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -84,7 +84,9 @@ def _load(paths: list[Path], options: GraphOptions, target: Target) -> str:
     given = subset(options, GraphOptions)
     given.pop("id_type", None)
     given["undirected"] = given.get("directed") is False
-    given |= {f"no_{name}": given.get(name) is False for name in ("header", "comments", "zero_edges")}
+    given |= {
+        f"no_{name}": given.get(name) is False for name in ("header", "comments", "zero_edges")
+    }
     given |= {"name": target.name, "temporary": target.name is None, "replace": target.replace}
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="vertices-") as listing:
         if "vertices" in options:

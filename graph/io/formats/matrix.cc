@@ -168,8 +168,11 @@ class MatrixReader {
 
 void Read(LineReader& file, Reading& reading) {
   const Sample sample = TakeSample(file, reading.options, reading.findings.notes);
-  if (sample.rows.empty()) Reject("{}: the file has no row that can be read", file.name());
-  ReadMatrix(file, sample, reading);
+  if (!sample.rows.empty()) return ReadMatrix(file, sample, reading);
+  RowReader(file, sample.delimiter).Next([](std::string_view) {
+    return false;
+  });  // Names a bad row.
+  Reject("{}: the file has no row of a matrix", file.name());
 }
 
 }  // namespace

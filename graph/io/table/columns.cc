@@ -197,7 +197,7 @@ class ColumnChooser {
     for (const std::size_t a : columns) {
       for (const std::size_t b : columns) {
         if (a >= b || At(a).IsRunning()) continue;
-        const std::pair merit(AreTwins(Name(a), Name(b)),
+        const std::pair merit(!is_nameless_ && AreTwins(Name(a), Name(b)),
                               Overlap(At(a), At(b)) * static_cast<double>(At(a).CountDistinct()));
         if (merit > best.first) best = {merit, {a, b}};
       }

@@ -27,11 +27,12 @@ struct Line {
 
 using Lines = std::span<const Line>;
 
+bool HasOddQuotes(std::string_view text) { return std::ranges::count(text, '"') % 2 == 1; }
+
 // Leaves them unread.
 std::vector<Line> PeekLines(LineReader& file, std::string_view delimiters, bool has_comments) {
   std::vector<Cells> splitters(delimiters.begin(), delimiters.end());
   std::vector<Line> lines;
-  std::string joined;
   bool follows_gap = false;
   file.Mark();
   for (std::optional<std::string_view> text; lines.size() < kSampleRows && (text = file.Next());) {
@@ -41,12 +42,15 @@ std::vector<Line> PeekLines(LineReader& file, std::string_view delimiters, bool 
       follows_gap = true;
       continue;
     }
-    // By a wrong delimiter, a quote that closes may seem to open.
-    for (Cells& cells : splitters) {
-      if (file.number() == number && std::ranges::count(*text, '"') % 2 == 1)
-        SplitRow(*text, file, cells, joined);
-    }
-    lines.push_back({std::string(*text), number, std::exchange(follows_gap, false)});
+    Line& line =
+        lines.emplace_back(Line{std::string(*text), number, std::exchange(follows_gap, false)});
+    // The delimiter is not known yet, so a quoted cell is taken to run on until the quotes pair up.
+    const auto opens = [&](Cells& cells) {
+      return cells.Split(line.text) == Cells::Outcome::kOpenQuote;
+    };
+    bool is_open = HasOddQuotes(line.text) && std::ranges::any_of(splitters, opens);
+    for (; is_open && (text = file.Next()); is_open = !HasOddQuotes(*text))
+      (line.text += '\n') += *text;
   }
   file.Rewind();
   return lines;
@@ -60,11 +64,11 @@ struct Split {
     for (const Line& line : lines) {
       const Cells::Outcome outcome = cells.Split(line.text);
       rows.push_back(cells.ToRow());
-      const bool divides = outcome == Cells::Outcome::kSplit
-                               ? cells.size() >= 2
-                               : outcome != Cells::Outcome::kTextAfterQuote && cells.size() >= 1;
+      const bool divides = cells.size() >= 2 && (outcome == Cells::Outcome::kSplit ||
+                                                 outcome == Cells::Outcome::kTooManyCells);
       divided += divides ? 1 : 0;
-      has_stray_quote = has_stray_quote || cells.HasStrayQuote();
+      cuts_quotes =
+          cuts_quotes || (cells.HasStrayQuote() && std::ranges::any_of(rows.back(), HasOddQuotes));
       if (rows.size() == 1 && lines.size() > 2) continue;  // A header may be narrower.
       if (!widths) widths = {cells.size(), cells.filled_size()};
       is_even = is_even && divides &&
@@ -89,13 +93,13 @@ struct Split {
   std::vector<Row> rows;
   std::size_t divided = 0;  // Rows with two cells or more.
   bool is_even = true;
-  bool has_stray_quote = false;
+  bool cuts_quotes = false;
   std::size_t first = 0;  // The first column that is not empty.
 };
 
 // Whether a delimiter that comes later, and splits evenly, shows the `leader` to be part of a cell.
 bool Overrules(const Split& other, const Split& leader) {
-  if (leader.has_stray_quote && !other.has_stray_quote && leader.delimiter != '\t') return true;
+  if (leader.cuts_quotes && !other.cuts_quotes) return true;
   if (leader.delimiter != '\t' || !leader.is_even) return other.HasEnds();
   return other.HasNumbersForEnds() || CellOf(leader.rows.back(), 0).ends_with(other.delimiter);
 }
@@ -172,7 +176,8 @@ std::optional<Top> FindNamingHeader(Lines lines, std::size_t most, std::string_v
   for (const char delimiter : delimiters) {
     for (std::size_t i = 0; i < std::min(lines.size(), most + 1); ++i) {
       const Row names = RowOf(lines[i].text, delimiter);
-      if (names.size() < 2 || NamingOf(names, options) < Naming::kClear) continue;
+      const bool is_clear = NamingOf(names, options) >= Naming::kClear;
+      if (names.size() < 2 || (!is_clear && FindNamedEnds(names).empty())) continue;
       const Split split(lines, delimiter);
       const Rows below = Rows(split.rows).subspan(i + 1);
       const auto fits = [&](const Row& row) {
@@ -181,6 +186,10 @@ std::optional<Top> FindNamingHeader(Lines lines, std::size_t most, std::string_v
       const auto is_edge = [&](std::size_t above) {
         return split.rows[above].size() >= 2 && IsLikeAnEdge(split.rows, above);
       };
+      // "u v" may be an edge itself.
+      if (i > 0 && !is_clear &&
+          (IsLikeAnEdge(split.rows, i) || split.rows[0].size() == names.size()))
+        continue;
       if (!below.empty() && std::ranges::none_of(below, fits)) continue;
       if (!lines[i].follows_gap && std::ranges::any_of(std::views::iota(0UL, i), is_edge)) continue;
       // Among rows with tabs, some may have been typed with spaces.
@@ -206,9 +215,11 @@ std::size_t CountTitleLines(Lines lines, char delimiter, const ReadOptions& opti
   if (top == 0 || lines[top].follows_gap || lines[top - 1].text.starts_with("sep=")) return top;
 
   const bool has_numbers = IsDecimal(CellOf(rows.back(), 0)) && IsDecimal(CellOf(rows.back(), 1));
-  const bool is_headed = options.header == true || NamingOf(rows[top], options) != Naming::kNone ||
-                         (IsNumber(CellOf(rows.back(), 2)) && !IsNumber(CellOf(rows[top], 2))) ||
-                         CellOf(rows[top], 0).empty();
+  const bool is_headed =
+      options.header == true ||
+      (NamingOf(rows[top], options) != Naming::kNone && !IsLikeAnEdge(rows, top)) ||
+      (IsNumber(CellOf(rows.back(), 2)) && !IsNumber(CellOf(rows[top], 2))) ||
+      CellOf(rows[top], 0).empty();
   const bool is_sentence = delimiter == kBlanks && has_numbers && rows[top - 1].size() > width;
   if (rows[top - 1].size() >= 2 && !is_sentence && !is_headed) --top;  // It is the header.
   return has_numbers || is_headed || (top > 0 && lines[top].follows_gap) ? top : 0;

@@ -119,12 +119,15 @@ class EdgeListReader {
     if (options_.comments.has_value()) return !*options_.comments;
     if (!rows_.IsShapedAsRow(text, layout_.width)) return false;
     if (has_numbers_ && std::min(layout_.source, layout_.target) == 0) return false;
+    const bool is_spaced = rows_.cells()[0].find(' ') == 1;
     if (rows_.line() < sample_.lines.front()) {
       const std::string_view other = rows_.cells()[1];
       const bool is_id = LooksLikeComment(other) || SampleColumn{body_, 0}.Has(other) ||
                          SampleColumn{body_, 1}.Has(other);
-      if (!layout_.names.empty() || !is_id) return false;
-    } else if (!layout_.names.empty() && sample_.delimiter != kBlanks) {
+      if (!layout_.names.empty() || is_spaced || !is_id) return false;
+    } else if (layout_.names.empty() || sample_.delimiter == kBlanks) {
+      if (is_spaced) return false;
+    } else if (!is_spaced) {
       return true;
     }
     file_.RejectAt(rows_.line(), sample_.Show(kCommentOrRow));

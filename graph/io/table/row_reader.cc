@@ -38,9 +38,7 @@ bool RowReader::Next(const IsRow& is_row) {
 
 bool RowReader::IsShapedAsRow(std::string_view text, std::size_t width) {
   const Cells::Outcome outcome = cells_.Split(text);
-  if (Trim(text).substr(1).starts_with(' ') ||
-      (cells_.delimiter() == kBlanks && cells_[0].size() == 1))
-    return false;
+  if (cells_.delimiter() == kBlanks && cells_[0].size() == 1) return false;
   if (outcome == Cells::Outcome::kOpenQuote)
     return cells_.delimiter() != kBlanks && cells_.size() < width;
   return outcome == Cells::Outcome::kSplit && cells_.size() == width;

@@ -29,7 +29,8 @@ class RowReader {
   std::optional<Cells::Outcome> TryNext(const IsRow& is_row);
   bool Next(const IsRow& is_row);
 
-  // Whether a line that looks like a comment has so many cells, and no space after its mark.
+  // Whether a line that looks like a comment has so many cells. Between blanks, a lone mark is
+  // none.
   bool IsShapedAsRow(std::string_view text, std::size_t width);
 
   const Cells& cells() const { return cells_; }

@@ -75,10 +75,12 @@ class Case : public Kernels, public testing::WithParamInterface<std::string> {};
 TEST_P(Case, GivesItsExpectedResult) {
   const CaseFolder test = CaseFolder::Named(GetParam());
   const auto has = [&](const char* flag) { return std::ranges::count(test.flags, flag) > 0; };
-  const Graph graph = ReadGraph({test.input}, {.directed = has("--directed"),
-                                               .weighted = has("--weighted"),
-                                               .multigraph = has("--multigraph")})
-                          .graph;
+  const Graph graph =
+      ReadGraph({test.input}, {.directed = has("--directed"),
+                               .weighted = has("--weighted"),
+                               .multigraph = has("--multigraph"),
+                               .ids = has("exact") ? IdRule::kExact : IdRule::kUnset})
+          .graph;
   EXPECT_TRUE(AreNear(
       EdgeScores(GraphAccess::Unwrap(graph).topology, {{{"normalized", has("--normalized")}}}),
       ScoresIn(ReadFile(test.folder / "expected.csv"))));

@@ -34,9 +34,10 @@ TEST_F(Jobs, OfPartitionedStepsGiveTheBytesOfTheCpuOnThreeRanks) {
   std::mt19937 random(1);
   const std::string hubs = AsText(RandomHubs(random, true, Lengths::kSmall)) + "far away 1\n";
   for (const Words& algorithm :
-       {Words{"sssp", "--source", "v0"}, Words{"pagerank", "--iterations", "5"},
+       {Words{"sssp", "--source", "v0", "--weighted"},
+        Words{"pagerank", "--iterations", "5", "--weighted", "--repeats", "sum"},
         Words{"clustering", "--largest-component"}}) {
-    const Words job = algorithm + Words{"-", "--directed", "--weighted"};
+    const Words job = algorithm + Words{"-", "--directed"};
     EXPECT_EQ(RunLocally(job + Words{"--device", TheRig().DeviceOf(0), "--workers", "3"}, hubs),
               RunLocally(job + Words{"--device", "cpu"}, hubs));
   }
