@@ -55,7 +55,9 @@ def {name}(edges: Edges, {star}{parameters}**options: Unpack[CallOptions]) -> pd
     """
     from edgewise._one_call import run_once
 
-    return run_once(edges, lambda graph: graph.{name}({arguments}), options, uses_weights={uses_weights})
+    return run_once(
+        edges, lambda graph: graph.{name}({arguments}), options, uses_weights={uses_weights}
+    )
 '''
 
 

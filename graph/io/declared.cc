@@ -28,8 +28,10 @@ Way WayOfType(std::string_view cell) {
   const std::string word = Lowercase(cell);
   if (word == "directed") return Way::kOneWay;
   if (word == "undirected" || word == "mutual") return Way::kBothWays;
-  Reject("the type {} is neither Directed nor Undirected; mend it, or rename the column",
-         Quoted(cell));
+  Reject(
+      "the type {} is neither Directed nor Undirected; mend it, or say which all edges are with "
+      "--directed or --undirected",
+      Quoted(cell));
 }
 
 void DeclaredCount::CheckRoomAfter(std::uint64_t held) const {

@@ -139,6 +139,10 @@ TEST(Ends, ThatNothingNamesOrThatTwoPairsMayBeAreRefused) {
               {{"--target-column 'V3'", Columns("", "V3"), "a>b b>c"}});
   ExpectDoubt("20 1 2\n20 2 3\n40 3 1\n60 1 4\n", 1,
               {{"--source-column 2 --target-column 3", Columns("2", "3"), "1>2 2>3 3>1 1>4"}});
+  ExpectDoubt("1 - 2\n2 - 3\n", 1,
+              {{"--source-column 1 --target-column 3", Columns("1", "3"), "1>2 2>3"}});
+  ExpectDoubt("e 1 2\ne 1 3\ne 2 3\n", 1,
+              {{"--source-column 2 --target-column 3", Columns("2", "3"), "1>2 1>3 2>3"}});
   EXPECT_TRUE(Refused("Id,Label\n1,Ash\n2,Elm\n", "nothing says which columns"));
   EXPECT_TRUE(Refused("id,friend1,friend2\n1,2,3\n2,3,1\n3,1,2\n", "nothing says which columns"));
 }
@@ -203,6 +207,9 @@ TEST(Rows, ThatMayBeNoEdgesAreRefused) {
   EXPECT_TRUE(
       Refused("1 2\n2 3\n3 4\n4 NA\n", "line 4: this row has words where the others have numbers"));
   EXPECT_TRUE(Refused("from,to,km\nname,name,km\na,b,1\nb,c,2\n", "line 2: this row has words"));
+  ExpectDoubt("1: 2 3\n2: 3 4\n", 1,
+              {{"--format adjacency-list", {.format = "adjacency-list"}, "1>2 1>3 2>3 2>4"}});
+  EXPECT_TRUE(Refused(",x,y\nA,1,0\nB,0,1\nC,1,1\n", "may be an adjacency matrix"));
   EXPECT_TRUE(Refused("(1, 2)\n(2, 3)\n", "edges.txt: line 1"));
 }
 

@@ -120,7 +120,8 @@ class Habit {
     if (is_formula && text.find('=') != std::string::npos && delimiter_[0] != ' ')
       text.insert(0, "'");
     const std::string special = delimiter_ + "\"\n\t" + (delimiter_[0] == ' ' ? "#%{" : "{");
-    if (!quotes_all_ && text.find_first_of(special) == std::string::npos && Trim(text) == text)
+    if (!quotes_all_ && !text.starts_with("# ") && !text.starts_with("% ") &&
+        text.find_first_of(special) == std::string::npos && Trim(text) == text)
       return padding_ + text + padding_;
     std::string quoted = "\"";
     for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);

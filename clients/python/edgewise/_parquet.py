@@ -37,7 +37,7 @@ def read_parquet(paths: list[Path]) -> pd.DataFrame:
 
 
 def _files_of(path: Path) -> list[Path]:
-    """A folder whose own folders are named KEY=VALUE is left to Arrow, which makes columns of them."""
+    """Folders named KEY=VALUE are left to Arrow, which makes a column of each key."""
     if not path.is_dir() or any(path.glob("*=*/")):
         return [path]
     files = (file for file in sorted(path.rglob("*")) if file.is_file())

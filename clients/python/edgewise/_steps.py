@@ -85,8 +85,8 @@ class Graph(Algorithms):
         """All vertices, and the edges that the table has within the bounds; or all other edges."""
         if not isinstance(edges, Table):
             raise TypeError(
-                "filter_edges takes a table of this graph, such as graph.edge_betweenness().top(10), "
-                f"not a {type(edges).__name__}; to leave out listed edges, drop them before the upload"
+                "filter_edges takes a table, such as graph.edge_betweenness().top(10), not a "
+                f"{type(edges).__name__}; to leave out listed edges, drop them before the upload"
             )
         choice = pb.Choice(at_least=at_least, at_most=at_most, invert=invert)
         action = pb.Step(filter_edges=pb.FilterEdges(choice=choice))

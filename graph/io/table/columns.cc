@@ -19,6 +19,7 @@ using Ends = std::pair<std::size_t, std::size_t>;
 
 constexpr std::size_t kMostNameless = 4;   // Columns, for the first two to be the ends.
 constexpr std::size_t kMostCompared = 16;  // Columns, when ends are suggested.
+constexpr double kMuchOverlap = 0.3;
 
 bool IsUnnamed(std::string_view name) {
   return name.empty() || name.starts_with("Unnamed: ") || name == "...1";
@@ -107,7 +108,8 @@ class ColumnChooser {
       const std::string word = Lowercase(CellOf(row, column));
       return word == "directed" || word == "undirected";
     };
-    return 2 * std::ranges::count_if(body_, states) > std::ssize(body_);
+    if (!options_.directed.has_value()) return std::ranges::any_of(body_, states);
+    return *options_.directed && std::ranges::all_of(body_, states);  // Then it may be mixed.
   }
 
   // The ends, of which the user has named one at most.
@@ -174,35 +176,43 @@ class ColumnChooser {
         continue;
       if (!Share(a, b) || Share(a, c) || Share(b, c)) return {};
     }
-    if (free_.size() > 2 && MayLeadTheEnds(a, b, free_[2])) return {{a, b}, {b, free_[2]}};
-    return {{a, b}};
+    if (free_.size() == 2) return {{a, b}};
+    const std::size_t c = free_[2];
+    if (MayLeadTheEnds(a, b, c)) return {{a, b}, {b, c}};
+    const bool has_relation =
+        !At(b).HasMostlyNumbers() && !Share(a, b) && Overlap(At(a), At(c)) >= kMuchOverlap;
+    return has_relation ? std::vector<Ends>{{a, b}, {a, c}} : std::vector<Ends>{{a, b}};
   }
 
-  // Whether `a` is like a time or the number of the row, before two columns of the same ids.
+  // Whether `a` is like a time, a tag or the number of the row, before two columns of the same ids.
   bool MayLeadTheEnds(std::size_t a, std::size_t b, std::size_t c) const {
-    constexpr std::size_t kFewestRows = 4;
+    constexpr std::size_t kFewestRows = 3;
     constexpr std::size_t kManyRows = 20;
     const double first = Overlap(At(a), At(b));
     const double second = Overlap(At(b), At(c));
-    if (body_.size() < kFewestRows || 3 * second < 1) return false;
-    if (first == 0) return At(a).CountDistinct() > 1 || body_.size() >= kManyRows;
+    if (body_.size() < kFewestRows || second < kMuchOverlap) return false;
+    // A star has one hub and distinct leaves, and both ends of a path count up.
+    if (first == 0)
+      return At(a).CountDistinct() > 1 || At(b).CountDistinct() < body_.size() ||
+             body_.size() >= kManyRows;
     const bool is_path = SampleColumn{body_.first(body_.size() - 1), b}.IsRunning();
-    return At(a).IsRunning() && !is_path && (body_.size() >= kManyRows || second > first);
+    return At(a).IsRunning() && !is_path &&
+           (body_.size() >= kManyRows || (body_.size() > kFewestRows && second > first));
   }
 
   // Only for a message: twins, or else the columns that share the most ids.
   Ends LikeliestEnds() const {
-    std::pair<std::pair<bool, double>, Ends> best = {{false, 0}, {0, 1}};
+    Ends best = {0, 1};
+    std::tuple most(false, false, -1.0);
     const auto columns = std::span(free_).first(std::min(free_.size(), kMostCompared));
-    for (const std::size_t a : columns) {
-      for (const std::size_t b : columns) {
-        if (a >= b || At(a).IsRunning()) continue;
-        const std::pair merit(!is_nameless_ && AreTwins(Name(a), Name(b)),
-                              Overlap(At(a), At(b)) * static_cast<double>(At(a).CountDistinct()));
-        if (merit > best.first) best = {merit, {a, b}};
+    for (std::size_t i = 0; const std::size_t a : columns) {
+      for (const std::size_t b : columns.subspan(++i)) {
+        const std::tuple merit(!is_nameless_ && AreTwins(Name(a), Name(b)), !At(a).IsRunning(),
+                               Overlap(At(a), At(b)) * static_cast<double>(At(a).CountDistinct()));
+        if (merit > most) std::tie(most, best) = std::pair(merit, Ends(a, b));
       }
     }
-    return best.second;
+    return best;
   }
 
   [[noreturn]] void RefuseEnds(std::vector<Ends> readings) const {

@@ -271,8 +271,9 @@ void ReadRows(LineReader& file, const ReadOptions& options, Sample& sample) {
     sample.lines.push_back(rows.line());
     if (sample.rows.size() > 1) continue;
     sample.first_width = rows.cells().size();
-    has_header =
-        sample.delimiter != kBlanks && NamingOf(sample.rows.front(), options) >= Naming::kClear;
+    const Row& first = sample.rows.front();
+    has_header = sample.delimiter != kBlanks &&
+                 (NamingOf(first, options) == Naming::kAskedFor || !FindNamedEnds(first).empty());
   }
   sample.is_whole = file.is_at_end();
   file.Rewind();

@@ -57,6 +57,7 @@ std::optional<FirstRow> JudgeFirstRow(const Row& first, Rows body, Naming naming
   const FirstRow header = is_wide ? kHeader : kHeaderUnlessItRecurs;
   // Beside a pair of names, any other word is a name too.
   if (naming != Naming::kNone && word >= 2) return kHeader;
+  if (body.empty() && is_wide && !number && !FindNamedEnds(first).empty()) return kHeader;
   if (naming == Naming::kClear && (word || !number) && (is_wide || !recurs)) return header;
 
   const bool has_numeric_end = IsNumber(first[0]) || IsNumber(CellOf(first, 1));

@@ -116,7 +116,9 @@ bool AreTwins(std::string_view first, std::string_view second) {
   const std::string a = Folded(first);
   const std::string b = Folded(second);
   const std::size_t at = std::ranges::mismatch(a, b).in1 - a.begin();
-  if (a.size() != b.size() || at == a.size() || a.substr(at + 1) != b.substr(at + 1)) return false;
+  if (first.size() != second.size() || a.size() != b.size() || at == a.size() ||
+      a.substr(at + 1) != b.substr(at + 1))
+    return false;
   if (IsDecimal(a) || std::ranges::count_if(a, IsDigit) > int{IsDigit(a[at])}) return false;
   const std::string marks = {a[at], b[at]};
   return marks == "12" || marks == "01" || (at + 1 == a.size() && (marks == "ab" || marks == "ij"));

@@ -9,6 +9,7 @@
 #include "graph/io/table/names.h"
 #include "graph/io/table/rules.h"
 #include "graph/io/table/weight_reader.h"
+#include "graph/io/word_reader.h"
 #include "graph/numbering.h"
 
 namespace edgewise {
@@ -74,12 +75,17 @@ void CheckIsNoMatrix(const Sample& sample, const Layout& layout) {
   const Rows body = layout.BodyOf(sample);
   for (const std::size_t first : {0, 1}) {  // There may be labels beside the rows.
     const Square square{body, first, layout.width - first};
-    if (square.size < 3 || body.empty() || !square.Fits(sample) || !square.HasNumbers()) continue;
     const bool is_wide = layout.width > kWidestEdges;
-    if (first == 1 && !is_wide && !layout.has_header() && IsNumber(body[0][0])) continue;
-    if (square.IsBinary() || square.HasZeroDiagonal() || (is_wide && sample.is_whole)) {
+    if (layout.width < 3 || body.empty() || !square.HasNumbers()) continue;
+    const bool has_labels =
+        is_wide || !IsNumber(body[0][0]) || (layout.has_header() && layout.names[0].empty());
+    if (first == 1 && !has_labels) continue;
+    const bool is_square = square.size >= 3 && square.Fits(sample);
+    const bool is_tall = body.size() >= 3 || layout.has_header();
+    if ((is_tall && square.IsBinary()) ||
+        (is_square && (square.HasZeroDiagonal() || (is_wide && sample.is_whole)))) {
       sample.Refuse(
-          "this square of numbers may be an adjacency matrix, or a list of edges.\n  If it is a "
+          "this table of numbers may be an adjacency matrix, or a list of edges.\n  If it is a "
           "matrix, pass --format matrix. If each row is an edge, pass --format edgelist.");
     }
   }
@@ -127,6 +133,11 @@ void CheckRowsAreEdges(const Sample& sample, const ReadOptions& options, const L
           r);
     }
     ++r;
+  }
+  if (WordReader(sample.rows[0][0]).Next().ends_with(':')) {
+    sample.Refuse(fmt::format(
+        "this row starts with a word and a colon.{}\n  If it is a title, pass --skip-lines {}.",
+        kListOrEdges, sample.lines.front()));
   }
   if (std::ranges::all_of(sample.rows, OpensBracket)) {
     sample.Refuse(
