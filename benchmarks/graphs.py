@@ -20,7 +20,7 @@ class Benchmark:
         return folder / (self.name + self.ending)
 
     def flags(self) -> list[str]:
-        return ["--directed"] * self.directed + ["--weighted"] * self.weighted
+        return ["--directed" if self.directed else "--undirected"] + ["--weighted"] * self.weighted
 
     def title(self) -> str:
         return " ".join(f"`{word}`" for word in [self.name, *self.flags()])

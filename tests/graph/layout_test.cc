@@ -172,6 +172,9 @@ TEST(Direction, ThatATableStatesIsBelievedUnlessAFlagSaysOtherwise) {
   EXPECT_EQ(Edges("Source,Target,Type\na,b,Undirected\nb,c,directed\n"), "a>b b>a b>c");
   EXPECT_TRUE(
       ReadBytes({{"1", "# Directed graph\n1 2\n"}, {"2", "2 3\n"}}, {}).graph.info().directed);
+  EXPECT_TRUE(
+      Refused("Source,Target,Type\na,b,Directed\nb,c,\n", "line 3: the type '' is neither"));
+  EXPECT_TRUE(is_directed("Source,Target,Type\na,b,Directed\nb,c,\n", {.directed = true}));
   ExpectDoubt("# Not directed\n1 2\n2 1\n", 1,
               {{"--directed", {.directed = true}, "1>2 2>1"},
                {"--undirected", {.directed = false}, "1>2"}});

@@ -24,6 +24,15 @@ def test_the_commands_of_the_readme_print_what_it_shows():
     assert output_of("scripts/quickstart") == shown
 
 
+@pytest.mark.parametrize("page", ["docs/input.md", "docs/formats.md"])
+def test_the_commands_of_a_page_print_what_it_shows(page, tmp_path):
+    blocks = re.findall(r"```console\n((?:\$ .*\n)+)([^`]*)```", (SOURCE / page).read_text())
+    assert blocks
+    for commands, shown in blocks:
+        script = f"cd {tmp_path}; exec 2>&1\n" + re.sub(r"(?m)^\$ ", "", commands) + "true"
+        assert output_of("bash", "-c", script) == shown
+
+
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 def test_the_python_of_a_page_prints_what_it_shows(page):
     blocks = "\n".join(re.findall(r"```pycon\n(.*?)```", (SOURCE / page).read_text(), re.DOTALL))

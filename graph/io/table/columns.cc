@@ -184,20 +184,26 @@ class ColumnChooser {
     return has_relation ? std::vector<Ends>{{a, b}, {a, c}} : std::vector<Ends>{{a, b}};
   }
 
-  // Whether `a` is like a time, a tag or the number of the row, before two columns of the same ids.
+  // Whether `a` is like a tag, a time or the number of the row, before two columns of the same ids.
+  // In a few rows, small weights share values with small ids by chance.
   bool MayLeadTheEnds(std::size_t a, std::size_t b, std::size_t c) const {
     constexpr std::size_t kFewestRows = 3;
     constexpr std::size_t kManyRows = 20;
     const double first = Overlap(At(a), At(b));
     const double second = Overlap(At(b), At(c));
     if (body_.size() < kFewestRows || second < kMuchOverlap) return false;
-    // A star has one hub and distinct leaves, and both ends of a path count up.
-    if (first == 0)
-      return At(a).CountDistinct() > 1 || At(b).CountDistinct() < body_.size() ||
-             body_.size() >= kManyRows;
-    const bool is_path = SampleColumn{body_.first(body_.size() - 1), b}.IsRunning();
-    return At(a).IsRunning() && !is_path &&
-           (body_.size() >= kManyRows || (body_.size() > kFewestRows && second > first));
+    // A path counts up at both ends, and a tree may count its vertices before their parents.
+    const bool is_path = SampleColumn{body_.first(body_.size() - 1), b}.IsRunning() && first > 0;
+    const bool is_tree = std::ranges::all_of(
+        body_, [&](const Row& row) { return AsNumber(CellOf(row, b)) < AsNumber(CellOf(row, a)); });
+    const bool numbers_rows = At(a).IsRunning() && !is_path && !is_tree;
+    if (body_.size() >= kManyRows) return first == 0 || numbers_rows;
+    if (numbers_rows) return second >= 2 * kMuchOverlap && second > first;
+    const bool is_star = At(a).CountDistinct() == 1 && At(b).CountDistinct() == body_.size();
+    const bool is_apart = std::ranges::all_of(body_, [&](const Row& row) {
+      return CellOf(row, a).size() > CellOf(row, b).size() || !IsDecimal(CellOf(row, a));
+    });
+    return first == 0 && is_apart && !is_star;
   }
 
   // Only for a message: twins, or else the columns that share the most ids.
