@@ -41,7 +41,7 @@ TEST_P(SavedFile, IsReadAsItWasMeantOrRefusedWithTheWayToReadIt) {
   SCOPED_TRACE(ReadFile(folder / "NOTE.md"));
   const Words names = NamesIn(folder);
   const auto input =
-      std::ranges::find_if(names, [](auto name) { return name.starts_with("input."); });
+      std::ranges::find_if(names, [](const auto& name) { return name.starts_with("input."); });
   const Words job =
       Words{"run", "edge-betweenness", folder / *input, "--quiet"} + WordsIn(folder / "args");
   const Words remedy = WordsIn(folder / "remedy");

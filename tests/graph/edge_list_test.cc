@@ -159,6 +159,7 @@ TEST(EdgeList, GoesOnUnderTheHeaderOfThePartBefore) {
                              {"3", "source,weight,target\nd,4,e\n"}},
                             {.weighted = true})),
             "a>b:1 b>c:2 c>d:3 d>e:4");
+  EXPECT_EQ(Edges(ReadBytes({{"1", "target,source\nb,a\n"}, {"2", "b c\n"}}, {})), "a>b b>c");
 }
 
 TEST(EdgeList, SpansFilesAfterTheListedVertices) {

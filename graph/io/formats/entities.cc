@@ -44,7 +44,7 @@ std::map<std::string_view, char32_t> ListNames() {
   char32_t next = 0;
   for (WordReader words(kNames); !words.empty();) {
     const std::string_view word = words.Next();
-    IsCount(word) ? void(next = static_cast<char32_t>(*AsNumber(word)))
+    IsCount(word) ? void(next = static_cast<char32_t>(AsNumber(word).value_or(0)))
                   : void(codes[word] = next++);
   }
   return codes;

@@ -108,13 +108,14 @@ class GexfReader {
 
   void AddText(std::string_view text) {
     if (!is_for_edges_ || defaults_.empty() || open_.back() != "default") return;
-    if ((defaults_.back() += text).size() > kMaxLineBytes) Reject("the default is too long");
+    defaults_.back() += text;
+    if (defaults_.back().size() > kMaxLineBytes) Reject("the default is too long");
   }
 
   void Close() {
-    if (open_.back() == "edge") {
-      const OpenEdge edge = *std::exchange(edge_, std::nullopt);
-      edges_.Add(edge.ends, edge.weight, edge.line, edge.way);
+    if (edge_ && open_.back() == "edge") {
+      edges_.Add(edge_->ends, edge_->weight, edge_->line, edge_->way);
+      edge_.reset();
     }
     open_.pop_back();
   }

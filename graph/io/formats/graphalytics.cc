@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 #include <utility>
 
 #include "common/errors.h"
@@ -47,10 +48,14 @@ std::vector<std::string> WithGraphalyticsCompanions(const std::vector<std::strin
       if (found != candidates.end()) all.push_back(*found);
     }
   }
-  // The properties say how to read the edges.
-  std::ranges::stable_partition(
-      all, [](const std::string& path) { return FileName(path).ending == ".properties"; });
-  return all;
+  // The properties say how to read the edges, so they go first.
+  const auto is_properties = [](const std::string& path) {
+    return FileName(path).ending == ".properties";
+  };
+  std::vector<std::string> ordered;
+  std::ranges::copy_if(all, std::back_inserter(ordered), is_properties);
+  std::ranges::remove_copy_if(all, std::back_inserter(ordered), is_properties);
+  return ordered;
 }
 
 void GraphalyticsReader::Read(LineReader& file) {

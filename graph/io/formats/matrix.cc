@@ -43,6 +43,7 @@ class MatrixReader {
       sample_.Refuse(fmt::format("the matrix has {} and {}, but that of a graph is square",
                                  Counted(rows_read_, "row"), Counted(size_, "column")));
     }
+    if (const auto doubt = weights_.Doubt(sample_.delimiter)) sample_.Refuse(*doubt);
     AddToGraph();
   }
 
@@ -105,22 +106,21 @@ class MatrixReader {
              Counted(size_, "column"));
     const VertexId source = has_row_labels_ ? VertexOfRow(Unguarded(cells[0])) : rows_read_;
     for (VertexId target = 0; target < size_; ++target) {
-      const std::string_view cell = cells[first + target];
-      if (cell == "0") continue;
-      const std::optional<double> value = EntryOf(cell);
-      if (!value) Reject("the value {} is no number", Quoted(cell));
-      if (*value == 0) {
-        if (target != source && IsMissing(cell)) ++gaps_[target > source ? 1 : 0];
-        continue;
-      }
-      edges_.push_back({source, target});
-      lines_.push_back(rows_.line());
-      has_weights_ = has_weights_ || *value != 1;
-      values_.push_back(reading_.wants_weights()
-                            ? weights_.Read(*value == 1 && !IsNumber(cell) ? "1" : cell)
-                            : Decimal{.nearest = *value});
+      if (cells[first + target] != "0") ReadEntry({source, target}, cells[first + target]);
     }
     ++rows_read_;
+  }
+
+  void ReadEntry(Edge edge, std::string_view cell) {
+    const std::optional<double> value = EntryOf(cell);
+    if (!value) Reject("the value {} is no number", Quoted(cell));
+    if (IsMissing(cell) && !edge.is_loop()) ++gaps_[edge.target > edge.source ? 1 : 0];
+    if (*value == 0) return;
+    edges_.push_back(edge);
+    lines_.push_back(rows_.line());
+    has_weights_ = has_weights_ || *value != 1;
+    values_.push_back(reading_.wants_weights() ? weights_.Read(IsNumber(cell) ? cell : "1")
+                                               : Decimal{.nearest = *value});
   }
 
   DeclaredEdges::Placer AddVertices() {

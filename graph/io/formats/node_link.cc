@@ -116,7 +116,7 @@ class NodeLinkReader {
       return nodes_.push_back({std::string(Field({"id", "name"}).value_or("")), line_});
     const std::optional<std::string_view> source = Field({"source", "from"});
     const std::optional<std::string_view> target = Field({"target", "to"});
-    if (!source || !target) Reject("this link has no id as its \"source\" or its \"target\"");
+    if (!source || !target) Reject(R"(this link has no id as its "source" or its "target")");
     are_ends_integers_ = are_ends_integers_ && Field({"source"}).has_value();
     edges_.Add({vertices_.Mention(*source, line_), vertices_.Mention(*target, line_)},
                weight_.Among(fields_), line_);

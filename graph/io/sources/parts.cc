@@ -71,10 +71,11 @@ std::vector<fs::path> FilesIn(const fs::path& folder) {
   } catch (const fs::filesystem_error& error) {
     FailWithErrno(error.code().value(), Printable(folder.string()));
   }
-  std::ranges::sort(files, NaturalLess, &fs::path::native);
-  // Those of Graphalytics say how to read the others.
-  std::ranges::stable_partition(
+  // Those of Graphalytics say how to read the others, so they go first.
+  const auto others = std::ranges::partition(
       files, [](const fs::path& file) { return FileName(file.native()).ending == ".properties"; });
+  std::ranges::sort(files.begin(), others.begin(), NaturalLess, &fs::path::native);
+  std::ranges::sort(others, NaturalLess, &fs::path::native);
   return files;
 }
 

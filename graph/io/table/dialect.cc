@@ -8,7 +8,7 @@
 
 #include "common/errors.h"
 #include "common/text.h"
-#include "graph/io/table/attributes.h"
+#include "graph/io/table/delimiter.h"
 #include "graph/io/table/names.h"
 #include "graph/io/table/row_reader.h"
 #include "graph/io/table/weight_reader.h"
@@ -17,17 +17,6 @@ namespace edgewise {
 namespace {
 
 constexpr std::size_t kMaxTitleLines = 30;
-
-// One that is neither empty nor a comment, with the lines that a quoted cell runs on to.
-struct Line {
-  std::string text;
-  std::uint64_t number = 0;
-  bool follows_gap = false;
-};
-
-using Lines = std::span<const Line>;
-
-bool HasOddQuotes(std::string_view text) { return std::ranges::count(text, '"') % 2 == 1; }
 
 // Leaves them unread.
 std::vector<Line> PeekLines(LineReader& file, std::string_view delimiters, bool has_comments) {
@@ -56,104 +45,10 @@ std::vector<Line> PeekLines(LineReader& file, std::string_view delimiters, bool 
   return lines;
 }
 
-// What one delimiter makes of the lines.
-struct Split {
-  Split(Lines lines, char by) : delimiter(by) {
-    Cells cells(by);
-    std::optional<std::pair<std::size_t, std::size_t>> widths;
-    for (const Line& line : lines) {
-      const Cells::Outcome outcome = cells.Split(line.text);
-      rows.push_back(cells.ToRow());
-      const bool divides = cells.size() >= 2 && (outcome == Cells::Outcome::kSplit ||
-                                                 outcome == Cells::Outcome::kTooManyCells);
-      divided += divides ? 1 : 0;
-      cuts_quotes =
-          cuts_quotes || (cells.HasStrayQuote() && std::ranges::any_of(rows.back(), HasOddQuotes));
-      if (rows.size() == 1 && lines.size() > 2) continue;  // A header may be narrower.
-      if (!widths) widths = {cells.size(), cells.filled_size()};
-      is_even = is_even && divides &&
-                (widths->first == cells.size() || widths->second == cells.filled_size());
-    }
-    while (first + 2 < rows.back().size() && SampleColumn{rows, first}.IsEmpty()) ++first;
-  }
-
-  bool HasNumbersForEnds() const {
-    const auto fits = [](std::string_view cell) { return cell.empty() || IsDecimal(cell); };
-    return std::ranges::all_of(Rows(rows).subspan(rows.size() > 1 ? 1 : 0), [&](const Row& row) {
-      return fits(CellOf(row, first)) && fits(CellOf(row, first + 1));
-    });
-  }
-  // Whether the first two cells are ids of one kind.
-  bool HasEnds() const {
-    return HasNumbersForEnds() || Overlap({rows, first}, {rows, first + 1}) > 0 ||
-           IsAttributes(CellOf(rows.back(), 2));
-  }
-
-  char delimiter;
+std::vector<Row> RowsOf(Lines lines, char delimiter) {
   std::vector<Row> rows;
-  std::size_t divided = 0;  // Rows with two cells or more.
-  bool is_even = true;
-  bool cuts_quotes = false;
-  std::size_t first = 0;  // The first column that is not empty.
-};
-
-// Whether a delimiter that comes later, and splits evenly, shows the `leader` to be part of a cell.
-bool Overrules(const Split& other, const Split& leader) {
-  if (leader.cuts_quotes && !other.cuts_quotes) return true;
-  if (leader.delimiter != '\t' || !leader.is_even) return other.HasEnds();
-  return other.HasNumbersForEnds() || CellOf(leader.rows.back(), 0).ends_with(other.delimiter);
-}
-
-// Whether the two cut the ends differently, and either may be meant: "a,b;c" or "a b 0,5".
-bool Rivals(const Split& other, const Split& leader) {
-  if (leader.delimiter == '\t' || other.delimiter == '|') return false;
-  if (other.delimiter == kBlanks) {
-    return leader.delimiter == ',' && std::ranges::all_of(other.rows, [](const Row& row) {
-             return row.size() > 2 && IsNumber(row.back()) &&
-                    (row[0] + row[1]).find(',') == std::string::npos;
-           });
-  }
-  const std::string ends =
-      fmt::format("{} {}", CellOf(leader.rows.back(), 0), CellOf(leader.rows.back(), 1));
-  return ends.find(other.delimiter) != ends.find({other.delimiter, ' '});
-}
-
-struct Choice {
-  char delimiter = kBlanks;
-  std::optional<char> rival;
-};
-
-// A file with a bad row must still be split as its author meant, so that the error names that row.
-// Hence one that splits only half of the rows still goes before blanks.
-Choice ChooseDelimiter(Lines lines, std::string_view file_name) {
-  std::vector<Split> splits;
-  for (const char delimiter : kDelimiters) {
-    const auto has_it = [delimiter](const Line& line) {
-      return line.text.find(delimiter) != std::string::npos;
-    };
-    if (delimiter == kBlanks || std::ranges::any_of(lines, has_it))
-      splits.emplace_back(lines, delimiter);
-  }
-  std::ranges::stable_partition(splits,
-                                [&](const Split& one) { return 2 * one.divided >= lines.size(); });
-  std::ranges::stable_partition(
-      splits, [](const Split& one) { return one.is_even && one.delimiter != kBlanks; });
-  const Split& leader = splits.front();
-  const std::string ending = FileName(file_name).ending;
-  const bool is_named = (ending == ".csv" && leader.delimiter == ',') ||
-                        (ending == ".tsv" && leader.delimiter == '\t');
-  Choice choice{leader.delimiter};
-  // Two numbers cannot be split wrongly, and a later row may have a space for its tab.
-  if (leader.delimiter == '\t' && leader.rows.back().size() == 2 &&
-      leader.rows == splits.back().rows && leader.HasNumbersForEnds())
-    return {kBlanks};
-  if (leader.is_even && (leader.HasEnds() || (is_named && !splits.back().HasNumbersForEnds())))
-    return choice;
-  for (const Split& other : std::span(splits).subspan(1)) {
-    if (other.is_even && Overrules(other, leader)) return {other.delimiter};
-    if (other.is_even && leader.is_even && Rivals(other, leader)) choice.rival = other.delimiter;
-  }
-  return choice;
+  for (const Line& line : lines) rows.push_back(RowOf(line.text, delimiter));
+  return rows;
 }
 
 // Whether it has numbers for ends, or a word for an end that the rows below it have too.
@@ -169,32 +64,38 @@ struct Top {
   std::optional<char> delimiter;
 };
 
+// Whether the rows above this one, which names the ends, are a title.
+bool HasTitleAbove(Rows rows, std::size_t header, bool is_clear, bool follows_gap) {
+  // "u v" may be an edge itself.
+  if (!is_clear && (IsLikeAnEdge(rows, header) || rows[0].size() == rows[header].size()))
+    return false;
+  const auto is_edge = [&](std::size_t i) { return rows[i].size() >= 2 && IsLikeAnEdge(rows, i); };
+  return follows_gap || std::ranges::none_of(std::views::iota(0UL, header), is_edge);
+}
+
+std::optional<Top> AsNamingHeader(Lines lines, std::size_t i, char delimiter,
+                                  const ReadOptions& options) {
+  const Row names = RowOf(lines[i].text, delimiter);
+  const bool is_clear = NamingOf(names, options) >= Naming::kClear;
+  if (names.size() < 2 || (!is_clear && FindNamedEnds(names).empty())) return std::nullopt;
+  const std::vector<Row> rows = RowsOf(lines, delimiter);
+  const Rows below = Rows(rows).subspan(i + 1);
+  const auto fits = [&](const Row& row) {
+    return delimiter == kBlanks ? row.size() - names.size() <= 1 : row.size() >= 2;
+  };
+  if (!below.empty() && std::ranges::none_of(below, fits)) return std::nullopt;
+  if (i > 0 && !HasTitleAbove(rows, i, is_clear, lines[i].follows_gap)) return std::nullopt;
+  // Among rows with tabs, some may have been typed with spaces.
+  return delimiter == '\t' && !std::ranges::all_of(below, fits) ? Top{i} : Top{i, delimiter};
+}
+
 // A header that names the ends says what the delimiter is, and that all above it is a title.
 // Blanks come last, since they find "from" and "to" in many a sentence.
 std::optional<Top> FindNamingHeader(Lines lines, std::size_t most, std::string_view delimiters,
                                     const ReadOptions& options) {
   for (const char delimiter : delimiters) {
     for (std::size_t i = 0; i < std::min(lines.size(), most + 1); ++i) {
-      const Row names = RowOf(lines[i].text, delimiter);
-      const bool is_clear = NamingOf(names, options) >= Naming::kClear;
-      if (names.size() < 2 || (!is_clear && FindNamedEnds(names).empty())) continue;
-      const Split split(lines, delimiter);
-      const Rows below = Rows(split.rows).subspan(i + 1);
-      const auto fits = [&](const Row& row) {
-        return delimiter == kBlanks ? row.size() - names.size() <= 1 : row.size() >= 2;
-      };
-      const auto is_edge = [&](std::size_t above) {
-        return split.rows[above].size() >= 2 && IsLikeAnEdge(split.rows, above);
-      };
-      // "u v" may be an edge itself.
-      if (i > 0 && !is_clear &&
-          (IsLikeAnEdge(split.rows, i) || split.rows[0].size() == names.size()))
-        continue;
-      if (!below.empty() && std::ranges::none_of(below, fits)) continue;
-      if (!lines[i].follows_gap && std::ranges::any_of(std::views::iota(0UL, i), is_edge)) continue;
-      // Among rows with tabs, some may have been typed with spaces.
-      if (delimiter == '\t' && !std::ranges::all_of(below, fits)) return Top{i};
-      return Top{i, delimiter};
+      if (const std::optional<Top> top = AsNamingHeader(lines, i, delimiter, options)) return top;
     }
   }
   return std::nullopt;
@@ -203,8 +104,7 @@ std::optional<Top> FindNamingHeader(Lines lines, std::size_t most, std::string_v
 // Without such a header, a title is lines of another width that are like no edge. It stands above
 // an empty row, above ids that are numbers, or above what may be a header.
 std::size_t CountTitleLines(Lines lines, char delimiter, const ReadOptions& options) {
-  const Split split(lines, delimiter);
-  const Rows rows = split.rows;
+  const std::vector<Row> rows = RowsOf(lines, delimiter);
   const std::size_t width = rows[rows.size() * 3 / 4].size();
   const auto is_title = [&](std::size_t i) {
     return rows[i].size() != width && !IsLikeAnEdge(rows, i) &&
@@ -229,7 +129,7 @@ Top FindTop(Lines lines, const std::string& file, std::string_view delimiters,
             const ReadOptions& options) {
   const std::size_t most = options.skip_lines || options.header == false ? 0 : kMaxTitleLines;
   const auto choose = [&](Lines table) {
-    return options.delimiter ? Choice{*options.delimiter} : ChooseDelimiter(table, file);
+    return options.delimiter ? Separation{*options.delimiter} : ChooseDelimiter(table, file);
   };
   std::optional<Top> top = FindNamingHeader(lines, most, delimiters, options);
   if (top && top->delimiter) return *top;
@@ -240,7 +140,7 @@ Top FindTop(Lines lines, const std::string& file, std::string_view delimiters,
   const Lines table = lines.subspan(top->index);
   const auto [delimiter, rival] = choose(table);
   if (!rival) return {top->index, delimiter};
-  Sample shown{.file = file, .rows = Split(table, delimiter).rows};
+  Sample shown{.file = file, .rows = RowsOf(table, delimiter)};
   for (const Line& line : table) shown.lines.push_back(line.number);
   shown.Refuse(
       fmt::format("both {0}s and {1}s split the rows evenly.\n  If {0}s separate the cells, pass "

@@ -89,12 +89,7 @@ class EdgeListReader {
     }
     if (typed_)
       std::move(*typed_).AddToGraph(file_.name(), Direction::kUndirected, std::identity());
-    if (weights_.unsettled() && sample_.delimiter == ';') {
-      sample_.Refuse(
-          fmt::format("between semicolons, the point in the weight {} may separate thousands.\n  "
-                      "If it does, pass --decimal-mark comma. If not, pass --decimal-mark point.",
-                      Quoted(*weights_.unsettled())));
-    }
+    if (const auto doubt = weights_.Doubt(sample_.delimiter)) sample_.Refuse(*doubt);
     if (layout_.names.empty() && !options_.header.has_value() && !may_be_ragged_ &&
         MayCountTheRest(sample_, count_ - 1)) {
       sample_.Refuse(fmt::format(

@@ -46,27 +46,33 @@ struct Signs {
   bool recurs = false;              // One of its ends does.
 };
 
+// Whether names make it a header, whatever else it shows. Beside a pair, any other word is a name.
+bool IsHeaderByNames(const Row& first, Rows body, Naming naming, const Signs& signs) {
+  const bool is_wide = first.size() > 2;
+  if (naming == Naming::kAskedFor) return true;
+  if (first[0].empty() && !SampleColumn{body, 0}.IsEmpty()) return true;  // That of row numbers.
+  if (naming != Naming::kNone && signs.word >= 2) return true;
+  if (naming == Naming::kClear) return (signs.word || !signs.number) && (is_wide || !signs.recurs);
+  return body.empty() && is_wide && !signs.number && !FindNamedEnds(first).empty();
+}
+
 // Nothing, if there is as much to be said for either.
 std::optional<FirstRow> JudgeFirstRow(const Row& first, Rows body, Naming naming) {
   using enum FirstRow;
-  const bool has_corner = first[0].empty() && !SampleColumn{body, 0}.IsEmpty();
-  if (naming == Naming::kAskedFor || has_corner) return kHeader;
-
-  const auto [word, number, recurs] = Signs(first, body);
-  const bool is_wide = first.size() > 2;
-  const FirstRow header = is_wide ? kHeader : kHeaderUnlessItRecurs;
-  // Beside a pair of names, any other word is a name too.
-  if (naming != Naming::kNone && word >= 2) return kHeader;
-  if (body.empty() && is_wide && !number && !FindNamedEnds(first).empty()) return kHeader;
-  if (naming == Naming::kClear && (word || !number) && (is_wide || !recurs)) return header;
-
-  const bool has_numeric_end = IsNumber(first[0]) || IsNumber(CellOf(first, 1));
-  const bool is_like_header =
-      naming == Naming::kClear || (word && !has_numeric_end && (word >= 2 || !recurs));
+  const Signs signs(first, body);
+  const auto [word, number, recurs] = signs;
+  const FirstRow header =
+      first.size() > 2 || naming == Naming::kAskedFor ? kHeader : kHeaderUnlessItRecurs;
+  if (IsHeaderByNames(first, body, naming, signs)) return header;
   if (body.empty() || (number && recurs)) return kEdge;
+
+  const bool has_words_for_ends = !IsNumber(first[0]) && !IsNumber(CellOf(first, 1));
+  const bool is_like_header =
+      naming == Naming::kClear || (word && has_words_for_ends && (word >= 2 || !recurs));
   if (is_like_header) return number || recurs ? std::nullopt : std::optional(header);
   // pandas puts 0, 1 and 2 above columns that have no names.
-  if (recurs || (number && !(AreNumbered(first) && !IsNumber(body.back()[0])))) return kEdge;
+  const bool may_number_columns = AreNumbered(first) && !IsNumber(body.back()[0]);
+  if (recurs || (number && !may_number_columns)) return kEdge;
   const bool is_header = word || (naming == Naming::kLikeIds && !AreIdsLike(first[0], body));
   return is_header ? header : kEdgeUnlessAlone;
 }

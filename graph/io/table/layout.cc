@@ -29,8 +29,10 @@ Layout LayOut(const Sample& sample, const ReadOptions& options, const Layout* be
     return {kind};
 
   Layout layout = SettleHeader(sample, options, before);
+  if (sample.delimiter != '\t') layout.delimiter = sample.delimiter;
   // A file that was cut into parts has its header in the first alone.
-  if (before != nullptr && layout.names.empty() && layout.width == before->width) {
+  if (before != nullptr && layout.names.empty() && layout.width == before->width &&
+      layout.delimiter == before->delimiter) {
     const FirstRow first_row = layout.first_row;
     layout = *before;
     layout.first_row = first_row;

@@ -34,6 +34,7 @@ struct Layout {
   FirstRow first_row = FirstRow::kEdge;
   Row names;  // By column: of a header, a comment or the part before. Empty if there are none.
   std::size_t width = 0;
+  char delimiter = kBlanks;  // Which stands for tabs too.
   std::size_t source = 0;
   std::size_t target = 1;
   std::optional<std::size_t> weight;     // What --weighted takes, or would take.

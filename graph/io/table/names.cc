@@ -164,7 +164,7 @@ Naming NamingOf(const Row& row, const ReadOptions& options) {
 
 std::optional<Row> NamesIn(std::string_view line, std::size_t width, const ReadOptions& options) {
   for (const char delimiter : kDelimiters) {
-    const Row names = RowOf(line, delimiter);
+    Row names = RowOf(line, delimiter);
     if (names.size() != width) continue;
     const bool names_weights =
         width > 2 && std::ranges::count(std::span(names).subspan(2), "weight", Folded) > 0;

@@ -98,6 +98,15 @@ Decimal WeightReader::Read(std::string_view text) {
   return ParseWeight(mark_ == ',' ? *by_comma : *by_point);
 }
 
+// Where semicolons separate the cells, commas are the usual decimal mark.
+std::optional<std::string> WeightReader::Doubt(char delimiter) const {
+  if (mark_ || !assumed_ || delimiter != ';') return std::nullopt;
+  return fmt::format(
+      "between semicolons, the point in the weight {} may separate thousands.\n  If it does, pass "
+      "--decimal-mark comma. If not, pass --decimal-mark point.",
+      Quoted(*assumed_));
+}
+
 void WeightReader::Settle(char mark, std::string_view text) {
   if (const char before = mark_.value_or(assumed_ ? '.' : mark); before != mark) {
     Reject("the weight {} does not go with the decimal {} that this file is read with; {}",

@@ -25,8 +25,8 @@ class WeightReader {
 
   Decimal Read(std::string_view text);
 
-  // A weight whose point may separate thousands, if no other weight has settled that.
-  std::optional<std::string> unsettled() const { return mark_ ? std::nullopt : assumed_; }
+  // Once all are read: the refusal, if no weight has shown the mark where that matters.
+  std::optional<std::string> Doubt(char delimiter) const;
 
  private:
   void Settle(char mark, std::string_view text);
