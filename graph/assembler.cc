@@ -88,18 +88,20 @@ void GraphAssembler::AddEdge(std::string_view source, std::string_view target,
   if (waiting_.size() == 2 * kMaxWaitingRows) PlaceWaitingRows();
   const std::optional<std::uint64_t> source_number = AsNumber(source);
   const std::optional<std::uint64_t> target_number = AsNumber(target);
-  // Both before either is added, so that a refused edge leaves no trace.
-  if (!source_number) CheckId(source);
-  if (!target_number) CheckId(target);
-  const auto wait = [&](std::string_view id, std::optional<std::uint64_t> number) {
-    waiting_.push_back(
-        {number.value_or(waiting_text_.size()), number ? 0 : id.size(), lines_before_ + line});
-    if (number) return numbering_->Prefetch(*number);
-    numbering_->Prefetch(id);
-    waiting_text_ += id;
-  };
-  wait(source, source_number);
-  wait(target, target_number);
+  if (source_number && target_number) {
+    for (const std::uint64_t number : {*source_number, *target_number}) {
+      numbering_->Prefetch(number);
+      waiting_.emplace_back(number, 0, lines_before_ + line);
+    }
+  } else {
+    CheckId(source);  // Both before either is added, so that a refused edge leaves no trace.
+    CheckId(target);
+    for (const std::string_view id : {source, target}) {
+      numbering_->Prefetch(id);
+      waiting_.emplace_back(waiting_text_.size(), id.size(), lines_before_ + line);
+      waiting_text_ += id;
+    }
+  }
   has_spelled_ends_ = true;
   EndRow(weight, line);
 }

@@ -68,6 +68,14 @@ class State : public testing::Test {
   ProcessCluster cluster{{"--state-dir", folder, "--worker-timeout", "100"}};
 };
 
+TEST_F(State, RemembersThatRepeatsWereMergedByDefault) {
+  Load("payments", "a b 1\na b 2\n");
+  cluster.RestartCoordinator();
+  const Outcome run = cluster.Run({"run", "pagerank", "--graph", "payments", "--detach"});
+  EXPECT_EQ(run.status, 2);
+  EXPECT_TRUE(Contains(run.err, "line 2: the edge from 'a' to 'b' repeats")) << run.err;
+}
+
 TEST_F(State, HasAllThatWasAcknowledgedAfterAKill) {
   Load("../kept", "x y 1\n");
   Load("dropped", kPath);

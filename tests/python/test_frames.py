@@ -127,7 +127,7 @@ def test_an_osmnx_network_scores_as_a_frame_as_it_does_as_a_file(scores):
     path = ROADS / "krems-osmnx.graphml.gz"
     flags = ["--multigraph", "--weight-column", "length"]
     printed = output_of(PROGRAM, "run", "edge-betweenness", path, *flags)
-    expected = rows(pd.read_csv(io.StringIO(printed), float_precision="round_trip"))
+    expected = rows(pd.read_csv(io.StringIO(printed), converters={"edge_betweenness": float}))
     graph = nx.read_graphml(path, node_type=int, force_multigraph=True)
     frame = nx.to_pandas_edgelist(graph, "u", "v", edge_key="key").set_index(["u", "v", "key"])
     found = scores(frame, directed=True, multigraph=True, weight_column="length")

@@ -41,11 +41,11 @@ std::size_t WeightPosition(const ReadOptions& options, const std::string& file) 
 std::optional<std::string_view> WeightAttribute::Among(std::span<const Attribute> attributes) {
   const std::string wanted = WeightName(reading_.options);
   if (!key_) {
+    if (attributes.empty() && !reading_.weighted()) return std::nullopt;
     Row keys;
-    for (const Attribute& attribute : attributes) {
-      if (std::ranges::count(keys, attribute.key) == 0 && keys.size() < kMaxNesting)
-        keys.push_back(attribute.key);
-    }
+    for (const Attribute& attribute : attributes) keys.push_back(attribute.key);
+    std::ranges::sort(keys);
+    keys.erase(std::ranges::unique(keys).begin(), keys.end());
     std::optional<std::size_t> found = FindName(keys, wanted);
     if (!found && reading_.options.weight_column.empty()) found = FindName(keys, "value");
     if (!found && reading_.weighted()) RejectWeightName(wanted, keys);

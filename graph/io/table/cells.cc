@@ -147,7 +147,8 @@ void Cells::TakePlain(std::string_view& rest) {
   const std::string_view after = rest.substr(has_bracket ? BracketedLength(rest) : 0);
   const std::string_view cell(
       rest.begin(), std::ranges::find_if(after, [this](char c) { return IsDelimiter(c); }));
-  cells_.push_back(Trim(cell));
+  const std::string_view trimmed = delimiter_ == kBlanks ? cell : Trim(cell);
+  cells_.emplace_back(trimmed.data(), trimmed.size());
   rest.remove_prefix(cell.size());
 }
 
