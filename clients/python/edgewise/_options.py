@@ -70,7 +70,7 @@ def forbid(options: Mapping[str, object], kind: str, *names: str) -> None:
         raise InvalidArgumentError(f"{name} does not go with {kind}")
 
 
-def several(name: str, vertices: Any) -> Iterable[Hashable]:
+def several(name: str, vertices: object) -> Iterable[Hashable]:
     """Refuses what would be taken for other vertices, or would lose its values."""
     if isinstance(vertices, str | bytes) or not isinstance(vertices, Iterable):
         raise TypeError(f"{name} takes several vertices, such as [{vertices!r}]")

@@ -45,7 +45,10 @@ def upload(edges: Edges, options: GraphOptions, target: Target) -> tuple[str, Id
         edges = read_parquet(paths)
 
     def pick(request: pb.PickColumnsRequest) -> pb.PickColumnsResponse:
-        return target.connection.persist(lambda s, m: s.PickColumns(request, metadata=m))
+        answer: pb.PickColumnsResponse = target.connection.persist(
+            lambda s, m: s.PickColumns(request, metadata=m)
+        )
+        return answer
 
     rows = rows_of(edges, options, pick)
     rule = "exact" if rows.declares_vertices else options.get("ids")
@@ -53,7 +56,6 @@ def upload(edges: Edges, options: GraphOptions, target: Target) -> tuple[str, Id
     header = pb.RowsHeader(
         name=target.name,
         replace=target.replace,
-        directed=rows.directed,
         weighted=rows.weights is not None,
         multigraph=options.get("multigraph", rows.multigraph),
         rows=len(rows.sources),
@@ -61,6 +63,8 @@ def upload(edges: Edges, options: GraphOptions, target: Target) -> tuple[str, Id
         repeats=_choice("repeats", options.get("repeats"), _REPEAT_RULES),
         states_directions=rows.directions is not None,
     )
+    if rows.directed is not None:
+        header.directed = bool(rows.directed)
     return _send(header, rows, ids, target.connection), ids
 
 
