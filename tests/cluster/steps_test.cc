@@ -34,7 +34,7 @@ class Steps : public testing::Test {
   }
 
   const Scratch scratch;
-  const std::string graph = "x y\n" + AsText(Grid(10));
+  const std::string graph = "source target\nx y\n" + AsText(Grid(10));
   const Words job = {"--job", scratch.Write("job.toml", kJob), "-"};
   ProcessCluster cluster{{"--state-dir", scratch.Path("state")}};
 };
@@ -91,7 +91,7 @@ TEST_F(Steps, ThatFailInTheirRoundsLeaveTheClusterFitForTheNextJob) {
 TEST_F(Steps, FromTheLibraryHaveSeveralOutputsOnSeveralGraphs) {
   StartThree();
   ASSERT_EQ(cluster.Run({"load", "-", "--name", "path"}, "a b\nb c\nc d\n").status, 0);
-  ASSERT_EQ(cluster.Run({"load", "-", "--name", "pairs"}, "a b\nc d\n").status, 0);
+  ASSERT_EQ(cluster.Run({"load", "-", "--name", "pairs", "--no-header"}, "a b\nc d\n").status, 0);
   const Client client = cluster.client();
   const std::string id = client.SubmitJob(
       {.steps = {{"path", StoredGraph{"path"}},
