@@ -63,9 +63,9 @@ void ForEachListedVertex(LineReader& file, const VertexVisitor& visit) {
   }
   bool is_first = true;
   ForEachInColumn(file, kWholeLine, 0, false, [&](ListedVertex vertex) {
-    vertex.may_be_header = std::exchange(is_first, false) && sample.rows.size() > 1 &&
+    vertex.may_be_header = std::exchange(is_first, false) &&
                            (NamesVertices(vertex.id) || Folded(vertex.id) == "source" ||
-                            IsWordAboveNumbers(sample, 0));
+                            (sample.rows.size() > 1 && IsWordAboveNumbers(sample, 0)));
     visit(vertex);
   });
 }

@@ -119,6 +119,12 @@ def test_listed_vertices_come_first(client):
         assert found.vertex.tolist()[:3] == ['#"Far", away', "Mill", "Old Town"]
 
 
+def test_an_empty_list_of_vertices_adds_none(client):
+    for edges in (HARBOUR, ROADS):
+        found = edgewise.betweenness(edges, vertices=[], client=client)
+        assert set(found.vertex) == set(ROADS.iloc[:, :2].stack())
+
+
 def test_a_graph_and_a_result_may_take_many_messages(client):
     edges = grid(300).map(lambda number: f"{number:060}")
     depths = edgewise.bfs(edges, source=edges.source[0], client=client)
