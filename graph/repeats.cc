@@ -85,7 +85,7 @@ bool IsSymmetric(std::span<const Edge> edges, std::span<const Decimal> weights) 
       salt = weight.digits != 0 ? Mix(weight.digits) + weight.exponent
                                 : std::bit_cast<std::uint64_t>(weight.nearest);
     }
-    const std::uint64_t ends = std::uint64_t{edges[e].source} << 32U | edges[e].target;
+    const std::uint64_t ends = KeyOf(edges[e]);
     balance += Mix(Mix(ends) + salt) - Mix(Mix(std::rotl(ends, 32)) + salt);
   }
   return balance == 0 && !std::ranges::all_of(edges, &Edge::is_loop);

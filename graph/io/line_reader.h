@@ -38,6 +38,11 @@ class LineReader {
 
   // The next line, without its ending. It lasts until the next call.
   std::optional<std::string_view> Next();
+  // Passes over the lines up to this one, and over it.
+  void SkipThrough(std::uint64_t line) {
+    while (number_ < line && Next()) {
+    }
+  }
 
   // Rewind goes back to the place of Mark, so that a sample can be read twice, even from a pipe.
   // In between, the file seems to end after a few megabytes.

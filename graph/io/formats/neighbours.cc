@@ -78,14 +78,16 @@ char DelimiterOfList(LineReader& file) {
   while (const std::optional<std::string_view> line = file.Next()) {
     if (LooksLikeComment(*line)) continue;
     const Row words = RowOf(*line, kBlanks);
-    for (std::size_t i = 0; i < words.size() && line->find('"') == std::string_view::npos; ++i) {
+    const bool has_quote = line->find('"') != std::string_view::npos;
+    const bool has_space = line->find(' ') != std::string_view::npos;
+    for (std::size_t i = 0; i < words.size() && !has_quote; ++i) {
       const std::string& word = words[i];
       if (word.find_first_of("({") == 0) continue;
       const std::size_t mark = word.find_first_of(",;");
       if (mark != std::string::npos) found = word[mark];
       has_words = has_words || !IsDecimal(word);
       has_blanks = has_blanks ||
-                   (i + 1 < words.size() && line->find(' ') != std::string_view::npos &&
+                   (i + 1 < words.size() && has_space &&
                     word.find_last_of(",;:") != word.size() - 1 && !IsAttributes(words[i + 1]));
     }
     if (!found && line->find('\t') != std::string_view::npos) found = '\t';
@@ -103,8 +105,7 @@ class AdjacencyListReader {
  public:
   AdjacencyListReader(LineReader& file, Reading& reading)
       : file_(file), options_(reading.options), fan_(file, reading) {
-    while (file.number() < options_.skip_lines.value_or(0) && file.Next()) {
-    }
+    file.SkipThrough(options_.skip_lines.value_or(0));
     delimiter_ = options_.delimiter ? *options_.delimiter : DelimiterOfList(file);
     file.Mark();
     for (std::optional<std::string_view> line; !has_attributes_ && (line = file.Next());)

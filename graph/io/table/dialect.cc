@@ -148,11 +148,6 @@ Top FindTop(Lines lines, const std::string& file, std::string_view delimiters,
                   DelimiterWord(delimiter), DelimiterWord(*rival)));
 }
 
-void SkipLines(LineReader& file, std::uint64_t count) {
-  while (file.number() < count && file.Next()) {
-  }
-}
-
 void ReadRows(LineReader& file, const ReadOptions& options, Sample& sample) {
   RowReader rows(file, sample.delimiter);
   bool has_header = false;
@@ -182,14 +177,14 @@ void ReadRows(LineReader& file, const ReadOptions& options, Sample& sample) {
 }  // namespace
 
 Sample TakeSample(LineReader& file, const ReadOptions& options, Remarks& notes) {
-  SkipLines(file, options.skip_lines.value_or(0));
+  file.SkipThrough(options.skip_lines.value_or(0));
   const std::string_view delimiters =
       options.delimiter ? std::string_view(&*options.delimiter, 1) : kDelimiters;
   const std::vector<Line> lines = PeekLines(file, delimiters, options.comments != false);
   const Top top = lines.empty() ? Top() : FindTop(lines, file.name(), delimiters, options);
   if (top.index > 0) {
-    SkipLines(file,
-              lines[top.index - 1].number + std::ranges::count(lines[top.index - 1].text, '\n'));
+    file.SkipThrough(lines[top.index - 1].number +
+                     std::ranges::count(lines[top.index - 1].text, '\n'));
     notes.Add(file.name(),
               fmt::format("what stands above line {} is a title", lines[top.index].number));
   }

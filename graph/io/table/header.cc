@@ -16,7 +16,7 @@ bool AreIdsLike(std::string_view name, Rows body) {
   const auto stem = [](std::string_view id) {
     return id.substr(0, IsDigit(id.back()) ? id.find_last_not_of("0123456789") + 1 : id.size() - 1);
   };
-  const auto is_code = [&](std::string_view id) {
+  const auto is_code = [](std::string_view id) {
     return id.size() > 3 && IsDigit(id.back()) &&
            std::ranges::none_of(id, [](char c) { return c >= 'a' && c <= 'z'; });
   };

@@ -3,7 +3,10 @@
 #include "common/text.h"
 
 namespace edgewise {
+namespace {
 
+// Splits the line that `file` gave last. While a quote is open, it takes in the lines that follow;
+// `text` then points to all of them, in `joined`.
 Cells::Outcome SplitRow(std::string_view& text, LineReader& file, Cells& cells,
                         std::string& joined) {
   const Cells::Outcome outcome = cells.Split(text);
@@ -18,6 +21,8 @@ Cells::Outcome SplitRow(std::string_view& text, LineReader& file, Cells& cells,
   }
   return cells.Split(text = joined);
 }
+
+}  // namespace
 
 std::optional<Cells::Outcome> RowReader::TryNext(const IsRow& is_row) {
   while (std::optional<std::string_view> text = file_.Next()) {

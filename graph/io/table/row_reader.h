@@ -13,11 +13,6 @@
 
 namespace edgewise {
 
-// Splits the line that `file` gave last. While a quote is open, it takes in the lines that follow;
-// `text` then points to all of them, in `joined`.
-Cells::Outcome SplitRow(std::string_view& text, LineReader& file, Cells& cells,
-                        std::string& joined);
-
 class RowReader {
  public:
   // Is asked about each line that looks like a comment.

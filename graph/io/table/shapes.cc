@@ -73,15 +73,15 @@ bool IsLabelledMatrix(const Sample& sample) {
 
 void CheckIsNoMatrix(const Sample& sample, const Layout& layout) {
   const Rows body = layout.BodyOf(sample);
+  if (layout.width < 3 || body.empty()) return;
+  const bool is_wide = layout.width > kWidestEdges;
+  const bool is_tall = body.size() >= 3 || layout.has_header();
+  const bool may_have_labels =
+      is_wide || !IsNumber(body[0][0]) || (layout.has_header() && layout.names[0].empty());
   for (const std::size_t first : {0, 1}) {  // There may be labels beside the rows.
     const Square square{body, first, layout.width - first};
-    const bool is_wide = layout.width > kWidestEdges;
-    if (layout.width < 3 || body.empty() || !square.HasNumbers()) continue;
-    const bool has_labels =
-        is_wide || !IsNumber(body[0][0]) || (layout.has_header() && layout.names[0].empty());
-    if (first == 1 && !has_labels) continue;
+    if ((first == 1 && !may_have_labels) || !square.HasNumbers()) continue;
     const bool is_square = square.size >= 3 && square.Fits(sample);
-    const bool is_tall = body.size() >= 3 || layout.has_header();
     if ((is_tall && square.IsBinary()) ||
         (is_square && (square.HasZeroDiagonal() || (is_wide && sample.is_whole)))) {
       sample.Refuse(
