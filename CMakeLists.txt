@@ -4,6 +4,7 @@ project(edgewise VERSION 0.1.0 LANGUAGES C CXX
 
 option(EDGEWISE_TESTS "Build the tests" OFF)
 option(EDGEWISE_WERROR "Treat compiler warnings as errors" OFF)
+option(EDGEWISE_UNITS "Compile the files of a folder together, which is much quicker" ON)
 option(EDGEWISE_STATIC_GRPC "Link gRPC into the program, which then starts sooner" ON)
 set(EDGEWISE_CUDA AUTO CACHE STRING "Build for GPUs: ON, OFF, or AUTO for wherever nvcc is found")
 set(EDGEWISE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")

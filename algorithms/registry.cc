@@ -18,10 +18,16 @@ namespace {
 template <typename System>
 std::span<const Algorithm> AlgorithmsFor(System system) {
   static const std::vector<Algorithm> algorithms = {
-      EdgeBetweenness(),  VertexBetweenness(), Closeness(),
-      Harmonic(),         Bfs(system),         Sssp(system),
-      PageRank(system),   Components(system),  LabelPropagation(system),
-      Clustering(system),
+      EdgeBetweenness(),
+      VertexBetweenness(),
+      Closeness(),
+      Harmonic(),
+      distances::Bfs(system),
+      distances::Sssp(system),
+      pagerank::PageRank(system),
+      components::Components(system),
+      label_propagation::LabelPropagation(system),
+      clustering::Clustering(system),
   };
   return algorithms;
 }

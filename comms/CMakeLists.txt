@@ -1,4 +1,4 @@
-edgewise_library(comms
+edgewise_library(comms HOT
   SOURCES
     config_file.cc groups.cc peer_communicator.cc striped_transport.cc
     local/local_fabric.cc local/lone_communicator.cc local/socket_transport.cc
@@ -10,7 +10,7 @@ if(WITH_NCCL)
   # Only the header: the library is loaded at run time.
   add_library(edgewise_nccl_header INTERFACE)
   target_include_directories(edgewise_nccl_header SYSTEM INTERFACE ${NCCL_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})
-  target_sources(edgewise_comms PRIVATE nccl/library.cc nccl/nccl_communicator.cc nccl/nccl_link.cc)
+  edgewise_sources(edgewise_comms nccl/library.cc nccl/nccl_communicator.cc nccl/nccl_link.cc)
   target_link_libraries(edgewise_comms PRIVATE edgewise_nccl_header ${CMAKE_DL_LIBS})
 else()
   target_sources(edgewise_comms PRIVATE nccl/library_without_nccl.cc)

@@ -224,7 +224,7 @@ JobStatus Coordinator::StatusOf(const JobRecord& job) const {
   status.id = ToString(job.id);
   status.description = job.description;
   status.outputs.clear();
-  for (const Output& output : job.bound.outputs) status.outputs.push_back(output.name);
+  for (const JobOutput& output : job.bound.outputs) status.outputs.push_back(output.name);
   status.warning = job.warning.empty() ? job.loss : job.warning;
   if (status.state == JobState::kQueued && status.waiting_for.empty())
     status.waiting_for = control_.membership().WaitingFor();

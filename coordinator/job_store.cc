@@ -48,11 +48,11 @@ StepResult JobRecord::ResultOf(const std::string& output) const {
   if (status.error) throw Error(*status.error);
   if (status.state == JobState::kCancelled)
     Fail(ErrorCode::kCancelled, "job {} was cancelled", ToString(id));
-  const std::vector<Output>& outputs = bound.outputs;
+  const std::vector<JobOutput>& outputs = bound.outputs;
   if (output.empty() && outputs.size() > 1)
     Reject("job {} has {}; name one", ToString(id), Counted(outputs.size(), "output"));
   const auto found =
-      output.empty() ? outputs.begin() : std::ranges::find(outputs, output, &Output::name);
+      output.empty() ? outputs.begin() : std::ranges::find(outputs, output, &JobOutput::name);
   if (found == outputs.end())
     Fail(ErrorCode::kNotFound, "job {} has no output {}", ToString(id), Quoted(output));
   const StepResult& table = yields[found->rows.step].table;

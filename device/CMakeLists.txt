@@ -1,7 +1,7 @@
 edgewise_library(device SOURCES choice.cc cores.cc host.cc PUBLIC edgewise::common)
 
 if(WITH_CUDA)
-  target_sources(edgewise_device PRIVATE cuda/check.cc cuda/gpu.cc cuda/parts.cc cuda/survey.cc)
+  edgewise_sources(edgewise_device cuda/check.cc cuda/gpu.cc cuda/parts.cc cuda/survey.cc)
   target_include_directories(edgewise_device SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   # Statically, so that the program starts on a machine with no part of CUDA.
   edgewise_link_unless_doubled(edgewise_device CUDA::cudart_static)
@@ -12,8 +12,7 @@ if(WITH_CUDA)
   endif()
   list(SORT architectures COMPARE NATURAL)
   list(GET architectures 0 oldest)
-  set_source_files_properties(cuda/survey.cc PROPERTIES
-    COMPILE_DEFINITIONS EDGEWISE_OLDEST_ARCHITECTURE=${oldest})
+  target_compile_definitions(edgewise_device PRIVATE EDGEWISE_OLDEST_ARCHITECTURE=${oldest})
 else()
   target_sources(edgewise_device PRIVATE cuda/survey_without_cuda.cc)
 endif()

@@ -1,4 +1,4 @@
-edgewise_library(graph
+edgewise_library(graph HOT
   SOURCES
     assembler.cc csr.cc generators.cc graph.cc id_table.cc labeled_graph.cc lookalikes.cc
     numbering.cc partition.cc repeats.cc selection.cc weights.cc

@@ -17,7 +17,13 @@ add_custom_command(
   DEPENDS ${protos}
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 
-add_library(edgewise_proto STATIC ${outputs})
+# Only the public API and the worker protocol have services, and their stubs can be one unit.
+file(CONFIGURE OUTPUT stubs.cc CONTENT
+  "#include \"edgewise/v1/edgewise.grpc.pb.cc\"\n#include \"edgewise/internal/worker.grpc.pb.cc\"\n")
+add_library(edgewise_proto STATIC ${outputs} ${CMAKE_CURRENT_BINARY_DIR}/stubs.cc)
+list(FILTER outputs INCLUDE REGEX "[.]grpc[.]")
+set_source_files_properties(${outputs} PROPERTIES HEADER_FILE_ONLY ON)
+target_compile_options(edgewise_proto PRIVATE $<$<CONFIG:Release>:-O2>)
 add_library(edgewise::proto ALIAS edgewise_proto)
 target_include_directories(edgewise_proto SYSTEM PUBLIC ${generated})
 target_link_libraries(edgewise_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)

@@ -5,7 +5,3 @@ edgewise_library(protocol
     secrets.cc status_json.cc worker_codec.cc
   PUBLIC edgewise::graph edgewise::proto nlohmann_json::nlohmann_json
   PRIVATE OpenSSL::Crypto)
-
-# GCC 12 misjudges the room in a vector that grows, once Pack is inlined for a small message.
-set_source_files_properties(worker_codec.cc PROPERTIES
-  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)

@@ -13,7 +13,7 @@
 namespace edgewise {
 namespace {
 
-using Request = v1::UploadRowsRequest;
+using RowsRequest = v1::UploadRowsRequest;
 
 int SizeOf(const v1::Cells& cells) {
   return cells.text().values_size() + cells.integers().values_size() +
@@ -137,15 +137,15 @@ v1::PickColumnsResponse PickColumnsOf(const v1::PickColumnsRequest& table) {
   return response;
 }
 
-v1::RowsHeader ReadRowsHeader(const Source<Request>& source) {
-  Request request;
+v1::RowsHeader ReadRowsHeader(const Source<RowsRequest>& source) {
+  RowsRequest request;
   if (!source(request) || !request.has_header()) Reject("an upload must start with its header");
   return request.header();
 }
 
-AssembledGraph ReadRows(const v1::RowsHeader& header, const Source<Request>& source) {
+AssembledGraph ReadRows(const v1::RowsHeader& header, const Source<RowsRequest>& source) {
   RowsReader rows(header);
-  for (Request request; rows.count() <= header.rows() && source(request);) {
+  for (RowsRequest request; rows.count() <= header.rows() && source(request);) {
     if (request.has_rows()) {
       rows.AddRows(request.rows());
     } else if (request.has_vertices()) {

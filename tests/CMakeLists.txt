@@ -3,8 +3,9 @@ include(GoogleTest)
 
 edgewise_library(test_support
   SOURCES
-    support/cases.cc support/files.cc support/graphs.cc support/plain.cc support/process.cc
-    support/scores.cc support/trials.cc
+    support/cases.cc support/graphs.cc support/plain.cc support/process.cc support/scores.cc
+    support/trials.cc
+  ALONE support/files.cc
   PUBLIC edgewise::algorithms GTest::gmock_main)
 set_source_files_properties(support/files.cc PROPERTIES COMPILE_DEFINITIONS
   "EDGEWISE_BUILD=\"${PROJECT_BINARY_DIR}\";EDGEWISE_SOURCE=\"${PROJECT_SOURCE_DIR}\"")
@@ -21,7 +22,8 @@ add_dependencies(edgewise_test_harness edgewise tripwire)
 # edgewise_test_objects(NAME PATTERN library...) compiles tests, for one program or for several.
 function(edgewise_test_objects name pattern)
   file(GLOB sources CONFIGURE_DEPENDS ${pattern})
-  add_library(${name} OBJECT ${sources})
+  add_library(${name} OBJECT)
+  edgewise_sources(${name} ${sources})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
   target_link_libraries(${name} PUBLIC edgewise::test_support ${ARGN})
   target_compile_options(${name} PRIVATE -O1) # Builds much sooner.

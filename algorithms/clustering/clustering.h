@@ -7,9 +7,9 @@
 
 #include "algorithms/algorithm.h"
 
-namespace edgewise {
+namespace edgewise::clustering {
 
 Algorithm Clustering(OnHost);
 Algorithm Clustering(OnCuda);
 
-}  // namespace edgewise
+}  // namespace edgewise::clustering

@@ -5,7 +5,7 @@
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
 
-namespace edgewise {
+namespace edgewise::clustering {
 namespace {
 
 // A vertex in a list, and whether arcs join it to the list's own vertex one way or both.
@@ -246,4 +246,4 @@ Algorithm Clustering(ThisSystem) {
           .plan = PartitionedPlan{Start<Triangles>}};
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::clustering

@@ -6,9 +6,9 @@
 
 #include "algorithms/algorithm.h"
 
-namespace edgewise {
+namespace edgewise::components {
 
 Algorithm Components(OnHost);
 Algorithm Components(OnCuda);
 
-}  // namespace edgewise
+}  // namespace edgewise::components

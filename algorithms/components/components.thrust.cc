@@ -5,7 +5,7 @@
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
 
-namespace edgewise {
+namespace edgewise::components {
 namespace {
 
 // Links only ever lead to lower numbers, so threads can follow and shorten them without locks.
@@ -129,4 +129,4 @@ Algorithm Components(ThisSystem) {
           .plan = PartitionedPlan{Start<Hooking>}};
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::components

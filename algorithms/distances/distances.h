@@ -8,11 +8,11 @@
 
 #include "algorithms/algorithm.h"
 
-namespace edgewise {
+namespace edgewise::distances {
 
 Algorithm Bfs(OnHost);
 Algorithm Bfs(OnCuda);
 Algorithm Sssp(OnHost);
 Algorithm Sssp(OnCuda);
 
-}  // namespace edgewise
+}  // namespace edgewise::distances

@@ -8,7 +8,7 @@
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
 
-namespace edgewise {
+namespace edgewise::distances {
 namespace {
 
 // A metric keeps distances as unsigned integers that are ordered as they are.
@@ -183,4 +183,4 @@ Algorithm Sssp(ThisSystem) {
           .plan = PartitionedPlan{StartSssp}};
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::distances

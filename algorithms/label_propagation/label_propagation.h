@@ -7,9 +7,9 @@
 
 #include "algorithms/algorithm.h"
 
-namespace edgewise {
+namespace edgewise::label_propagation {
 
 Algorithm LabelPropagation(OnHost);
 Algorithm LabelPropagation(OnCuda);
 
-}  // namespace edgewise
+}  // namespace edgewise::label_propagation

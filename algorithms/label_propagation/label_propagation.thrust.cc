@@ -3,7 +3,7 @@
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
 
-namespace edgewise {
+namespace edgewise::label_propagation {
 namespace {
 
 constexpr std::int64_t kDefaultIterations = 10;
@@ -102,4 +102,4 @@ Algorithm LabelPropagation(ThisSystem) {
           .plan = PartitionedPlan{.start = Start<Propagation>, .wants_id_order = true}};
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::label_propagation

@@ -4,4 +4,5 @@
 #include <hwy/detect_compiler_arch.h>
 
 // Kernels hold rows in arrays of vectors, which vectors of unknown length cannot be put in.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+// SSSE3 would serve only processors from before 2010.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)

@@ -6,9 +6,9 @@
 
 #include "algorithms/algorithm.h"
 
-namespace edgewise {
+namespace edgewise::pagerank {
 
 Algorithm PageRank(OnHost);
 Algorithm PageRank(OnCuda);
 
-}  // namespace edgewise
+}  // namespace edgewise::pagerank

@@ -5,7 +5,7 @@
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
 
-namespace edgewise {
+namespace edgewise::pagerank {
 namespace {
 
 constexpr double kDefaultDamping = 0.85;
@@ -156,4 +156,4 @@ Algorithm PageRank(ThisSystem) {
       .plan = PartitionedPlan{Start<PowerIteration>}};
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::pagerank

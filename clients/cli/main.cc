@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "algorithms/lanes/instruction_sets.h"
-#include "clients/cli/command.h"
-#include "clients/cli/console.h"
+#include "clients/cli/output/console.h"
+#include "clients/cli/parsing/command.h"
 #include "common/environment.h"
 #include "common/errors.h"
 #include "comms/ucx/ucx_communicator.h"

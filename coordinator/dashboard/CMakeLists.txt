@@ -10,6 +10,7 @@ endforeach()
 configure_file(assets.cc.in assets.cc @ONLY)
 
 edgewise_library(dashboard
-  SOURCES dashboard.cc feed.cc metrics.cc summary.cc ${CMAKE_CURRENT_BINARY_DIR}/assets.cc
+  SOURCES dashboard.cc feed.cc metrics.cc summary.cc
+  ALONE ${CMAKE_CURRENT_BINARY_DIR}/assets.cc
   PUBLIC edgewise::coordinator edgewise::protocol
   PRIVATE absl::strings OpenSSL::SSL PkgConfig::Httplib)

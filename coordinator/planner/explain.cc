@@ -84,7 +84,7 @@ void FindOverlaps(std::vector<Node>& nodes) {
 }
 
 std::vector<Node> Summarize(const Plan& plan, std::span<const StepSpec> steps,
-                            std::span<const Output> outputs, const RankTable& ranks) {
+                            std::span<const JobOutput> outputs, const RankTable& ranks) {
   std::vector<std::uint32_t> order(plan.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::uint32_t id) {
@@ -178,7 +178,7 @@ std::vector<std::string> AsDot(std::span<const Node> nodes) {
 }  // namespace
 
 std::vector<std::string> Explain(const Plan& plan, std::span<const StepSpec> steps,
-                                 std::span<const Output> outputs, const RankTable& ranks,
+                                 std::span<const JobOutput> outputs, const RankTable& ranks,
                                  ExplainFormat format) {
   const std::vector<Node> nodes = Summarize(plan, steps, outputs, ranks);
   return format == ExplainFormat::kDot ? AsDot(nodes) : AsText(nodes);

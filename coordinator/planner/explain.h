@@ -12,7 +12,7 @@ namespace edgewise {
 
 // Lines, each with its ending. The compute tasks of a step are shown as one.
 std::vector<std::string> Explain(const Plan& plan, std::span<const StepSpec> steps,
-                                 std::span<const Output> outputs, const RankTable& ranks,
+                                 std::span<const JobOutput> outputs, const RankTable& ranks,
                                  ExplainFormat format);
 
 }  // namespace edgewise

@@ -39,11 +39,11 @@ struct RowsOfStep {
   bool operator==(const RowsOfStep&) const = default;
 };
 
-struct Output {
+struct JobOutput {
   std::string name;
   RowsOfStep rows;
 
-  bool operator==(const Output&) const = default;
+  bool operator==(const JobOutput&) const = default;
 };
 
 // In the order that they happen.

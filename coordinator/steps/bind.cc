@@ -105,9 +105,9 @@ class Binder {
 
 BoundJob BindJob(const Job& job, const GraphLookup& find_graph) {
   Binder binder(job, find_graph);
-  std::vector<Output> outputs;
+  std::vector<JobOutput> outputs;
   for (const std::string& name : job.outputs) {
-    if (std::ranges::count(outputs, name, &Output::name) == 0)
+    if (std::ranges::count(outputs, name, &JobOutput::name) == 0)
       outputs.push_back({name, binder.TableOf(name)});
   }
   return {binder.TakeSteps(), std::move(outputs)};

@@ -28,7 +28,7 @@ struct BoundStep {
 
 struct BoundJob {
   std::vector<BoundStep> steps;  // Each after those that it needs.
-  std::vector<Output> outputs;
+  std::vector<JobOutput> outputs;
 
   std::vector<StepSpec> Specs() const;
   // "edge-betweenness of roads".

@@ -108,7 +108,7 @@ std::string RequestBlobOf(const JobRecord& job) {
     for (const Settings::Entry& entry : Unpack<Settings>(step.spec.settings).entries)
       *stored.add_settings() = Encode(entry);
   }
-  for (const Output& output : job.bound.outputs) {
+  for (const JobOutput& output : job.bound.outputs) {
     stored::Output& stored = *out.add_outputs();
     stored.set_name(output.name);
     *stored.mutable_rows() = Encode(output.rows);

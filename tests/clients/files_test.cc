@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "clients/cli/memory_cap.h"
+#include "clients/cli/process/memory_cap.h"
 #include "edgewise/graph.h"
 #include "tests/support/cases.h"
 #include "tests/support/errors.h"

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "clients/cli/progress.h"
-#include "clients/cli/table_writer.h"
+#include "clients/cli/output/progress.h"
+#include "clients/cli/output/table_writer.h"
 #include "tests/support/errors.h"
 
 namespace edgewise::test {

@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-Words WordsIn(const fs::path& file) {
+Words FlagsIn(const fs::path& file) {
   std::istringstream words(ReadFile(file));
   return {std::istream_iterator<std::string>(words), {}};
 }
@@ -43,8 +43,8 @@ TEST_P(SavedFile, IsReadAsItWasMeantOrRefusedWithTheWayToReadIt) {
   const auto input =
       std::ranges::find_if(names, [](const auto& name) { return name.starts_with("input."); });
   const Words job =
-      Words{"run", "edge-betweenness", folder / *input, "--quiet"} + WordsIn(folder / "args");
-  const Words remedy = WordsIn(folder / "remedy");
+      Words{"run", "edge-betweenness", folder / *input, "--quiet"} + FlagsIn(folder / "args");
+  const Words remedy = FlagsIn(folder / "remedy");
 
   if (fs::exists(folder / "expected-error.txt")) {
     const Outcome refused = Edgewise(job);

@@ -13,7 +13,7 @@ using testing::Contains;
 using testing::ElementsAre;
 
 // A line for each task: its kind, its rank if it has one, and its inputs.
-std::vector<std::string> Lines(const Plan& plan) {
+std::vector<std::string> LinesOf(const Plan& plan) {
   std::vector<std::string> lines;
   for (const Task& task : plan.tasks) {
     std::string& line = lines.emplace_back(NameOf(task.kind));
@@ -24,7 +24,7 @@ std::vector<std::string> Lines(const Plan& plan) {
 }
 
 TEST(Split, NamesNoRankAndLoadsASharedGraphOnce) {
-  EXPECT_THAT(Lines(Split(std::vector{StepOf(2), StepOf(1)}, 2)),
+  EXPECT_THAT(LinesOf(Split(std::vector{StepOf(2), StepOf(1)}, 2)),
               ElementsAre("load", "load", "prepare 0 1", "compute 2", "compute 2", "finish 3 4",
                           "prepare 0 1", "compute 6", "finish 7"));
 }
@@ -34,13 +34,13 @@ TEST(Place, PinsToTheRecordedRootAndLeavesComputeFree) {
   ranks.root = Rank{1};
   Plan plan = Split(std::vector{StepOf(1)}, 3);
   Place(plan, ranks);
-  EXPECT_THAT(Lines(plan), ElementsAre("load@0", "load@1", "load@0", "prepare@1 0 1 2", "compute 3",
-                                       "finish@1 4"));
+  EXPECT_THAT(LinesOf(plan), ElementsAre("load@0", "load@1", "load@0", "prepare@1 0 1 2",
+                                         "compute 3", "finish@1 4"));
 }
 
 TEST(Cut, PutsOneTransferOnEachCrossingAndKeepsTheOtherIds) {
   EXPECT_THAT(
-      Lines(PlanJob(std::vector{StepOf(2)}, Ranks(3))),
+      LinesOf(PlanJob(std::vector{StepOf(2)}, Ranks(3))),
       ElementsAre("load@0", "load@1", "load@2", "prepare@0 0 7 8", "compute 9", "compute 9",
                   "finish@0 10 9", "gather@0 1", "gather@0 2", "broadcast 3", "reduce 4 5 9"));
 }

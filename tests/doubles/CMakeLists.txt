@@ -37,6 +37,7 @@ endfunction()
 edgewise_double(doubles_runtime SOURCES cuda/machine.cc cuda/runtime.cc thrust_on_host.cc)
 # What nvcc would make of the partitioned algorithms. They are linted as the host's.
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/algorithms/*.thrust.cc)
+edgewise_unit(programs thrust.cc ${programs})
 edgewise_double(doubles_programs SOURCES ${programs} FLAGS -O1 -DEDGEWISE_FOR_CUDA)
 target_include_directories(doubles_programs PRIVATE ${PROJECT_BINARY_DIR}/generated)
 set_target_properties(doubles_programs PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -9,7 +9,7 @@
 namespace edgewise::test {
 namespace {
 
-using Words = std::vector<std::string>;
+using Texts = std::vector<std::string>;
 
 constexpr int kSeeds = 400;
 
@@ -19,7 +19,7 @@ class Dice {
 
   std::size_t Below(std::size_t bound) { return random_() % bound; }
   bool Toss() { return Below(2) == 0; }
-  std::string Pick(const Words& words) { return words[Below(words.size())]; }
+  std::string Pick(const Texts& words) { return words[Below(words.size())]; }
 
   std::string AwkwardId() {
     std::string id;
@@ -41,7 +41,7 @@ class Dice {
 
 Graph RandomGraph(Dice& dice, const GraphOptions& options, bool has_ids) {
   GraphBuilder builder(options);
-  Words ids(1 + dice.Below(8));
+  Texts ids(1 + dice.Below(8));
   for (int number = 0; std::string & id : ids) {
     id = has_ids ? dice.AwkwardId() : std::to_string(++number);
     builder.AddVertex(id);
@@ -105,7 +105,7 @@ class Habit {
 
   std::string Row(const std::string& source, const std::string& target, std::string weight) {
     if (has_decimal_commas_) std::ranges::replace(weight, '.', ',');
-    Words cells = {Cell(source), Cell(target), Cell(weight)};
+    Texts cells = {Cell(source), Cell(target), Cell(weight)};
     std::ranges::rotate(cells, cells.begin() + turn_);
     return fmt::format("{}{}", fmt::join(cells, delimiter_), ending_) +
            (dice_.Below(5) == 0 ? ending_ : "");
@@ -155,7 +155,7 @@ TEST(RoundTrip, ThroughEveryWayToSaveATable) {
     std::string text = habit.Top();
     // The last weight shows which decimal mark the others have.
     for (std::size_t rows = 1 + dice.Below(8); rows > 0; --rows) {
-      const Words row = {dice.AwkwardId(), dice.AwkwardId(), rows == 1 ? "0.5" : dice.Weight()};
+      const Texts row = {dice.AwkwardId(), dice.AwkwardId(), rows == 1 ? "0.5" : dice.Weight()};
       builder.AddEdge(row[0], row[1], row[2]);
       text += habit.Row(row[0], row[1], row[2]);
     }
@@ -169,7 +169,7 @@ TEST(RoundTrip, ThroughEveryWayToSaveATable) {
 // Enough rows for repeats to be merged in many buckets, with ids that are found in all three ways.
 TEST(Repeats, AreMergedAsAPlainMapWould) {
   Dice dice(1);
-  Words ids(400);
+  Texts ids(400);
   for (std::size_t i = 0; i < ids.size(); ++i)
     ids[i] = dice.Pick({"", "0", "v"}) + std::to_string(i * i * i * (i % 2 == 0 ? 1 : i));
   std::map<std::pair<std::string, std::string>, std::size_t> first_rows;

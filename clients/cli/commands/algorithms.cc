@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "algorithms/registry.h"
-#include "clients/cli/algorithm_flags.h"
-#include "clients/cli/console.h"
-#include "clients/cli/json.h"
+#include "clients/cli/flags/algorithm_flags.h"
+#include "clients/cli/output/console.h"
+#include "clients/cli/output/json.h"
 
 namespace edgewise::cli {
 namespace {

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "clients/cli/cluster_flags.h"
-#include "clients/cli/console.h"
+#include "clients/cli/flags/cluster_flags.h"
+#include "clients/cli/output/console.h"
 #include "common/errors.h"
 #include "common/text.h"
 

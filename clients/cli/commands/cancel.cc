@@ -1,9 +1,9 @@
 // edgewise cancel
 #include <fmt/core.h>
 
-#include "clients/cli/cluster_flags.h"
-#include "clients/cli/console.h"
-#include "clients/cli/json.h"
+#include "clients/cli/flags/cluster_flags.h"
+#include "clients/cli/output/console.h"
+#include "clients/cli/output/json.h"
 
 namespace edgewise::cli {
 namespace {

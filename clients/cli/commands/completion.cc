@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "algorithms/registry.h"
-#include "clients/cli/console.h"
+#include "clients/cli/output/console.h"
 #include "common/errors.h"
 #include "common/text.h"
 

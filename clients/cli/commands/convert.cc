@@ -1,9 +1,9 @@
 // edgewise convert
 #include <cstring>
 
-#include "clients/cli/console.h"
-#include "clients/cli/destination.h"
-#include "clients/cli/graph_flags.h"
+#include "clients/cli/flags/graph_flags.h"
+#include "clients/cli/output/console.h"
+#include "clients/cli/output/destination.h"
 #include "common/errors.h"
 #include "common/text.h"
 #include "graph/io/format.h"

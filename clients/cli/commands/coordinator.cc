@@ -2,8 +2,8 @@
 #include <latch>
 #include <optional>
 
-#include "clients/cli/cluster_flags.h"
-#include "clients/cli/serving.h"
+#include "clients/cli/flags/cluster_flags.h"
+#include "clients/cli/process/serving.h"
 #include "common/atomic_file.h"
 #include "common/errors.h"
 #include "common/machine.h"

@@ -1,7 +1,7 @@
 // edgewise doctor
-#include "clients/cli/checkup.h"
-#include "clients/cli/console.h"
-#include "clients/cli/json.h"
+#include "clients/cli/commands/checkup.h"
+#include "clients/cli/output/console.h"
+#include "clients/cli/output/json.h"
 
 namespace edgewise::cli {
 namespace {

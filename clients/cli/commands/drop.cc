@@ -1,6 +1,6 @@
 // edgewise drop
-#include "clients/cli/cluster_flags.h"
-#include "clients/cli/console.h"
+#include "clients/cli/flags/cluster_flags.h"
+#include "clients/cli/output/console.h"
 #include "common/text.h"
 
 namespace edgewise::cli {

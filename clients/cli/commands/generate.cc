@@ -1,8 +1,8 @@
 // edgewise generate: a synthetic graph, as an edge list.
 #include <random>
 
-#include "clients/cli/command.h"
-#include "clients/cli/table_output.h"
+#include "clients/cli/output/table_output.h"
+#include "clients/cli/parsing/command.h"
 #include "common/errors.h"
 #include "common/random.h"
 #include "common/text.h"

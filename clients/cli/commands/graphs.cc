@@ -1,7 +1,7 @@
 // edgewise graphs
-#include "clients/cli/cluster_flags.h"
-#include "clients/cli/console.h"
-#include "clients/cli/json.h"
+#include "clients/cli/flags/cluster_flags.h"
+#include "clients/cli/output/console.h"
+#include "clients/cli/output/json.h"
 
 namespace edgewise::cli {
 namespace {

@@ -1,7 +1,7 @@
 // edgewise info
-#include "clients/cli/console.h"
-#include "clients/cli/graph_flags.h"
-#include "clients/cli/json.h"
+#include "clients/cli/flags/graph_flags.h"
+#include "clients/cli/output/console.h"
+#include "clients/cli/output/json.h"
 
 namespace edgewise::cli {
 namespace {

@@ -3,10 +3,10 @@
 
 #include <cmath>
 
-#include "clients/cli/cluster_flags.h"
-#include "clients/cli/console.h"
-#include "clients/cli/json.h"
-#include "clients/cli/progress.h"
+#include "clients/cli/flags/cluster_flags.h"
+#include "clients/cli/output/console.h"
+#include "clients/cli/output/json.h"
+#include "clients/cli/output/progress.h"
 
 namespace edgewise::cli {
 namespace {

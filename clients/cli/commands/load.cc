@@ -1,7 +1,7 @@
 // edgewise load
-#include "clients/cli/cluster_flags.h"
-#include "clients/cli/console.h"
-#include "clients/cli/graph_flags.h"
+#include "clients/cli/flags/cluster_flags.h"
+#include "clients/cli/flags/graph_flags.h"
+#include "clients/cli/output/console.h"
 #include "common/errors.h"
 #include "common/text.h"
 

@@ -1,14 +1,14 @@
 // edgewise local: a private cluster that outlasts one job.
 #include <latch>
 
-#include "clients/cli/console.h"
-#include "clients/cli/local_flags.h"
-#include "clients/cli/serving.h"
+#include "clients/cli/flags/local_flags.h"
+#include "clients/cli/output/console.h"
+#include "clients/cli/process/serving.h"
 
 namespace edgewise::cli {
 namespace {
 
-void Serve(const Arguments& arguments, Interrupts& interrupts) {
+void ServeLocally(const Arguments& arguments, Interrupts& interrupts) {
   FollowLifeline(arguments);
   LocalClusterOptions options = ReadLocalFlags(arguments);
   options.shared = true;
@@ -31,7 +31,7 @@ Command LocalCommand() {
           .groups = {{"Options", {LifelineFlag(), QuietFlag()}},
                      {"Workers", LocalFlags().parameters},
                      DashboardFlags("any free port of 127.0.0.1")},
-          .run = Serve};
+          .run = ServeLocally};
 }
 
 }  // namespace edgewise::cli

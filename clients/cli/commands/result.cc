@@ -1,6 +1,6 @@
 // edgewise result. It only looks on, so an interrupt leaves the job running.
-#include "clients/cli/cluster_flags.h"
-#include "clients/cli/result_output.h"
+#include "clients/cli/flags/cluster_flags.h"
+#include "clients/cli/output/result_output.h"
 
 namespace edgewise::cli {
 namespace {

@@ -5,13 +5,13 @@
 #include <optional>
 #include <utility>
 
-#include "clients/cli/algorithm_flags.h"
-#include "clients/cli/cluster_flags.h"
-#include "clients/cli/console.h"
-#include "clients/cli/graph_flags.h"
-#include "clients/cli/job_flags.h"
-#include "clients/cli/local_flags.h"
-#include "clients/cli/result_output.h"
+#include "clients/cli/flags/algorithm_flags.h"
+#include "clients/cli/flags/cluster_flags.h"
+#include "clients/cli/flags/graph_flags.h"
+#include "clients/cli/flags/job_flags.h"
+#include "clients/cli/flags/local_flags.h"
+#include "clients/cli/output/console.h"
+#include "clients/cli/output/result_output.h"
 #include "common/errors.h"
 #include "common/text.h"
 

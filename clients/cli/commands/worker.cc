@@ -8,9 +8,9 @@
 #include <stop_token>
 #include <thread>
 
-#include "clients/cli/cluster_flags.h"
-#include "clients/cli/launcher.h"
-#include "clients/cli/serving.h"
+#include "clients/cli/flags/cluster_flags.h"
+#include "clients/cli/process/launcher.h"
+#include "clients/cli/process/serving.h"
 #include "clients/cpp/worker_processes.h"
 #include "common/backoff.h"
 #include "common/text.h"
@@ -23,7 +23,7 @@
 namespace edgewise::cli {
 namespace {
 
-constexpr const char* kLogLevel = "info";
+constexpr const char* kWorkerLogLevel = "info";
 constexpr Duration kTimeToLeave = std::chrono::seconds(30);
 
 // A launcher may start the workers before the coordinator has written its address.
@@ -84,7 +84,7 @@ void Work(const Arguments& arguments, Interrupts& interrupts) {
   config.connect_timeout = arguments.Time("--connect-timeout").value_or(config.connect_timeout);
   if (!config.name.empty()) CheckName("worker", config.name);
   if (!config.host.empty()) CheckName("host", config.host);
-  const Logger log = MakeLogger("worker", arguments.Text("--log-level", kLogLevel));
+  const Logger log = MakeLogger("worker", arguments.Text("--log-level", kWorkerLogLevel));
 
   const std::string socket = arguments.Text("--local-socket");
   const std::optional<ClusterAccess> cluster =
@@ -141,7 +141,7 @@ Command WorkerCommand() {
                    {"--connect-timeout", kValue, "TIME",
                     "How long to wait for the coordinator at first (default 30s)"},
                    LifelineFlag(),
-                   LogLevelFlag(kLogLevel),
+                   LogLevelFlag(kWorkerLogLevel),
                    // How a private local cluster starts its workers. Not part of the interface.
                    {"--local-socket", kValue}}},
                  ClusterFlags()},

@@ -29,7 +29,7 @@ constexpr std::array kProblems = {
     Problem{"col", "e", Direction::kUndirected},  Problem{"tw", "", Direction::kUndirected},
 };
 
-bool HasSignature(Opening opening) {
+bool HasDimacsSignature(Opening opening) {
   const auto line = std::ranges::find_if(opening, [](auto text) { return !text.starts_with('c'); });
   if (line == opening.end()) return false;
   WordReader words(*line);
@@ -95,7 +95,7 @@ class DimacsReader {
   DeclaredEdges edges_{reading_};
 };
 
-void Write(const LabeledGraph& graph, Output& out) {
+void WriteDimacs(const LabeledGraph& graph, Output& out) {
   const EdgeList& topology = graph.topology;
   out.Print("p {} {} {}\n", topology.directed ? "sp" : "edge", topology.vertex_count,
             topology.edge_count());
@@ -112,8 +112,8 @@ void Write(const LabeledGraph& graph, Output& out) {
 constexpr Format kDimacs = {
     .name = "dimacs",
     .endings = {".gr", ".dimacs"},
-    .has_signature = HasSignature,
+    .has_signature = HasDimacsSignature,
     .read = [](LineReader& file, Reading& reading) { DimacsReader(file, reading).Read(); },
-    .write = Write};
+    .write = WriteDimacs};
 
 }  // namespace edgewise

@@ -21,7 +21,7 @@
 namespace edgewise {
 namespace {
 
-bool HasSignature(Opening opening) {
+bool HasGexfSignature(Opening opening) {
   const auto opens_root = [](std::string_view line) {
     return line.find("<gexf") != std::string_view::npos;
   };
@@ -141,7 +141,7 @@ constexpr Format kGexf = {
     .name = "gexf",
     .endings = {".gexf"},
     .takes = Format::kWeightColumn,
-    .has_signature = HasSignature,
+    .has_signature = HasGexfSignature,
     .read = [](LineReader& file, Reading& reading) { GexfReader(file, reading).Read(); }};
 
 }  // namespace edgewise

@@ -22,7 +22,7 @@
 namespace edgewise {
 namespace {
 
-bool HasSignature(Opening opening) {
+bool HasGmlSignature(Opening opening) {
   const auto line = std::ranges::find_if(opening, [](std::string_view text) {
     const std::string_view key = WordReader(text).Next();
     return !key.starts_with('#') && key != "version" && key != "comment" && key != "creator";
@@ -207,13 +207,13 @@ class GmlParser {
   std::string_view rest_;  // Of the current line.
 };
 
-void Read(LineReader& file, Reading& reading) {
+void ReadGml(LineReader& file, Reading& reading) {
   GmlGraph graph(file, reading);
   GmlParser(file).ParseInto(graph);
   std::move(graph).AddToGraph();
 }
 
-void Write(const LabeledGraph& graph, Output& out) {
+void WriteGml(const LabeledGraph& graph, Output& out) {
   const EdgeList& topology = graph.topology;
   bool is_multigraph = false;
   ForEachRepeat(topology.edges, topology.directed, [&](EdgeId, EdgeId) { is_multigraph = true; });
@@ -235,8 +235,8 @@ void Write(const LabeledGraph& graph, Output& out) {
 constexpr Format kGml = {.name = "gml",
                          .endings = {".gml"},
                          .takes = Format::kWeightColumn,
-                         .has_signature = HasSignature,
-                         .read = Read,
-                         .write = Write};
+                         .has_signature = HasGmlSignature,
+                         .read = ReadGml,
+                         .write = WriteGml};
 
 }  // namespace edgewise

@@ -24,7 +24,7 @@ namespace {
 constexpr std::size_t kMaxWeightBytes = 1U << 16U;
 
 // Any other XML is then refused by the name of its root.
-bool HasSignature(Opening opening) {
+bool HasGraphMlSignature(Opening opening) {
   const std::string_view line = opening.front();
   return line.starts_with("<?xml") || line.starts_with("<graphml") || line.starts_with("<!--") ||
          line.starts_with("<!doctype graphml");
@@ -212,7 +212,7 @@ constexpr Format kGraphMl = {
     .name = "graphml",
     .endings = {".graphml"},
     .takes = Format::kWeightColumn,
-    .has_signature = HasSignature,
+    .has_signature = HasGraphMlSignature,
     .read = [](LineReader& file, Reading& reading) { GraphMlReader(file, reading).Read(); },
     .write = WriteGraphMl};
 

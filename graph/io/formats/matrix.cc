@@ -166,7 +166,7 @@ class MatrixReader {
   std::array<std::uint64_t, 2> gaps_{};  // Empty cells below the diagonal, and above it.
 };
 
-void Read(LineReader& file, Reading& reading) {
+void ReadMatrix(LineReader& file, Reading& reading) {
   const Sample sample = TakeSample(file, reading.options, reading.findings.notes);
   if (!sample.rows.empty()) return ReadMatrix(file, sample, reading);
   RowReader(file, sample.delimiter).Next([](std::string_view) {
@@ -185,6 +185,6 @@ void ReadMatrix(LineReader& file, const Sample& sample, Reading& reading) {
 constexpr Format kMatrix = {.name = "matrix",
                             .endings = {".matrix"},
                             .takes = Format::kDelimiter | Format::kHeader,
-                            .read = Read};
+                            .read = ReadMatrix};
 
 }  // namespace edgewise

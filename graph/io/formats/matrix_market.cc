@@ -160,7 +160,7 @@ class MatrixMarketReader {
   DeclaredEdges edges_{reading_};
 };
 
-void Write(const LabeledGraph& graph, Output& out) {
+void WriteMatrixMarket(const LabeledGraph& graph, Output& out) {
   const EdgeList& topology = graph.topology;
   out.Print("%%MatrixMarket matrix coordinate {} {}\n", IsWeighted(topology) ? "real" : "pattern",
             topology.directed ? "general" : "symmetric");
@@ -182,6 +182,6 @@ constexpr Format kMatrixMarket = {
     .takes = Format::kZeros,
     .has_signature = [](Opening opening) { return IsBanner(opening.front()); },
     .read = [](LineReader& file, Reading& reading) { MatrixMarketReader(file, reading).Read(); },
-    .write = Write};
+    .write = WriteMatrixMarket};
 
 }  // namespace edgewise

@@ -123,7 +123,7 @@ class MetisReader {
   DeclaredEdges edges_{reading_};
 };
 
-void Write(const LabeledGraph& graph, Output& out) {
+void WriteMetis(const LabeledGraph& graph, Output& out) {
   const EdgeList& topology = graph.topology;
   if (topology.directed) Reject("METIS holds undirected graphs only; pass --undirected");
   const std::vector<VertexId> numbers = NumberFromOne(graph.ids, "%", out);
@@ -157,6 +157,6 @@ constexpr Format kMetis = {
     .name = "metis",
     .endings = {".graph", ".metis"},
     .read = [](LineReader& file, Reading& reading) { MetisReader(file, reading).Read(); },
-    .write = Write};
+    .write = WriteMetis};
 
 }  // namespace edgewise

@@ -27,7 +27,7 @@ constexpr std::string_view kNotNodeLink =
     "this JSON is not a graph of \"nodes\" and \"links\"; save it as NetworkX's node_link_data "
     "does, or as CSV";
 
-bool HasSignature(Opening opening) {
+bool HasNodeLinkSignature(Opening opening) {
   const std::string_view line = opening.front();
   const std::string_view next = Trim(line.substr(std::min<std::size_t>(line.size(), 1)));
   if (line.starts_with('[')) return next.empty() || next.starts_with('{') || next.starts_with('[');
@@ -171,7 +171,7 @@ constexpr Format kNodeLink = {
     .name = "node-link",
     .endings = {".json"},
     .takes = Format::kWeightColumn,
-    .has_signature = HasSignature,
+    .has_signature = HasNodeLinkSignature,
     .read = [](LineReader& file, Reading& reading) { NodeLinkReader(file, reading).Read(); }};
 
 }  // namespace edgewise

@@ -27,7 +27,7 @@ constexpr std::size_t kMaxPreambleLines = 100;
 constexpr std::array<std::string_view, 5> kOtherSections = {"*partition", "*vector", "*permutation",
                                                             "*cluster", "*hierarchy"};
 
-bool HasSignature(Opening opening) {
+bool HasPajekSignature(Opening opening) {
   const auto opens_vertices = [](std::string_view line) {
     WordReader words(line);
     return words.Next() == "*vertices" && IsCount(words.Next());
@@ -209,7 +209,7 @@ class PajekReader {
   DeclaredEdges edges_{reading_};
 };
 
-void Write(const LabeledGraph& graph, Output& out) {
+void WritePajek(const LabeledGraph& graph, Output& out) {
   const EdgeList& topology = graph.topology;
   out.Print("*Vertices {}\n", topology.vertex_count);
   for (VertexId v = 0; v < topology.vertex_count; ++v)
@@ -224,8 +224,8 @@ void Write(const LabeledGraph& graph, Output& out) {
 constexpr Format kPajek = {
     .name = "pajek",
     .endings = {".net", ".paj", ".pajek"},
-    .has_signature = HasSignature,
+    .has_signature = HasPajekSignature,
     .read = [](LineReader& file, Reading& reading) { PajekReader(file, reading).Read(); },
-    .write = Write};
+    .write = WritePajek};
 
 }  // namespace edgewise

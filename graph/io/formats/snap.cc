@@ -23,7 +23,7 @@ std::optional<std::uint64_t> EdgesDeclaredBy(std::string_view comment) {
   return fits ? AsNumber(words.Next()) : std::nullopt;
 }
 
-bool HasSignature(Opening opening) {
+bool HasSnapSignature(Opening opening) {
   const auto end = std::ranges::find_if(opening, [](auto line) { return !line.starts_with('#'); });
   return std::any_of(opening.begin(), end,
                      [](auto line) { return EdgesDeclaredBy(line).has_value(); });
@@ -44,7 +44,7 @@ void CheckCount(const DeclaredCount& edges, const std::string& file,
   }
 }
 
-void Read(LineReader& file, Reading& reading) {
+void ReadSnap(LineReader& file, Reading& reading) {
   std::optional<DeclaredCount> declared;
   const std::size_t part = reading.edge_list_rows.size();
   ReadEdgeList(file, reading, [&](std::string_view comment) {
@@ -61,7 +61,9 @@ void Read(LineReader& file, Reading& reading) {
 
 }  // namespace
 
-constexpr Format kSnap = {
-    .name = "snap", .takes = Format::kEveryTable, .has_signature = HasSignature, .read = Read};
+constexpr Format kSnap = {.name = "snap",
+                          .takes = Format::kEveryTable,
+                          .has_signature = HasSnapSignature,
+                          .read = ReadSnap};
 
 }  // namespace edgewise

@@ -99,7 +99,7 @@ class TntpReader {
   DeclaredEdges edges_{reading_};
 };
 
-bool HasSignature(Opening opening) {
+bool HasTntpSignature(Opening opening) {
   const auto line = std::ranges::find_if(opening, [](auto text) { return !text.starts_with('~'); });
   return line != opening.end() && line->starts_with("<number of ");
 }
@@ -110,7 +110,7 @@ constexpr Format kTntp = {
     .name = "tntp",
     .endings = {".tntp"},
     .takes = Format::kWeightColumn,
-    .has_signature = HasSignature,
+    .has_signature = HasTntpSignature,
     .read = [](LineReader& file, Reading& reading) { TntpReader(file, reading).Read(); }};
 
 }  // namespace edgewise

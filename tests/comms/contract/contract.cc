@@ -10,7 +10,7 @@
 namespace edgewise::test {
 namespace {
 
-using Words = std::vector<std::uint64_t>;
+using Numbers = std::vector<std::uint64_t>;
 
 constexpr std::array<std::size_t, 6> kSizes = {
     0, 1, 1000, kChunkBytes, kChunkBytes + 1, 5 * kChunkBytes - 3};
@@ -24,8 +24,8 @@ std::vector<T> Pattern(std::size_t size, std::uint64_t seed) {
 }
 
 // Full-width words, so that the sums wrap around.
-Words SumOfPatterns(std::size_t size, std::uint32_t ranks) {
-  Words sum(size);
+Numbers SumOfPatterns(std::size_t size, std::uint32_t ranks) {
+  Numbers sum(size);
   for (std::uint32_t rank = 0; rank < ranks; ++rank)
     std::ranges::transform(sum, Pattern<std::uint64_t>(size, rank), sum.begin(), std::plus());
   return sum;
@@ -63,7 +63,7 @@ TEST_P(Contract, ReduceSumsOnAnyRoot) {
   OnGroups([](Communicator& comm, std::uint32_t own) {
     for (std::uint32_t root = 0; root < comm.size(); ++root) {
       for (const std::size_t bytes : kSizes) {
-        Words words = Pattern<std::uint64_t>((bytes + 7) / 8, own);
+        Numbers words = Pattern<std::uint64_t>((bytes + 7) / 8, own);
         comm.Reduce(words, Rank{root}, Later());
         EXPECT_TRUE(own != root || words == SumOfPatterns(words.size(), comm.size()))
             << bytes << " bytes to " << root;
@@ -75,7 +75,7 @@ TEST_P(Contract, ReduceSumsOnAnyRoot) {
 TEST_P(Contract, AllReduceSumsEverywhere) {
   OnGroups([](Communicator& comm, std::uint32_t own) {
     for (const std::size_t bytes : kSizes) {
-      Words words = Pattern<std::uint64_t>((bytes + 7) / 8, own);
+      Numbers words = Pattern<std::uint64_t>((bytes + 7) / 8, own);
       comm.AllReduce(words, Later());
       EXPECT_TRUE(words == SumOfPatterns(words.size(), comm.size())) << bytes;
     }
@@ -148,7 +148,7 @@ TEST_P(Contract, AbortFromAnotherThreadEndsAWait) {
     peer.meet();
     if (peer.index == 0) return;
     const std::jthread aborter([&] { peer.comm->Abort(); });
-    Words words(8);
+    Numbers words(8);
     EXPECT_TRUE(Breaks("aborted", [&] { peer.comm->Reduce(words, Rank{1}, Later()); }));
   });
 }
@@ -157,7 +157,7 @@ TEST_P(Contract, APeerThatLeavesFailsTheOthersBeforeTheirDeadline) {
   RunGroup(GetParam(), 3, [](Peer& peer) {
     peer.meet();
     if (peer.index == 1) return peer.comm.reset();
-    Words words(kChunkBytes);
+    Numbers words(kChunkBytes);
     const Instant deadline = Later();
     EXPECT_TRUE(Breaks("", [&] { peer.comm->AllReduce(words, deadline); }));
     EXPECT_LT(Clock::now(), deadline);

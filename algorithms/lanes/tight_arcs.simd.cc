@@ -1,0 +1,252 @@
+// One plain search from the whole batch puts the vertices in order. Sources that lie close see
+// nearly that order too, so one sweep over rows of distances, with a few corrections, settles all.
+#include "algorithms/lanes/tight_arcs.h"
+
+#include <algorithm>
+#include <numeric>
+#include <type_traits>
+
+#include "algorithms/lanes/nearest_first.h"
+#include "algorithms/lanes/position_queue.h"
+#include "algorithms/lanes/rough_order.h"
+#include "algorithms/lanes/row_array.h"
+#include "algorithms/lanes/simd.h"
+#include "common/errors.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "algorithms/lanes/tight_arcs.simd.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "algorithms/lanes/row_vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace edgewise::HWY_NAMESPACE {
+namespace {
+
+template <typename Length, std::size_t kWidth>
+class Finder final : public TightArcFinder {
+ public:
+  Finder(const LaneGraph& graph, std::span<const Length> lengths)
+      : csr_(graph.csr),
+        original_edge_(graph.original_edge),
+        lengths_(lengths),
+        slack_(static_cast<Length>(1 + graph.tie_tolerance)),
+        plain_(csr_, lengths),
+        rough_(kWidth > 1 ? RoughOrder::For(graph) : std::nullopt),
+        distances_(csr_.vertex_count()),
+        behind_(csr_.vertex_count()) {
+    result_.position.resize(csr_.vertex_count());
+    result_.arrived.resize(csr_.vertex_count());
+    result_.lanes.resize(csr_.arc_count());
+    if constexpr (kRounded) {
+      negligible_ = std::accumulate(lengths_.begin(), lengths_.end(), 0.0) * 0x1p-51;
+      has_negligible_ = std::ranges::any_of(lengths_, [&](double x) { return x <= negligible_; });
+    }
+  }
+
+  const TightArcs& Find(Batch batch, const std::stop_token& stop) override {
+    Settle(batch, stop);
+    MarkTightArcs(stop);
+    if (has_negligible_) CheckNoVertexIsStranded();
+    return result_;
+  }
+
+  FarnessByLane Measure(Batch batch, Summand summand, const std::stop_token& stop) override {
+    Settle(batch, stop);
+    FarnessByLane farness;
+    for (const Row& row : std::span(distances_.data(), result_.reached.size())) {
+      for (std::uint32_t lane = 0; lane < batch.size; ++lane) {
+        const Length distance = row[lane];
+        if (distance < kFar<Length>) farness[lane].Add(summand, static_cast<double>(distance));
+      }
+    }
+    return farness;
+  }
+
+ private:
+  using Rows = RowVectors<Length, kWidth>;
+  using Row = typename Rows::Row;
+  static constexpr auto kTag = Rows::kTag;
+  static constexpr bool kRounded = std::is_floating_point_v<Length>;
+  static constexpr bool kHops = std::is_same_v<Length, std::int16_t>;
+  static constexpr std::int64_t kWorthOfALane = kHops ? 1 : 3;  // Its own search needs a heap.
+
+  HWY_INLINE auto LengthOf(ArcId arc) const {
+    return hn::Set(kTag, kHops ? Length{1} : lengths_[arc]);
+  }
+
+  Row& RowOf(VertexId v) const { return distances_[result_.position[v]]; }
+
+  // A lone source takes its distances from this search, so for it the order is exact.
+  std::span<const VertexId> OrderFor(Batch batch, const std::stop_token& stop) {
+    if (rough_ && batch.size > 1) return rough_->Run(batch, stop);
+    plain_.Run(batch, stop);
+    return plain_.order();
+  }
+
+  void Settle(Batch batch, const std::stop_token& stop) {
+    result_.reached = OrderFor(batch, stop);
+    for (std::uint32_t position = 0; const VertexId v : result_.reached) {
+      Rows::Fill(distances_[position], kFar<Length>);
+      if (batch.size == 1) distances_[position][0] = plain_.distance(v);
+      result_.position[v] = position++;
+    }
+    if (batch.size == 1 || Sweep(batch, stop)) return;
+    for (std::uint32_t lane = 0; lane < batch.size; ++lane) {
+      plain_.Run({batch.first + lane, 1}, stop);
+      for (const VertexId v : plain_.order()) RowOf(v)[lane] = plain_.distance(v);
+    }
+    result_.reached = OrderFor(batch, stop);
+  }
+
+  // Gives up if the corrections come to cost much of what a search for each lane would.
+  HWY_NOINLINE bool Sweep(Batch batch, const std::stop_token& stop) {
+    for (std::uint32_t lane = 0; lane < batch.size; ++lane) distances_[lane][lane] = 0;
+    const std::span<const VertexId> order = result_.reached;
+    const std::int64_t lanes = batch.size;
+    std::int64_t credit = csr_.arc_count();
+    for (std::uint32_t front = 0; front < order.size(); ++front) {
+      CheckNotStopped(stop);
+      credit += kWorthOfALane * lanes * Offer(front, front);
+      while (!behind_.empty() && credit >= 0) credit -= 2 * Offer(behind_.TakeLeast(), front);
+      if (credit < 0) break;
+    }
+    while (!behind_.empty()) behind_.TakeLeast();
+    return credit >= 0;
+  }
+
+  // Lowers the rows at the far ends of the arcs out of `v`, and returns how many those are.
+  HWY_INLINE std::int64_t Offer(std::uint32_t tail, std::uint32_t front) {
+    const VertexId v = result_.reached[tail];
+    const auto from = Rows::Load(distances_[tail]);
+    for (const ArcId arc : csr_.arcs(v)) {
+      const std::uint32_t position = result_.position[csr_.head[arc]];
+      Row& to = distances_[position];
+      const auto length = LengthOf(arc);
+      auto lowered = hn::FirstN(kTag, 0);
+      for (std::size_t i = 0; i < Rows::kCount; ++i) {
+        const auto offered = hn::Add(from[i], length);
+        const auto known = Rows::Load(to, i);
+        lowered = hn::Or(lowered, hn::Lt(offered, known));
+        Rows::Store(hn::Min(offered, known), to, i);
+      }
+      if (Both(position <= front, !hn::AllFalse(kTag, lowered))) behind_.Insert(position);
+    }
+    return csr_.degree(v);
+  }
+
+  // Seldom true, though each alone is a coin toss. So it takes one branch, not two.
+  static HWY_INLINE bool Both(bool a, bool b) {
+    return static_cast<int>(a) + static_cast<int>(b) == 2;
+  }
+
+  HWY_NOINLINE void MarkTightArcs(const std::stop_token& stop) {
+    result_.backward.clear();
+    for (std::uint32_t position = 0; const VertexId v : result_.reached) {
+      CheckNotStopped(stop);
+      const auto from = Rows::Load(distances_[position]);
+      LaneMask arrived = 0;
+      for (std::size_t i = 0; i < Rows::kCount; ++i)
+        arrived |= Rows::LanesOf(hn::Lt(from[i], hn::Set(kTag, kFar<Length>)), i);
+      result_.arrived[v] = arrived;
+      for (const ArcId arc : csr_.arcs(v)) {
+        const VertexId head = csr_.head[arc];
+        const LaneMask lanes = result_.lanes[arc] = TightLanes(from, RowOf(head), LengthOf(arc));
+        if (Both(lanes != 0, result_.position[head] < position)) result_.backward.push_back(arc);
+      }
+      ++position;
+    }
+  }
+
+  HWY_INLINE LaneMask TightLanes(const typename Rows::Vectors& from, const Row& to,
+                                 typename Rows::Vector length) const {
+    LaneMask lanes = 0;
+    for (std::size_t i = 0; i < Rows::kCount; ++i) {
+      const auto offered = hn::Add(from[i], length);
+      const auto known = Rows::Load(to, i);
+      if constexpr (kRounded) {
+        const auto is_near = hn::Le(offered, hn::Mul(known, hn::Set(kTag, slack_)));
+        lanes |= Rows::LanesOf(hn::And(hn::Lt(from[i], known), is_near), i);
+      } else {
+        lanes |= Rows::LanesOf(hn::Eq(offered, known), i);
+      }
+    }
+    return lanes;
+  }
+
+  // An arc so short that adding it changes no distance is not tight. That is harmless only while
+  // its head has another way in.
+  void CheckNoVertexIsStranded() {
+    entered_.resize(csr_.vertex_count());
+    for (const VertexId v : result_.reached) entered_[v] = 0;
+    for (const VertexId v : result_.reached) {
+      for (const ArcId arc : csr_.arcs(v)) entered_[csr_.head[arc]] |= result_.lanes[arc];
+    }
+    for (const VertexId v : result_.reached) {
+      for (const ArcId arc : csr_.arcs(v)) {
+        if (lengths_[arc] <= negligible_ && Strands(RowOf(v), arc))
+          FailForLostEdge(original_edge_[csr_.edge[arc]]);
+      }
+    }
+  }
+
+  bool Strands(const Row& from, ArcId arc) const {
+    const VertexId head = csr_.head[arc];
+    for (std::uint32_t lane = 0; lane < kWidth; ++lane) {
+      const Length distance = RowOf(head)[lane];
+      const bool lost = distance < kFar<Length> && from[lane] + lengths_[arc] == distance;
+      if (lost && (entered_[head] & LaneBit(lane)) == 0) return true;
+    }
+    return false;
+  }
+
+  const Csr& csr_;
+  const std::span<const EdgeId> original_edge_;
+  const std::span<const Length> lengths_;
+  const Length slack_;
+  Length negligible_ = 0;  // No longer arc can be lost to rounding.
+  bool has_negligible_ = false;
+
+  NearestFirst<Length> plain_;
+  std::optional<RoughOrder> rough_;
+  RowArray<Row> distances_;  // By position.
+  PositionQueue behind_;     // Those that were lowered after the sweep had passed them.
+  std::vector<LaneMask> entered_;
+  TightArcs result_;
+};
+
+template <typename Length>
+std::unique_ptr<TightArcFinder> NewFinderOf(const LaneGraph& graph, std::uint32_t width) {
+  std::span<const Length> lengths;
+  if constexpr (sizeof(Length) > 2) lengths = std::get<std::vector<Length>>(graph.lengths);
+  return WithRowWidth(width, [&](auto row_width) -> std::unique_ptr<TightArcFinder> {
+    return std::make_unique<Finder<Length, row_width()>>(graph, lengths);
+  });
+}
+
+std::unique_ptr<TightArcFinder> NewFinder(const LaneGraph& graph, std::uint32_t width) {
+  if (std::holds_alternative<std::monostate>(graph.lengths))
+    return NewFinderOf<std::int16_t>(graph, width);
+  if (std::holds_alternative<std::vector<std::int32_t>>(graph.lengths))
+    return NewFinderOf<std::int32_t>(graph, width);
+  if (std::holds_alternative<std::vector<std::int64_t>>(graph.lengths))
+    return NewFinderOf<std::int64_t>(graph, width);
+  return NewFinderOf<double>(graph, width);
+}
+
+}  // namespace
+}  // namespace edgewise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace edgewise {
+
+HWY_EXPORT(NewFinder);
+
+std::unique_ptr<TightArcFinder> NewTightArcFinder(const LaneGraph& graph, std::uint32_t width) {
+  return HWY_DYNAMIC_DISPATCH(NewFinder)(graph, width);
+}
+
+}  // namespace edgewise
+#endif

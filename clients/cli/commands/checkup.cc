@@ -1,0 +1,97 @@
+#include "clients/cli/commands/checkup.h"
+
+#include <fmt/format.h>
+
+#include "algorithms/lanes/instruction_sets.h"
+#include "common/errors.h"
+#include "common/text.h"
+#include "comms/nccl/library.h"
+#include "comms/ucx/interfaces.h"
+#include "comms/ucx/ucx_communicator.h"
+#include "device/cores.h"
+#include "worker/equipment.h"
+
+namespace edgewise::cli {
+namespace {
+
+Finding Lacking(const std::string& topic, const Lack& lack) {
+  return {topic, lack.what, lack.remedy};
+}
+
+Finding CheckCpu() {
+  const InstructionSets sets = UsableInstructionSets();
+  return {"cpu",
+          fmt::format("{} and {}; {}", Counted(UsableCores(), "usable core"),
+                      ByteSize(UsableMemory()), fmt::join(sets.names, ", ")),
+          sets.are_wide ? ""
+                        : "betweenness is slower without AVX2; on a virtual machine, pass the "
+                          "host's CPU features through"};
+}
+
+void CheckCuda(const CudaSurvey& cuda, std::vector<Finding>& findings) {
+  if (cuda.runtime_version.empty()) return findings.push_back(Lacking("cuda", *cuda.lack));
+  findings.push_back({"cuda", "built with CUDA " + cuda.runtime_version});
+  if (!cuda.driver_version.empty())
+    findings.push_back({"driver", "supports CUDA " + cuda.driver_version});
+  if (cuda.lack)
+    findings.push_back(Lacking(cuda.driver_version.empty() ? "driver" : "devices", *cuda.lack));
+  for (const CudaDevice& device : cuda.devices) {
+    findings.push_back(
+        device.lack
+            ? Lacking(device.info.name(), *device.lack)
+            : Finding{device.info.name(),
+                      fmt::format("{} at {}, sm_{}, {}", device.info.model, device.info.pci_address,
+                                  device.architecture, ByteSize(device.info.memory_bytes))});
+  }
+}
+
+Finding CheckNccl() {
+  const NcclLibrary nccl = LoadNccl();
+  if (nccl.lack) return Lacking("nccl", *nccl.lack);
+  return {"nccl", fmt::format("{} from {}", nccl.version, nccl.path)};
+}
+
+Finding CheckUcx() {
+  try {
+    NewUcxCommunicator({"lo"});
+    return {"ucx", UcxVersion()};
+  } catch (const std::exception&) {
+    return {"ucx", fmt::format("{}, but {}", UcxVersion(), CurrentError().what()),
+            "bring the interface lo up, and check the variables that start with UCX_"};
+  }
+}
+
+Finding CheckInterfaces() {
+  try {
+    std::vector<std::string> texts;
+    bool leads_out = false;
+    for (const auto& [name, addresses] : ListInterfaces()) {
+      texts.push_back(
+          fmt::format("{} ({})", name,
+                      addresses.empty() ? "RDMA" : fmt::to_string(fmt::join(addresses, ", "))));
+      leads_out |= name != "lo";
+    }
+    return {"interfaces", texts.empty() ? "none is up" : fmt::to_string(fmt::join(texts, ", ")),
+            leads_out ? "" : "for workers on other hosts, bring up an interface besides lo"};
+  } catch (const std::exception&) {
+    return {"interfaces", CurrentError().what(), "let this process use netlink sockets"};
+  }
+}
+
+}  // namespace
+
+Checkup CheckThisMachine() {
+  const CudaSurvey cuda = SurveyCuda();
+  std::vector<Finding> findings = {CheckCpu()};
+  CheckCuda(cuda, findings);
+  const DeviceChoice choice = ChooseDevicesForPeers("auto");
+  findings.insert(findings.end(),
+                  {CheckNccl(),
+                   CheckUcx(),
+                   CheckInterfaces(),
+                   {"auto", fmt::format("a worker takes {}: {}", choice.devices.front().name(),
+                                        choice.reason)}});
+  return {findings, cuda.devices};
+}
+
+}  // namespace edgewise::cli

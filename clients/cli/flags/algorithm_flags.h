@@ -1,0 +1,19 @@
+// The algorithms' options as flags. They come from the algorithms' own declarations.
+#pragma once
+
+#include <string>
+
+#include "clients/cli/parsing/command.h"
+#include "edgewise/algorithm.h"
+
+namespace edgewise::cli {
+
+Parameter FlagOf(const OptionInfo& option);
+
+// Those of all algorithms, each once.
+ParameterGroup AlgorithmFlags();
+
+// Refuses options that this algorithm does not have, or that do not go together.
+Options ReadAlgorithmOptions(const Arguments& arguments, const std::string& algorithm);
+
+}  // namespace edgewise::cli

@@ -1,0 +1,93 @@
+#include "clients/cli/flags/job_flags.h"
+
+#include <algorithm>
+
+#include "algorithms/registry.h"
+#include "clients/cli/flags/algorithm_flags.h"
+#include "clients/cli/flags/graph_flags.h"
+#include "common/errors.h"
+#include "common/text.h"
+#include "coordinator/steps/check.h"
+
+namespace edgewise::cli {
+namespace {
+
+constexpr const char* kLargestComponent = "largest-component";
+
+void ForbidGroup(const Arguments& arguments, const ParameterGroup& group, const char* reason) {
+  for (const Parameter& flag : group.parameters) arguments.Forbid({flag.name}, reason);
+}
+
+JobFile StepsOf(const Arguments& arguments) {
+  if (arguments.Has("--job")) {
+    ForbidGroup(arguments, AlgorithmFlags(), "goes in the job's file, with the step that takes it");
+    return ReadJobFile(arguments.Text("--job"));
+  }
+  if (!arguments.Has("ALGORITHM"))
+    Reject("name an ALGORITHM that `edgewise algorithms` lists, or give --job FILE");
+  const std::string name = arguments.Text("ALGORITHM");
+  const RunAlgorithm run{name, ReadAlgorithmOptions(arguments, name)};
+  return {{.steps = {{name, run, {kGivenGraph}}}, .outputs = {name}}};
+}
+
+bool TakesGivenGraph(const Job& job) {
+  const auto takes = [](const Step& step) {
+    return std::ranges::count(step.inputs, kGivenGraph) > 0;
+  };
+  return std::ranges::any_of(job.steps, takes) &&
+         std::ranges::count(job.steps, kGivenGraph, &Step::name) == 0;
+}
+
+void AddGivenGraph(Job& job, const Arguments& arguments) {
+  if (!TakesGivenGraph(job)) {
+    constexpr const char* kReason = "is of no use, since the job names all its graphs itself";
+    arguments.Forbid({"FILE", "--graph", "--largest-component"}, kReason);
+    return ForbidGroup(arguments, GraphFlags(), kReason);
+  }
+  if (arguments.Has("FILE") == arguments.Has("--graph"))
+    Reject("name the graph either by FILE or by --graph NAME");
+  if (arguments.Has("--largest-component")) {
+    for (Step& step : job.steps)
+      std::ranges::replace(step.inputs, std::string(kGivenGraph), kLargestComponent);
+    job.steps.push_back({kLargestComponent, LargestComponent(), {kGivenGraph}});
+  }
+  job.steps.insert(job.steps.begin(), {kGivenGraph, StoredGraph()});
+}
+
+// Unless a step takes the weights, the user would think that they had counted.
+void CheckWeightsAreUsed(const Job& job, const Arguments& arguments) {
+  std::vector<std::string> names;
+  for (const Step& step : job.steps) {
+    const auto* const run = std::get_if<RunAlgorithm>(&step.action);
+    if (run == nullptr) continue;
+    if (FindAlgorithm(run->algorithm).weights != WeightUse::kNone) return;
+    names.push_back(run->algorithm);
+  }
+  arguments.Forbid({"--weighted", "--weight-column"},
+                   fmt::format("has no effect, since {} no weights; drop it",
+                               names.size() == 1 ? names.front() + " takes" : "these steps take"));
+}
+
+}  // namespace
+
+JobFile ReadJobFlags(const Arguments& arguments) {
+  JobFile read = StepsOf(arguments);
+  Job& job = read.job;
+  AddGivenGraph(job, arguments);
+  if (arguments.Has("--table")) job.outputs = {arguments.Text("--table")};
+  job.request_id = arguments.Text("--request-id");
+  try {
+    CheckJob(job, {.outputs_need_scores = arguments.Has("--top")});
+  } catch (const Error& error) {
+    if (!arguments.Has("--job")) throw;
+    Reject("{}: {}", Printable(arguments.Text("--job")), error.what());
+  }
+  CheckWeightsAreUsed(job, arguments);
+  return read;
+}
+
+void NameGivenGraph(Job& job, const std::string& name) {
+  std::get<StoredGraph>(job.steps.front().action).name = name;
+}
+
+}  // namespace edgewise::cli

@@ -1,0 +1,84 @@
+#include "clients/cli/flags/local_flags.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "clients/cli/flags/cluster_flags.h"
+#include "clients/cli/output/console.h"
+#include "comms/nccl/library.h"
+#include "device/cores.h"
+#include "worker/equipment.h"
+
+namespace edgewise::cli {
+namespace {
+
+constexpr int kMaxLocalWorkers = 1024;
+constexpr const char* kLogLevel = "error";
+
+// Leaves just those that will have a worker. By default that is every GPU, if they can work
+// together.
+DeviceChoice ChooseLocalDevices(const std::string& request, std::optional<std::int64_t> workers) {
+  DeviceChoice choice = workers > 1 ? ChooseDevicesForPeers(request) : ChooseDevices(request);
+  std::size_t count =
+      std::min<std::size_t>(choice.devices.size(), workers.value_or(kMaxLocalWorkers));
+  if (const std::optional<Lack> lack = count > 1 ? LoadNccl().lack : std::nullopt) {
+    Console::Warn(
+        fmt::format("using one device of {}, since {}; {}", count, lack->what, lack->remedy));
+    count = 1;
+  }
+  choice.devices.resize(count);
+  return choice;
+}
+
+}  // namespace
+
+ParameterGroup LocalFlags() {
+  return {"Private local cluster (used when no coordinator is named)",
+          {{"--workers", Takes::kValue, "N", "Default: one for each GPU, or else one for the CPU"},
+           {"--threads", Takes::kValue, "T",
+            "For each worker (default: the cores, shared out; 1 on a GPU)"},
+           DeviceFlag(),
+           MemoryLimitFlag(),
+           ConfigFlag(),
+           LogLevelFlag(kLogLevel)}};
+}
+
+bool WantsLocalCluster(const Arguments& arguments) {
+  std::vector<std::string> flags;
+  for (const Parameter& flag : LocalFlags().parameters) flags.push_back(flag.name);
+  if (arguments.Has("--coordinator") || arguments.Has("--address-file") ||
+      arguments.Has("--graph") || arguments.Has("--detach")) {
+    RequireCluster(arguments);
+    arguments.Forbid({"--config"},
+                     "is for a private local cluster; give it to `edgewise coordinator` instead");
+    arguments.Forbid(flags, "is for a private local cluster; give it to `edgewise worker` instead");
+    return false;
+  }
+  // A flag beats the environment.
+  const auto is_given = [&](const std::string& flag) { return arguments.Has(flag); };
+  return !FindCluster(arguments) || std::ranges::any_of(flags, is_given);
+}
+
+LocalClusterOptions ReadLocalFlags(const Arguments& arguments) {
+  const std::optional<std::int64_t> workers = arguments.Integer("--workers", 1, kMaxLocalWorkers);
+  const std::int64_t threads = arguments.Integer("--threads", 1, kMaxThreads).value_or(0);
+  const std::string request = arguments.Text("--device", "auto");
+  const DeviceChoice choice = ChooseLocalDevices(request, workers);
+  if (request == "auto") {
+    std::vector<std::string> names(choice.devices.size());
+    std::ranges::transform(choice.devices, names.begin(), Describe);
+    Console(arguments).Note(
+        fmt::format("running on {}: {}", fmt::join(names, ", "), choice.reason));
+  }
+  return {.workers = static_cast<int>(workers.value_or(choice.devices.size())),
+          .threads = static_cast<int>(threads),
+          .device = choice.devices.size() > 1 ? "cuda" : choice.devices.front().name(),
+          .program = std::filesystem::read_symlink("/proc/self/exe"),
+          .log_level = arguments.Text("--log-level", kLogLevel),
+          .config_file = arguments.Text("--config"),
+          .memory_limit = arguments.Size("--memory-limit").value_or(0)};
+}
+
+}  // namespace edgewise::cli

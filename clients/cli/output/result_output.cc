@@ -1,0 +1,108 @@
+#include "clients/cli/output/result_output.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "clients/cli/output/json.h"
+#include "clients/cli/output/progress.h"
+#include "common/errors.h"
+#include "common/text.h"
+
+namespace edgewise::cli {
+namespace {
+
+JobStatus WatchWithProgress(const Client& client, const std::string& job) {
+  Progress progress(isatty(STDERR_FILENO) != 0, Clock::now());
+  try {
+    return client.WaitForJob(
+        job, [&](const JobStatus& status) { PrintAside(progress.Update(status, Clock::now())); });
+  } catch (const Error&) {
+    PrintAside(progress.Clear());
+    throw;
+  }
+}
+
+double SecondsOf(const JobStatus& status) {
+  double seconds = 0;
+  for (const PhaseTime& phase : status.phases) seconds += phase.seconds;
+  return seconds;
+}
+
+}  // namespace
+
+std::map<std::string, std::string> OutputPaths(const Arguments& arguments,
+                                               const std::vector<std::string>& outputs) {
+  const std::string path = arguments.Text("--output", "-");
+  const std::size_t gap = path.find("{}");
+  const std::string wanted = arguments.Text("--table");
+  const std::string names = Printable(fmt::format("{}", fmt::join(outputs, ", ")));
+  std::map<std::string, std::string> paths;
+  for (const std::string& name : outputs) {
+    if (!wanted.empty() && name != wanted) continue;
+    paths[name] = path;
+    if (gap == std::string::npos) continue;
+    // Someone else may have named it.
+    if (name.starts_with('.') || name.find('/') != std::string::npos)
+      Reject("{} cannot be part of a file's name; write it alone, with --table", Quoted(name));
+    paths[name].replace(gap, 2, name);
+  }
+  if (paths.empty()) Reject("the job has no output {}; it has {}", Quoted(wanted), names);
+  if (paths.size() > 1 && gap == std::string::npos) {
+    Reject("the job has the outputs {}; choose one with --table, or write all with -o '{{}}.csv'",
+           names);
+  }
+  return paths;
+}
+
+ParameterGroup ResultOutput::Flags() {
+  using enum Takes;
+  return {
+      "Output",
+      {{"--output", kValue, "FILE",
+        "Write here, as .csv, .tsv, .jsonl or .graphml (default: CSV on standard output)", "-o"},
+       SpreadsheetFlag(),
+       NoSpreadsheetFlag(),
+       {"--table", kValue, "NAME",
+        "Of several outputs, this one. Or put {} in FILE, for each name"},
+       {"--top", kValue, "N", "Keep the N highest rows, highest first"},
+       {"--report", kValue, "FILE", "Write the job's tasks and times here, as JSON"},
+       QuietFlag()}};
+}
+
+ResultOutput::ResultOutput(const Arguments& arguments, const std::vector<std::string>& outputs)
+    : console_(arguments), top_(arguments.Integer("--top", 1)) {
+  if (const std::string path = arguments.Text("--report"); !path.empty())
+    report_.emplace(path == "-" ? "/dev/stdout" : path);
+  for (const auto& [name, path] : OutputPaths(arguments, outputs)) {
+    const TableOutput& table = tables_.try_emplace(name, path, arguments).first->second;
+    if (report_ && table.Replaces(*report_)) Reject("--output and --report name the same file");
+  }
+}
+
+void ResultOutput::CheckCanWrite(const Graph& graph) const {
+  for (const auto& [name, table] : tables_) table.CheckCanWrite(graph);
+}
+
+void ResultOutput::Await(const Client& client, const std::string& job) {
+  const JobStatus status =
+      console_.quiet() ? client.WaitForJob(job) : WatchWithProgress(client, job);
+  if (report_) {
+    report_->Write(ToJson(status));
+    report_->Commit();
+  }
+  if (!status.warning.empty()) Console::Warn(status.warning);
+  if (status.error) throw Error(*status.error);
+  if (status.state == JobState::kCancelled)
+    Fail(ErrorCode::kCancelled, "job {} was cancelled", job);
+  console_.Note(fmt::format("computed {} on {} in {}", Counted(status.tasks, "task"),
+                            Counted(status.workers.size(), "worker"),
+                            FormatSeconds(SecondsOf(status))));
+}
+
+void ResultOutput::Write(const Client& client, const std::string& job) {
+  for (auto& [name, table] : tables_)
+    client.StreamResult(job, std::bind_front(&TableOutput::Write, &table), {name, top_});
+  for (auto& [name, table] : tables_) table.Commit();
+}
+
+}  // namespace edgewise::cli

@@ -1,0 +1,42 @@
+// Waits for a job, and writes its result where the user asked for it.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clients/cli/output/console.h"
+#include "clients/cli/output/table_output.h"
+#include "clients/cli/parsing/command.h"
+#include "common/atomic_file.h"
+#include "edgewise/client.h"
+
+namespace edgewise::cli {
+
+// By the name of each of a job's `outputs` that the user asks for.
+std::map<std::string, std::string> OutputPaths(const Arguments& arguments,
+                                               const std::vector<std::string>& outputs);
+
+class ResultOutput {
+ public:
+  static ParameterGroup Flags();
+
+  // Opens the files at once.
+  ResultOutput(const Arguments& arguments, const std::vector<std::string>& outputs);
+
+  // Refuses ids that a format cannot hold, so that no work is done in vain.
+  void CheckCanWrite(const Graph& graph) const;
+
+  // Shows progress until the job ends, and writes the report. Throws unless the job is done.
+  void Await(const Client& client, const std::string& job);
+  void Write(const Client& client, const std::string& job);
+
+ private:
+  Console console_;
+  std::optional<std::uint64_t> top_;
+  std::map<std::string, TableOutput> tables_;
+  std::optional<AtomicFile> report_;
+};
+
+}  // namespace edgewise::cli
