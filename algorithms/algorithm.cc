@@ -1,15 +1,45 @@
 #include "algorithms/algorithm.h"
 
+#include <algorithm>
+#include <ranges>
+
 namespace edgewise {
 
-AlgorithmInfo Algorithm::Info() const {
-  AlgorithmInfo info{.name = name, .summary = summary, .uses_weights = weights != WeightUse::kNone};
-  if (rows == RowKind::kEdges) {
-    info.columns = {"source", "target", column};
-  } else {
-    info.columns = {"vertex", column};
+Settings BatchedPlan::ShapeOf(Settings settings) const {
+  std::erase_if(settings.entries, [&](const Settings::Entry& entry) {
+    return std::ranges::count(shaped_by, entry.name, &OptionSpec::name) == 0;
+  });
+  return settings;
+}
+
+RowKind TableSpec::subject() const {
+  if (rows != RowKind::kAny) return rows;
+  if (columns.front().kind == ColumnKind::kEdge) return RowKind::kEdges;
+  return columns.front().kind == ColumnKind::kVertex ? RowKind::kVertices : RowKind::kAny;
+}
+
+std::vector<std::string> TableSpec::ColumnNames() const {
+  std::vector<std::string> names;
+  if (rows == RowKind::kEdges) names = {"source", "target"};
+  if (rows == RowKind::kVertices) names = {"vertex"};
+  for (const ColumnSpec& column : columns) {
+    if (column.kind == ColumnKind::kEdge) {
+      names.insert(names.end(), {"source", "target"});
+    } else {
+      names.push_back(column.name);
+    }
   }
-  for (const OptionSpec& option : options) info.options.push_back(option.info);
+  return names;
+}
+
+AlgorithmInfo Algorithm::Info() const {
+  AlgorithmInfo info{.name = name,
+                     .summary = summary,
+                     .columns = tables.front().ColumnNames(),
+                     .uses_weights = weights != WeightUse::kNone};
+  for (const OptionSpec& option : options) info.options.push_back(option.Info());
+  for (const TableSpec& table : tables | std::views::drop(1))
+    info.other_tables.push_back({table.name, table.ColumnNames()});
   return info;
 }
 

@@ -16,12 +16,12 @@ namespace edgewise {
 namespace {
 
 template <typename System>
-std::span<const Algorithm> AlgorithmsFor(System system) {
-  static const std::vector<Algorithm> algorithms = {
-      EdgeBetweenness(),
-      VertexBetweenness(),
-      Closeness(),
-      Harmonic(),
+std::vector<Algorithm> Declare(System system) {
+  std::vector<Algorithm> algorithms = {
+      betweenness::EdgeBetweenness(),
+      betweenness::VertexBetweenness(),
+      closeness::Closeness(),
+      closeness::Harmonic(),
       distances::Bfs(system),
       distances::Sssp(system),
       pagerank::PageRank(system),
@@ -29,6 +29,13 @@ std::span<const Algorithm> AlgorithmsFor(System system) {
       label_propagation::LabelPropagation(system),
       clustering::Clustering(system),
   };
+  std::ranges::move(MoreAlgorithms(), std::back_inserter(algorithms));
+  return algorithms;
+}
+
+template <typename System>
+std::span<const Algorithm> AlgorithmsFor(System system) {
+  static const std::vector<Algorithm> algorithms = Declare(system);
   return algorithms;
 }
 
@@ -40,14 +47,24 @@ const Algorithm& FindAmong(std::span<const Algorithm> all, std::string_view name
   Reject("there is no algorithm {}; choose from {}", Quoted(name), known);
 }
 
+const Algorithm& FindStageAmong(std::span<const Algorithm> all, std::string_view name) {
+  const Algorithm& owner = FindAmong(all, name.substr(0, name.find('/')));
+  return owner.name == name ? owner : FindAmong(owner.parts, name);
+}
+
 }  // namespace
+
+[[gnu::weak]] std::vector<Algorithm> MoreAlgorithms() { return {}; }
 
 std::span<const Algorithm> Algorithms() { return AlgorithmsFor(OnHost()); }
 
 const Algorithm& FindAlgorithm(std::string_view name) { return FindAmong(Algorithms(), name); }
 
-const Algorithm& FindAlgorithm(std::string_view name, const Device& device) {
-  return FindAmong(WithSystemOf(device, [](auto system) { return AlgorithmsFor(system); }), name);
+const Algorithm& FindStage(std::string_view name) { return FindStageAmong(Algorithms(), name); }
+
+const Algorithm& FindStage(std::string_view name, const Device& device) {
+  return FindStageAmong(WithSystemOf(device, [](auto system) { return AlgorithmsFor(system); }),
+                        name);
 }
 
 }  // namespace edgewise

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "algorithms/algorithm.h"
 
@@ -12,7 +13,12 @@ std::span<const Algorithm> Algorithms();
 
 // Refuses a name that is not known, and lists those that are.
 const Algorithm& FindAlgorithm(std::string_view name);
-// The same, but with a partitioned plan that was compiled for this device.
-const Algorithm& FindAlgorithm(std::string_view name, const Device& device);
+
+// Also finds the parts of algorithms. With a device, a partitioned plan is the one compiled for it.
+const Algorithm& FindStage(std::string_view name);
+const Algorithm& FindStage(std::string_view name, const Device& device);
+
+// None, unless the program defines this function itself, as tests do.
+std::vector<Algorithm> MoreAlgorithms();
 
 }  // namespace edgewise

@@ -2,41 +2,63 @@
 
 #include <numeric>
 
+#include "algorithms/call_stack.h"
 #include "algorithms/partitioned/round_loop.h"
 #include "algorithms/registry.h"
+#include "common/match.h"
 #include "comms/local/lone_communicator.h"
 
 namespace edgewise {
 namespace {
 
-std::vector<double> RunBatches(const Algorithm& algorithm, const EdgeList& graph,
-                               const Settings& settings, Device& device) {
-  const auto& plan = std::get<BatchedPlan>(algorithm.plan);
-  const std::unique_ptr<Replica> replica =
-      plan.open(plan.prepare(graph, settings, device, {}), device);
+Tables RunBatches(const Algorithm& algorithm, const EdgeList& graph, const Settings& settings,
+                  Device& device) {
+  const std::unique_ptr<Query> query = AskAlone(algorithm, graph, settings, device);
   const GraphInfo info{"", graph.vertex_count, graph.edge_count(), graph.directed,
                        KindOf(graph.weights)};
-  const std::uint32_t count = algorithm.outline(info, settings).task_count;
+  const std::uint32_t count = algorithm.estimate(info, settings).task_count;
   std::vector<TaskShare> tasks(count);
   for (std::uint32_t index = 0; index < count; ++index) tasks[index] = {index, count};
-  FixedSums sums(replica->sum_count());
-  replica->NewRunner()->Run(tasks, sums, {});
-  return replica->Finish(std::move(sums));
+  FixedSums sums(query->sum_count());
+  query->NewRunner()->Run(tasks, sums, {});
+  return query->Finish(std::move(sums));
+}
+
+Tables RunRounds(const Stage& stage, const EdgeList& graph, Device& device) {
+  const std::unique_ptr<Communicator> nobody = NewLoneCommunicator(device);
+  const Peers peers(device, *nobody, *nobody);
+  Briefing briefing{stage.settings, std::vector<Index>(graph.vertex_count)};
+  std::iota(briefing.id_order.begin(), briefing.id_order.end(), 0);
+  return OneTable(RoundLoop(peers, 1).RunStage(stage.algorithm, graph, briefing));
+}
+
+Tables RunStage(const Stage& stage, const EdgeList& graph, Device& device) {
+  const Algorithm& algorithm = FindStage(stage.algorithm);
+  return Match(
+      algorithm.plan, [](const StagedPlan&) { return Tables(); },
+      [&](const RootPlan& plan) { return plan.run(graph, stage.settings, {}); },
+      [&](const BatchedPlan&) { return RunBatches(algorithm, graph, stage.settings, device); },
+      [&](const PartitionedPlan&) { return RunRounds(stage, graph, device); });
 }
 
 }  // namespace
 
-std::vector<double> RunAlone(std::string_view algorithm, const EdgeList& graph,
-                             const Settings& settings, Device& device) {
-  const Algorithm& found = FindAlgorithm(algorithm);
-  if (std::holds_alternative<BatchedPlan>(found.plan))
-    return RunBatches(found, graph, settings, device);
+std::unique_ptr<Query> AskAlone(const Algorithm& algorithm, const EdgeList& graph,
+                                const Settings& settings, Device& device) {
+  const auto& plan = std::get<BatchedPlan>(algorithm.plan);
+  return plan.ask(plan.open(plan.prepare(graph, plan.ShapeOf(settings), device, {}), device),
+                  settings, device, {});
+}
 
-  const std::unique_ptr<Communicator> nobody = NewLoneCommunicator(device);
-  const Peers peers(device, *nobody, *nobody);
-  Briefing briefing{settings, std::vector<Index>(graph.vertex_count)};
-  std::iota(briefing.id_order.begin(), briefing.id_order.end(), 0);
-  return RoundLoop(peers, 1).RunStep(algorithm, graph, briefing);
+Tables RunAlone(std::string_view algorithm, const EdgeList& graph, const Settings& settings,
+                Device& device) {
+  std::variant<CallStack, Tables> now = CallStack{{{{std::string(algorithm), settings}}}};
+  while (CallStack* const stack = std::get_if<CallStack>(&now)) {
+    const Stage& stage = stack->stage();
+    Tables last = RunStage(stage, stage.subgraph ? Extract(graph, *stage.subgraph) : graph, device);
+    now = Advance(std::move(*stack), graph, std::move(last));
+  }
+  return std::get<Tables>(std::move(now));
 }
 
 }  // namespace edgewise

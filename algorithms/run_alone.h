@@ -1,15 +1,19 @@
 // Running an algorithm without a cluster.
 #pragma once
 
+#include <memory>
 #include <string_view>
-#include <vector>
 
 #include "algorithms/algorithm.h"
 
 namespace edgewise {
 
-// Its whole plan, on this thread. Ids are taken to be in the order of their vertices.
-std::vector<double> RunAlone(std::string_view algorithm, const EdgeList& graph,
-                             const Settings& settings, Device& device);
+// Prepares the graph for a batched algorithm, and asks the question.
+std::unique_ptr<Query> AskAlone(const Algorithm& algorithm, const EdgeList& graph,
+                                const Settings& settings, Device& device);
+
+// All its stages, on this thread. Ids are taken to be in the order of their vertices.
+Tables RunAlone(std::string_view algorithm, const EdgeList& graph, const Settings& settings,
+                Device& device);
 
 }  // namespace edgewise

@@ -40,11 +40,22 @@ bool Agree(double found, double right) {
   return std::abs(found - right) <= kTolerance * std::max(1.0, right);
 }
 
+void ExpectColumn(std::string_view what, const TypedColumn& found, const TypedColumn& right) {
+  if (found.size() != right.size())
+    Fail(ErrorCode::kInternal, "{} has {} rows instead of {}", what, found.size(), right.size());
+  if (std::holds_alternative<Strings>(right.values)) return;  // No device computes text.
+  for (std::size_t row = 0; row < right.size(); ++row) {
+    if (Agree(NumberAt(found, row), NumberAt(right, row))) continue;
+    Fail(ErrorCode::kInternal, "row {} of {} came out as {} instead of {}", row, what,
+         NumberAt(found, row), NumberAt(right, row));
+  }
+}
+
 void CompareWithCpu(const Algorithm& algorithm, Device& device) {
   Settings settings;
   for (const OptionSpec& option : algorithm.options) {
-    if (option.info.type == OptionType::kVertex)
-      settings.entries.push_back({option.info.name, Settings::VertexSet{1}});
+    if (option.type == OptionType::kVertex)
+      settings.entries.push_back({std::string(option.name), Settings::VertexSet{1}});
   }
   const std::vector<TestGraph> graphs = TestGraphs();
   for (const auto& [name, graph] : {graphs.front(), graphs.back()}) {
@@ -69,14 +80,10 @@ std::vector<TestGraph> TestGraphs() {
       {"a graph with rounded weights", Weighted<RoundedWeights>(Wheel(true), 1.0 / 3)}};
 }
 
-void ExpectValues(std::string_view what, std::span<const double> found,
-                  std::span<const double> right) {
-  if (found.size() != right.size())
-    Fail(ErrorCode::kInternal, "{} has {} rows instead of {}", what, found.size(), right.size());
-  for (std::size_t row = 0; row < right.size(); ++row) {
-    if (Agree(found[row], right[row])) continue;
-    Fail(ErrorCode::kInternal, "row {} of {} came out as {} instead of {}", row, what, found[row],
-         right[row]);
+void ExpectValues(std::string_view what, const Tables& found, const Tables& right) {
+  for (std::size_t table = 0; table < right.size(); ++table) {
+    for (std::size_t i = 0; i < right[table].size(); ++i)
+      ExpectColumn(what, found.at(table).at(i), right[table][i]);
   }
 }
 

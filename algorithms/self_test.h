@@ -22,7 +22,6 @@ struct TestGraph {
 std::vector<TestGraph> TestGraphs();
 
 // Throws unless they agree. `what` is for the message.
-void ExpectValues(std::string_view what, std::span<const double> found,
-                  std::span<const double> right);
+void ExpectValues(std::string_view what, const Tables& found, const Tables& right);
 
 }  // namespace edgewise

@@ -6,92 +6,53 @@
 #include "common/errors.h"
 #include "common/match.h"
 #include "common/text.h"
-#include "graph/id_table.h"
 
 namespace edgewise {
 namespace {
 
-const OptionSpec* FindSpec(std::span<const OptionSpec> specs, std::string_view name) {
-  const auto found =
-      std::ranges::find_if(specs, [&](const OptionSpec& spec) { return spec.info.name == name; });
-  return found == specs.end() ? nullptr : &*found;
+// `source` is a VertexList or a SideTable.
+[[noreturn]] void RefuseId(std::string_view what, const auto& source, std::size_t row,
+                           std::string_view id) {
+  const std::string place =
+      row < source.lines.size()
+          ? fmt::format("{}: line {}", Printable(source.file), source.lines[row])
+          : std::string(what);
+  Reject("{}: the graph has no vertex {}; ids must be written as in the graph", place, Quoted(id));
 }
 
-bool IsSet(const Options& options, const std::string& name) {
-  const auto found = options.find(name);
-  if (found == options.end()) return false;
-  const bool* flag = std::get_if<bool>(&found->second);
-  return flag == nullptr || *flag;
-}
-
-std::string_view Wanted(OptionType type) {
-  switch (type) {
-    case OptionType::kFlag: return "true or false";
-    case OptionType::kInteger: return "a whole number";
-    case OptionType::kNumber: return "a number";
-    case OptionType::kVertex: return "a vertex";
-    case OptionType::kVertices: break;
-  }
-  return "a list of vertices";
-}
-
-void CheckRange(const OptionSpec& spec, auto value) {
-  const auto number = static_cast<double>(value);
-  if (number >= spec.least && number <= spec.most) return;
-  if (spec.most == OptionSpec().most) {
-    Reject("--{} must be at least {}, not {}", spec.info.name, spec.least, value);
-  }
-  Reject("--{} must be from {} to {}, not {}", spec.info.name, spec.least, spec.most, value);
-}
-
-void CheckValue(const OptionSpec& spec, const OptionValue& value) {
-  const auto expect = [&](auto... types) {
-    if (((spec.info.type != types) && ...)) {
-      Reject("--{} takes {}", spec.info.name, Wanted(spec.info.type));
+Settings::Rows FindRows(std::string_view what, const SideTable& table, const IdTable& ids) {
+  const IdIndex index(ids);
+  Settings::Rows rows;
+  for (const Column& column : table.columns) {
+    if (const auto* const numbers = std::get_if<Column::Numbers>(&column.values)) {
+      rows.numbers.push_back(*numbers);
+      continue;
     }
+    std::vector<VertexId>& vertices = rows.vertices.emplace_back();
+    for (const std::string& id : column.text()) {
+      const std::optional<VertexId> vertex = index.Find(id);
+      if (!vertex) RefuseId(what, table, vertices.size(), id);
+      vertices.push_back(*vertex);
+    }
+  }
+  return rows;
+}
+
+Settings::Value Resolve(const OptionSpec& spec, const OptionValue& value, const IdTable& ids) {
+  using Value = Settings::Value;
+  const std::string flag = fmt::format("--{}", spec.name);
+  const auto as_declared = [&](auto number) {
+    const auto wide = static_cast<double>(number);
+    if (spec.type == OptionType::kNumbers) return Value(std::vector{wide});
+    return spec.type == OptionType::kNumber ? Value(wide) : Value(number);
   };
-  Match(
-      value, [&](bool) { expect(OptionType::kFlag); },
-      [&](std::int64_t integer) {
-        expect(OptionType::kInteger, OptionType::kNumber);
-        CheckRange(spec, integer);
-      },
-      [&](double number) {
-        expect(OptionType::kNumber);
-        CheckRange(spec, number);
-      },
-      [&](const VertexList& list) {
-        expect(OptionType::kVertices, OptionType::kVertex);
-        if (spec.info.type == OptionType::kVertex && list.ids.size() > 1)
-          Reject("--{} takes one vertex, not {}", spec.info.name, list.ids.size());
-        if (list.ids.empty()) Reject("--{} lists no vertex", spec.info.name);
-      });
+  return Match(
+      value, as_declared, [](const std::vector<double>& numbers) { return Value(numbers); },
+      [&](const VertexList& list) { return Value(FindVertices(flag, list, ids)); },
+      [&](const SideTable& table) { return Value(FindRows(flag, table, ids)); });
 }
 
 }  // namespace
-
-void CheckOptions(std::string_view algorithm, std::span<const OptionSpec> specs,
-                  const Options& options) {
-  for (const auto& [name, value] : options) {
-    const OptionSpec* spec = FindSpec(specs, name);
-    if (spec == nullptr) {
-      Reject("{} has no option {}; `edgewise algorithms` lists those it has", algorithm,
-             Quoted("--" + name));
-    }
-    CheckValue(*spec, value);
-    if (!IsSet(options, name)) continue;
-    for (const std::string& other : spec->excludes) {
-      if (IsSet(options, other)) Reject("--{} and --{} exclude each other; drop one", name, other);
-    }
-    if (!spec->needs.empty() && !IsSet(options, spec->needs)) {
-      Reject("--{} does nothing without --{}", name, spec->needs);
-    }
-  }
-  for (const OptionSpec& spec : specs) {
-    if (spec.is_required && !options.contains(spec.info.name))
-      Reject("{} needs --{}, which takes {}", algorithm, spec.info.name, Wanted(spec.info.type));
-  }
-}
 
 Settings::VertexSet FindVertices(std::string_view what, const VertexList& list,
                                  const IdTable& ids) {
@@ -100,13 +61,7 @@ Settings::VertexSet FindVertices(std::string_view what, const VertexList& list,
   for (std::size_t i = 0; i < list.ids.size(); ++i) {
     const std::optional<VertexId> vertex = index.Find(list.ids[i]);
     if (!vertex && i == 0 && list.first_may_be_header && list.ids.size() > 1) continue;
-    if (!vertex) {
-      const std::string place =
-          i < list.lines.size() ? fmt::format("{}: line {}", Printable(list.file), list.lines[i])
-                                : std::string(what);
-      Reject("{}: the graph has no vertex {}; ids must be written as in the graph", place,
-             Quoted(list.ids[i]));
-    }
+    if (!vertex) RefuseId(what, list, i, list.ids[i]);
     vertices.push_back(*vertex);
   }
   std::ranges::sort(vertices);
@@ -116,24 +71,16 @@ Settings::VertexSet FindVertices(std::string_view what, const VertexList& list,
 
 Settings ResolveOptions(std::span<const OptionSpec> specs, const Options& options,
                         const IdTable& ids, WeightKind weights) {
-  using Value = Settings::Value;
   Settings settings;
   for (const OptionSpec& spec : specs) {
-    const OptionInfo& option = spec.info;
-    if (!IsSet(options, option.name)) continue;
+    if (!IsSet(options, spec.name)) continue;
     if (spec.needs_rounded_weights && weights != WeightKind::kRounded) {
-      Reject("--{} does nothing here: it is for rounded weights, and {}; drop it", option.name,
+      Reject("--{} does nothing here: it is for rounded weights, and {}; drop it", spec.name,
              weights == WeightKind::kNone ? "the graph has none"
                                           : "these are exact decimals, which tie only when equal");
     }
-    Value value = Match(
-        options.at(option.name), [](auto plain) { return Value(plain); },
-        [&](std::int64_t integer) {
-          return option.type == OptionType::kNumber ? Value(static_cast<double>(integer))
-                                                    : Value(integer);
-        },
-        [&](const VertexList& list) { return Value(FindVertices("--" + option.name, list, ids)); });
-    settings.entries.push_back({option.name, std::move(value)});
+    const std::string name(spec.name);
+    settings.entries.push_back({name, Resolve(spec, options.at(name), ids)});
   }
   return settings;
 }

@@ -1,8 +1,7 @@
-// An algorithm's options: how they are declared, checked, and handed to it.
+// The options of one run, as its algorithm gets them.
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,28 +9,30 @@
 #include <variant>
 #include <vector>
 
-#include "edgewise/algorithm.h"
+#include "algorithms/options.h"
 #include "graph/edge_list.h"
+#include "graph/id_table.h"
 
 namespace edgewise {
-
-class IdTable;
-
-struct OptionSpec {
-  OptionInfo info;
-  double least = 0;  // The range of an integer or a number.
-  double most = std::numeric_limits<double>::max();
-  std::vector<std::string> excludes;
-  std::string needs;
-  bool is_required = false;
-  bool needs_rounded_weights = false;
-};
 
 // Options that have been checked, with ids turned into numbers. Those that were not set, and flags
 // that are off, are absent.
 struct Settings {
   using VertexSet = std::vector<VertexId>;  // Ascending, without repeats.
-  using Value = std::variant<bool, std::int64_t, double, VertexSet>;
+
+  // A side table. The columns of each kind are in the order of the option's declaration.
+  struct Rows {
+    std::vector<std::vector<VertexId>> vertices;
+    std::vector<std::vector<double>> numbers;
+
+    static auto Fields(auto& self) { return std::tie(self.vertices, self.numbers); }
+  };
+
+  using Value = std::variant<bool, std::int64_t, double, VertexSet, std::vector<double>, Rows>;
+  template <OptionType kType>
+  using ValueOf = std::tuple_element_t<
+      static_cast<std::size_t>(kType),
+      std::tuple<bool, std::int64_t, double, VertexSet, VertexSet, std::vector<double>, Rows>>;
 
   struct Entry {
     std::string name;
@@ -42,6 +43,7 @@ struct Settings {
 
   std::vector<Entry> entries;
 
+  // Null if it is not set.
   template <typename T>
   const T* Find(std::string_view name) const {
     for (const Entry& entry : entries) {
@@ -49,19 +51,22 @@ struct Settings {
     }
     return nullptr;
   }
+  template <OptionType kType>
+  const ValueOf<kType>* Find(const Option<kType>& option) const {
+    return Find<ValueOf<kType>>(option.name);
+  }
 
-  template <typename T>
-  T Get(std::string_view name, const T& otherwise = {}) const {
-    const T* value = Find<T>(name);
-    return value != nullptr ? *value : otherwise;
+  // If it is not set, its fallback; or else false, 0 or empty.
+  template <OptionType kType>
+  ValueOf<kType> operator[](const Option<kType>& option) const {
+    if (const auto* const value = Find(option)) return *value;
+    if constexpr (kType == OptionType::kInteger || kType == OptionType::kNumber)
+      return static_cast<ValueOf<kType>>(option.fallback.value_or(0));
+    return {};
   }
 
   static auto Fields(auto& self) { return std::tie(self.entries); }
 };
-
-// Checks all that can be checked without the graph.
-void CheckOptions(std::string_view algorithm, std::span<const OptionSpec> specs,
-                  const Options& options);
 
 // `options` have passed CheckOptions. Refuses ids that the graph does not have, and options that
 // can do nothing on it.

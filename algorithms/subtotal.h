@@ -1,4 +1,4 @@
-// The sums over some of a step's tasks, together with which those are.
+// The sums over some of a stage's tasks, together with which those are.
 #pragma once
 
 #include <cstdint>

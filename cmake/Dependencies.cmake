@@ -46,7 +46,7 @@ pkg_check_modules(ArchiveCodecs REQUIRED IMPORTED_TARGET liblzma libzstd nettle)
 add_library(edgewise::archive INTERFACE IMPORTED)
 target_include_directories(edgewise::archive INTERFACE ${LibArchive_INCLUDE_DIRS})
 target_link_libraries(edgewise::archive INTERFACE
-  $<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>,LibArchive::LibArchive,${STATIC_ARCHIVE}>
+  $<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>,${STATIC_ARCHIVE},LibArchive::LibArchive>
   BZip2::BZip2 PkgConfig::ArchiveCodecs ZLIB::ZLIB)
 
 # gRPC is fifty shared libraries, and loading them takes a quarter of a small run. mold takes each

@@ -27,8 +27,16 @@ using Bytes = std::vector<std::byte>;
 
 namespace packing {
 
+// Lists the members instead, for a struct that cannot do so itself.
 template <typename T>
-concept Record = requires(T& value) { T::Fields(value); };
+struct Layout {
+  static auto Fields(auto& self) -> decltype(std::remove_cvref_t<decltype(self)>::Fields(self)) {
+    return T::Fields(self);
+  }
+};
+
+template <typename T>
+concept Record = requires(T& value) { Layout<std::remove_const_t<T>>::Fields(value); };
 template <typename T>
 concept Plain = std::is_trivially_copyable_v<T> && !Record<T>;
 template <typename T>
@@ -42,7 +50,7 @@ class Writer {
 
   template <Record T>
   void operator()(const T& record) {
-    std::apply([this](const auto&... field) { ((*this)(field), ...); }, T::Fields(record));
+    std::apply([this](const auto&... field) { ((*this)(field), ...); }, Layout<T>::Fields(record));
   }
 
   template <Sequence T>
@@ -81,7 +89,7 @@ class Reader {
 
   template <Record T>
   void operator()(T& record) {
-    std::apply([this](auto&... field) { ((*this)(field), ...); }, T::Fields(record));
+    std::apply([this](auto&... field) { ((*this)(field), ...); }, Layout<T>::Fields(record));
   }
 
   template <Sequence T>

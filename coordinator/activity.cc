@@ -18,7 +18,7 @@ void Activity::NoteHeard(WorkerId worker, const FromWorker& message, Instant now
   if (const auto* const beat = std::get_if<Heartbeat>(&message))
     lane.resident_bytes = beat->resident_bytes;
   const auto* const report = std::get_if<Report>(&message);
-  if (report == nullptr || report->effort.operation >= kOperationNames.size()) return;
+  if (report == nullptr || report->effort.function >= kFunctions.size()) return;
   ++lane.tasks;
   if (report->effort.time <= Duration()) return;
   lane.busy += report->effort.time;

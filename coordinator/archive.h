@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -32,8 +31,9 @@ class Archive {
 
   // These three take time in the size of a graph. A graph counts only once it is added.
   virtual void WriteGraph(const GraphRecord& /*graph*/) {}
-  virtual void WriteCheckpoint(JobId, std::uint32_t /*step*/, const StepSpec&, const Subtotal&) {}
-  virtual void WriteResult(JobId, std::uint32_t /*step*/, std::span<const double> /*values*/) {}
+  virtual void WriteCheckpoint(JobId, std::uint32_t /*step*/, const BoundStep&, const StepCourse&) {
+  }
+  virtual void WriteResult(JobId, std::uint32_t /*step*/, const Tables&) {}
 
   // In place of any with its name.
   virtual void AddGraph(const GraphRecord& /*graph*/) {}

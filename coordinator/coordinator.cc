@@ -1,6 +1,7 @@
 // The coordinator's own life, and the effects of its state machines.
 #include "coordinator/coordinator.h"
 
+#include <algorithm>
 #include <random>
 #include <utility>
 
@@ -49,7 +50,12 @@ Coordinator::Coordinator(const CoordinatorConfig& config, Logger log,
       continue;
     }
     Raise(job.ToSchedule());
-    log_->info("job={} goes on from {:.0f}%", ToString(job.id), 100 * StatusOf(job).progress);
+    const bool has_snapshot = std::ranges::any_of(job.courses, [](const StepCourse& course) {
+      return course.checkpoint && !course.checkpoint->program.shared.empty();
+    });
+    log_->info("job={} goes on from {}", ToString(job.id),
+               has_snapshot ? "a snapshot of its rounds"
+                            : fmt::format("{:.0f}%", 100 * StatusOf(job).progress));
   }
   const Duration interval = config.worker_timeout / kTicksPerTimeout;
   ticker_ = RunPeriodically(interval, [this, interval] { Tick(interval); });
@@ -69,6 +75,13 @@ void Coordinator::Stop() {
   Raise(Scheduler::EpochEnded{{kStopping}});
   if (!goes_on) Raise(Scheduler::GaveUp{kStopping});
   stopped_ = true;
+
+  std::vector<JobId> behind;
+  for (const auto& [id, job] : jobs_.all()) {
+    if (!job.unstored.empty()) behind.push_back(id);
+  }
+  lock.unlock();
+  for (const JobId id : behind) StoreCourses(id);
 }
 
 void Coordinator::Tick(Duration elapsed) {

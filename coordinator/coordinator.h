@@ -37,6 +37,8 @@ class Coordinator {
   Coordinator(const CoordinatorConfig& config, Logger log,
               const std::shared_ptr<Archive>& archive = std::make_shared<Archive>());
 
+  static constexpr Duration kWatchInterval = std::chrono::milliseconds(100);
+
   // Dismisses all workers. If the archive is durable, it first saves what the jobs have computed,
   // and the workers are to come back. Otherwise the jobs fail.
   void Stop();
@@ -53,9 +55,14 @@ class Coordinator {
   // For clients; in coordinator_clients.cc
 
   void CheckRoomFor(const UploadOptions& options) const;
-  GraphInfo PutGraph(LabeledGraph graph, const UploadOptions& options);
+  GraphInfo PutGraph(const Graph& graph, const UploadOptions& options,
+                     std::optional<Lineage> lineage = {});
+  // Of a job that has ended.
+  GraphInfo KeepGraph(const std::string& job, const std::string& step,
+                      const UploadOptions& options);
   std::shared_ptr<const GraphRecord> GetGraph(const std::string& name) const;
-  void RenewGraph(const std::string& name);
+  // A temporary graph's lifetime starts again.
+  GraphInfo RenewGraph(const std::string& name);
   std::vector<GraphInfo> ListGraphs() const;
   void DropGraph(const std::string& name);
 
@@ -65,9 +72,12 @@ class Coordinator {
   std::vector<JobStatus> ListJobs() const;
   // Returns as soon as the job has ended, or else after `patience`.
   JobStatus AwaitJob(const std::string& id, Duration patience = {}) const;
+  // Calls `goes_on` with the status at once, and then at each interval until the job has ended.
+  JobStatus WatchJob(const std::string& id,
+                     const std::function<bool(const JobStatus&)>& goes_on) const;
   JobStatus Cancel(const std::string& id);
   // Of a job that has ended.
-  StepResult ResultOf(const std::string& id, const std::string& output) const;
+  ResultTable ResultOf(const std::string& id, const ResultOptions& options = {}) const;
 
   // Returns as soon as ranks are published, or else after `patience`.
   ClusterStatus AwaitCluster(Duration patience = {}) const;
@@ -87,8 +97,19 @@ class Coordinator {
   BoundJob Bind(const Job& job) const;
   std::optional<JobStatus> FindRepeated(const Job& job) const;
   void Tick(Duration elapsed);
-  void TakeCheckpoint(const TaskKey& key, Subtotal round);
-  void TakeResult(const TaskKey& key, std::vector<double> values);
+  // A copy of all that a running task is about, to work with outside the lock.
+  struct Assignment {
+    std::uint32_t index = 0;
+    Task task;
+    BoundStep step;
+    StepCourse course;
+    StepResults results;
+  };
+  Assignment AssignmentOf(const TaskKey& key);
+  void TakeCheckpoint(const TaskKey& key, const Assignment& from, Checkpoint round);
+  void TakeStage(const TaskKey& key, const Assignment& from, Tables tables);
+  void TakeResult(const TaskKey& key, const Assignment& from, Tables tables);
+  void StoreCourses(JobId id);
   // Failing to store must not stop what still can go on. Returns the warning that it has logged.
   std::string TryToStore(std::string_view what, const std::function<void()>& store) const;
 
@@ -109,7 +130,8 @@ class Coordinator {
   void Forget(const GraphRecord& graph);
   void GiveUpIfDeserted();
   void CheckRunning() const;
-  std::pair<Task, JobRecord&> FindTask(const TaskKey& key);
+  // Throws unless the task is still wanted.
+  JobRecord& JobOf(const TaskKey& key);
   JobStatus StatusOf(const JobRecord& job) const;
 
   const CoordinatorConfig config_;

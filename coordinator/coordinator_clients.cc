@@ -14,6 +14,16 @@ namespace {
 
 constexpr std::uint64_t kMostBytesToTime = std::uint64_t{1} << 32U;
 
+JobRecord NewJob(JobId id, const std::string& request_id, const BoundJob& bound) {
+  return {.id = id,
+          .request_id = request_id,
+          .description = bound.Describe(),
+          .bound = bound,
+          .courses = std::vector<StepCourse>(bound.steps.size()),
+          .results = StepResults(bound.steps.size()),
+          .last_stored = Clock::now()};
+}
+
 }  // namespace
 
 void Coordinator::CheckRoomFor(const UploadOptions& options) const {
@@ -21,10 +31,13 @@ void Coordinator::CheckRoomFor(const UploadOptions& options) const {
   graphs_.CheckRoomFor(options);
 }
 
-GraphInfo Coordinator::PutGraph(LabeledGraph graph, const UploadOptions& options) {
+GraphInfo Coordinator::PutGraph(const Graph& graph, const UploadOptions& options,
+                                std::optional<Lineage> lineage) {
   std::unique_lock lock(mutex_);
-  const auto record = std::make_shared<const GraphRecord>(
-      GraphRecord::Of(last_graph_ = Next(last_graph_), options.name, std::move(graph)));
+  graphs_.CheckRoomFor(options);
+  const auto record = std::make_shared<GraphRecord>(
+      GraphRecord::Of(last_graph_ = Next(last_graph_), options.name, GraphAccess::Share(graph)));
+  record->lineage = std::move(lineage);
   lock.unlock();
   archive_->WriteGraph(*record);
 
@@ -44,6 +57,19 @@ GraphInfo Coordinator::PutGraph(LabeledGraph graph, const UploadOptions& options
   return info;
 }
 
+GraphInfo Coordinator::KeepGraph(const std::string& job, const std::string& step,
+                                 const UploadOptions& options) {
+  std::unique_lock lock(mutex_);
+  const std::shared_ptr<const Subgraph> subgraph = jobs_.Get(job).SubgraphOf(step);
+  const StepResults results = jobs_.Get(job).results;
+  lock.unlock();
+  const GraphRecord& stored = *subgraph->stored();
+  const std::shared_ptr<const Selection> kept = subgraph->Select(results);
+  return PutGraph(
+      GraphAccess::Wrap(Extract(*stored.graph, *kept)), options,
+      Lineage{stored.root(), stored.lineage ? stored.lineage->of_root.Then(*kept) : *kept});
+}
+
 std::shared_ptr<const GraphRecord> Coordinator::GetGraph(const std::string& name) const {
   const std::scoped_lock lock(mutex_);
   std::shared_ptr<const GraphRecord> record = graphs_.Get(name);
@@ -51,9 +77,11 @@ std::shared_ptr<const GraphRecord> Coordinator::GetGraph(const std::string& name
   return record;
 }
 
-void Coordinator::RenewGraph(const std::string& name) {
-  const std::scoped_lock lock(mutex_);
+GraphInfo Coordinator::RenewGraph(const std::string& name) {
+  std::unique_lock lock(mutex_);
   graphs_.Renew(name, Clock::now());
+  lock.unlock();
+  return GetGraph(name)->info;
 }
 
 std::vector<GraphInfo> Coordinator::ListGraphs() const {
@@ -82,8 +110,8 @@ JobStatus Coordinator::Submit(const Job& job) {
     CheckRunning();
     if (jobs_.FindRequest(job.request_id) != nullptr) continue;
     // Otherwise a graph was dropped or replaced while the job was being bound.
-    if (std::ranges::all_of(bound.steps,
-                            [&](const BoundStep& step) { return graphs_.Holds(*step.graph); }))
+    if (std::ranges::all_of(bound.Graphs(),
+                            [&](const auto& graph) { return graphs_.Holds(*graph); }))
       return StatusOf(Accept(job.request_id, bound));
   }
 }
@@ -93,49 +121,56 @@ std::optional<JobStatus> Coordinator::FindRepeated(const Job& job) const {
   const JobRecord* const record = jobs_.FindRequest(job.request_id);
   if (record == nullptr) return std::nullopt;
   const BoundJob earlier = record->bound;
-  const std::vector<BoundStep>& steps = earlier.steps;
+  const std::vector<std::shared_ptr<const GraphRecord>> graphs = earlier.Graphs();
   JobStatus status = StatusOf(*record);
   lock.unlock();
 
   // Its graphs may well have been dropped since.
   const auto find_graph = [&](const std::string& name) {
     const auto own =
-        std::ranges::find(steps, name, [](const BoundStep& step) { return step.graph->info.name; });
-    return own != steps.end() ? own->graph : GetGraph(name);
+        std::ranges::find(graphs, name, [](const auto& graph) { return graph->info.name; });
+    return own != graphs.end() ? *own : GetGraph(name);
   };
   // An id that is used twice by mistake must not pass off one job's result as another's.
-  if (steps.empty() || AskTheSame(earlier, BindJob(job, find_graph))) return status;
+  if (graphs.empty() || AskTheSame(earlier, BindJob(job, find_graph))) return status;
   Fail(ErrorCode::kAlreadyExists,
        "the request id {} is that of job {}, which asks for something else", Quoted(job.request_id),
        status.id);
 }
 
 const JobRecord& Coordinator::Accept(const std::string& request_id, const BoundJob& bound) {
+  JobRecord fresh = NewJob(Next(last_job_), request_id, bound);
+  const Scheduler::Submitted submitted = fresh.ToSchedule();
   if (const RankTable* const ranks = control_.membership().ranks()) {
-    if (const auto reason = WhyNoRoom(NeedOf(bound.Specs(), ranks->size()), Tightest(*ranks)))
-      throw Error(ErrorCode::kResourceExhausted, *reason);
+    for (const StepSpec& step : submitted.steps) {
+      if (auto reason = WhyNoRoom(step.stage.estimate.memory.On(ranks->size()), Tightest(*ranks)))
+        throw Error(ErrorCode::kResourceExhausted, *reason);
+    }
   }
-  last_job_ = Next(last_job_);
-  JobRecord fresh{last_job_, request_id, bound.Describe(), bound,
-                  std::vector<StepYield>(bound.steps.size())};
+  last_job_ = fresh.id;
   archive_->AddJob(fresh);
   const JobRecord& job = jobs_.Add(std::move(fresh));
   log_->info("job={} submitted: {}", ToString(job.id), job.description);
-  Raise(job.ToSchedule());
+  Raise(submitted);
   GiveUpIfDeserted();
   return job;
 }
 
 std::vector<std::string> Coordinator::ExplainJob(const Job& job, ExplainFormat format) const {
   const BoundJob bound = Bind(job);
-  const std::vector<StepSpec> steps = bound.Specs();
+  std::vector<Afterwork> then;
+  for (const auto& [name, rows] : bound.outputs) {
+    if (rows.tops.empty()) continue;
+    const std::uint64_t count = std::ranges::min(rows.tops, {}, &TopRows::count).count;
+    then.push_back({rows.step, fmt::format("keep the top {} as {}", count, name)});
+  }
   std::unique_lock lock(mutex_);
   const RankTable* const published = control_.membership().ranks();
   const RankTable ranks = published != nullptr
                               ? *published
                               : RankTable{.members = {{.hello = {.name = "yet to join"}}}};
   lock.unlock();
-  return Explain(PlanJob(steps, ranks), steps, bound.outputs, ranks, format);
+  return Explain(NewJob({}, "", bound).ToSchedule().steps, then, ranks, format);
 }
 
 std::vector<JobStatus> Coordinator::ListJobs() const {
@@ -151,6 +186,13 @@ JobStatus Coordinator::AwaitJob(const std::string& id, Duration patience) const 
   return StatusOf(jobs_.Get(id));
 }
 
+JobStatus Coordinator::WatchJob(const std::string& id,
+                                const std::function<bool(const JobStatus&)>& goes_on) const {
+  JobStatus status = AwaitJob(id);
+  while (goes_on(status) && !HasEnded(status.state)) status = AwaitJob(id, kWatchInterval);
+  return status;
+}
+
 JobStatus Coordinator::Cancel(const std::string& id) {
   const std::scoped_lock lock(mutex_);
   const JobRecord& job = jobs_.Get(id);
@@ -159,9 +201,12 @@ JobStatus Coordinator::Cancel(const std::string& id) {
   return StatusOf(job);
 }
 
-StepResult Coordinator::ResultOf(const std::string& id, const std::string& output) const {
+ResultTable Coordinator::ResultOf(const std::string& id, const ResultOptions& options) const {
+  if (!options.top && !options.by.empty()) Reject("--by does nothing without --top");
   const std::scoped_lock lock(mutex_);
-  return jobs_.Get(id).ResultOf(output);
+  ResultTable table = jobs_.Get(id).ResultOf(options.output);
+  if (options.top) table.tops.push_back({*options.top, options.by});
+  return table;
 }
 
 ClusterStatus Coordinator::AwaitCluster(Duration patience) const {
@@ -186,7 +231,11 @@ Duration Coordinator::TimeTransfer(const TransferSpec& transfer) {
     Reject("the root has no peer of rank {}", transfer.peer);
 
   const TaskId probe = last_probe_ = Next(last_probe_);
-  Raise(Scheduler::Probed{probe, {transfer.kind, transfer.bytes, peer}});
+  Raise(Scheduler::Probed{probe,
+                          {.function = Function::kMeasure,
+                           .index = static_cast<std::uint32_t>(transfer.kind),
+                           .bytes = transfer.bytes,
+                           .peer = peer}});
   changed_.wait(lock, [&] { return probe_outcomes_.contains(probe); });
   const Report::Outcome outcome = probe_outcomes_.extract(probe).mapped();
   if (const auto* const failed = std::get_if<TaskFailed>(&outcome))
@@ -225,6 +274,10 @@ JobStatus Coordinator::StatusOf(const JobRecord& job) const {
   status.description = job.description;
   status.outputs.clear();
   for (const JobOutput& output : job.bound.outputs) status.outputs.push_back(output.name);
+  status.graphs.clear();
+  for (const auto& subgraph : job.bound.subgraphs) {
+    if (const std::optional<GraphInfo> info = subgraph->Info()) status.graphs.push_back(*info);
+  }
   status.warning = job.warning.empty() ? job.loss : job.warning;
   if (status.state == JobState::kQueued && status.waiting_for.empty())
     status.waiting_for = control_.membership().WaitingFor();

@@ -1,10 +1,10 @@
 // What the coordinator does for workers.
+#include <algorithm>
 #include <utility>
 
 #include "common/errors.h"
 #include "common/text.h"
 #include "coordinator/coordinator.h"
-#include "coordinator/steps/task_input.h"
 
 namespace edgewise {
 
@@ -37,77 +37,117 @@ void Coordinator::Detach(WorkerId worker, const std::string& reason) {
 }
 
 Bytes Coordinator::InputOf(const TaskKey& key) {
-  std::unique_lock lock(mutex_);
-  const auto [task, job] = FindTask(key);
-  const BoundStep step = job.bound.steps[task.step];
-  const std::shared_ptr<const Subtotal> checkpoint = job.yields[task.step].checkpoint;
-  const std::vector<StepResult> tables = job.Tables();
-  lock.unlock();
-  if (task.kind == TaskKind::kFinish) return checkpoint ? Pack(*checkpoint) : Pack(Subtotal());
-  return InputOfTask(task, step, tables);
+  const Assignment from = AssignmentOf(key);
+  return InputOfTask(from.task, from.step, from.course, from.results);
 }
 
 void Coordinator::TakeOutput(const TaskKey& key, std::span<const std::byte> packed) {
-  std::unique_lock lock(mutex_);
-  const TaskKind kind = FindTask(key).first.kind;
-  lock.unlock();
-  if (kind == TaskKind::kCheckpoint) return TakeCheckpoint(key, Unpack<Subtotal>(packed));
-  if (kind == TaskKind::kFinish) return TakeResult(key, Unpack<std::vector<double>>(packed));
-  Fail(ErrorCode::kInternal, "the task has nothing to deliver");
+  const Assignment from = AssignmentOf(key);
+  if (from.task.function == Function::kSave)
+    return TakeCheckpoint(key, from, Unpack<Checkpoint>(packed));
+  TakeStage(key, from, Unpack<Tables>(packed));
 }
 
-// A step saves one round at a time. So if the task is still wanted after the sums were added, the
+// A stage saves one round at a time. So if the task is still wanted after the sums were added, the
 // checkpoint is still the one that they were added to.
-void Coordinator::TakeCheckpoint(const TaskKey& key, Subtotal round) {
-  std::unique_lock lock(mutex_);
-  const auto [task, job] = FindTask(key);
-  const StepSpec spec = job.bound.steps[task.step].spec;
-  const std::shared_ptr<const Subtotal> earlier = job.yields[task.step].checkpoint;
-  lock.unlock();
-  if (round.tasks.size() != spec.task_count)
-    Fail(ErrorCode::kInternal, "sums do not fit their step");
-  if (earlier) round.Add(*earlier);
-  const auto total = std::make_shared<const Subtotal>(std::move(round));
+void Coordinator::TakeCheckpoint(const TaskKey& key, const Assignment& from, Checkpoint round) {
+  if (round.sums.tasks.empty() && round.program.shared.empty()) return;
+  if (from.course.checkpoint) round.sums.Add(from.course.checkpoint->sums);
+  const auto total = std::make_shared<const Checkpoint>(std::move(round));
 
-  const std::scoped_lock in_order(checkpoint_mutex_);
-  lock.lock();
-  FindTask(key).second.yields[task.step].checkpoint = total;
-  Raise(Scheduler::Saved{key.job, task.step, total->tasks});
+  std::unique_lock lock(mutex_);
+  JobRecord& job = JobOf(key);
+  job.courses[from.index].checkpoint = total;
+  job.unstored.insert(from.index);
+  Raise(Scheduler::Saved{key.job, from.index, total->sums.tasks});
   lock.unlock();
-  const std::string warning = TryToStore("a checkpoint of job " + ToString(key.job), [&] {
-    archive_->WriteCheckpoint(key.job, task.step, spec, *total);
-  });
-  log_->debug("job={} epoch={} has a checkpoint of {} tasks", ToString(key.job), Raw(key.epoch),
-              std::ranges::count(total->tasks, 1));
-  lock.lock();
-  JobRecord* const still = jobs_.Find(key.job);
-  if (still != nullptr && !still->lacks_stored_result) still->warning = warning;
+  StoreCourses(key.job);
+  log_->debug("job={} epoch={} has a checkpoint of {}", ToString(key.job), Raw(key.epoch),
+              total->sums.tasks.empty()
+                  ? "its rounds"
+                  : fmt::format("{} tasks", std::ranges::count(total->sums.tasks, 1)));
 }
 
-void Coordinator::TakeResult(const TaskKey& key, std::vector<double> values) {
+// Stages may be very short, so where a step stands goes to the archive only at each interval.
+void Coordinator::TakeStage(const TaskKey& key, const Assignment& from, Tables tables) {
+  std::variant<CallStack, Tables> next =
+      Advance(CallsOf(from.step, from.course, from.results), from.step.graph->graph->topology,
+              std::move(tables));
+  if (Tables* const last = std::get_if<Tables>(&next))
+    return TakeResult(key, from, std::move(*last));
+  const StepCourse course{std::make_shared<const CallStack>(std::get<CallStack>(std::move(next)))};
+  const StageSpec spec = SpecOf(key.job, from.step, course);
+
   std::unique_lock lock(mutex_);
-  const auto [task, job] = FindTask(key);
-  StepResult table = job.bound.steps[task.step].BlankTable(job.Tables());
-  if (values.size() != table.RowCount())
-    Fail(ErrorCode::kInternal, "a result does not fit its graph");
+  JobRecord& job = JobOf(key);
+  job.courses[from.index] = course;
+  job.unstored.insert(from.index);
+  const bool is_due = Clock::now() - job.last_stored >= config_.checkpoint_interval;
+  Raise(Scheduler::Advanced{key.job, from.index, spec});
   lock.unlock();
+  if (is_due) StoreCourses(key.job);
+}
+
+// The steps that wait for this one begin only once its worker has reported, and so after this.
+void Coordinator::TakeResult(const TaskKey& key, const Assignment& from, Tables tables) {
+  const std::shared_ptr<const StepResult> result =
+      from.step.ResultWith(std::move(tables), from.results);
   const std::string warning = TryToStore("the result of job " + ToString(key.job), [&] {
-    archive_->WriteResult(key.job, task.step, values);
+    archive_->WriteResult(key.job, from.index, *result->tables);
   });
 
-  lock.lock();
-  JobRecord& still = FindTask(key).second;
-  table.values = std::make_shared<const std::vector<double>>(std::move(values));
-  still.yields[task.step].table = std::move(table);
-  if (warning.empty()) return;
-  still.warning = warning + "; after a restart it would be computed again";
-  still.lacks_stored_result = true;
+  std::unique_lock lock(mutex_);
+  JobRecord& job = JobOf(key);
+  job.results[from.index] = result;
+  if (!warning.empty()) {
+    job.warning = warning + "; after a restart it would be computed again";
+    job.lacks_stored_result = true;
+  }
+  const BoundJob bound = job.bound;
+  const StepResults results = job.results;
+  lock.unlock();
+  bound.SelectSubgraphs(results);
+
+  for (std::uint32_t i = 0; i < bound.steps.size(); ++i) {
+    const Subgraph* const subgraph = bound.steps[i].subgraph.get();
+    if (subgraph == nullptr || !subgraph->Info() ||
+        !std::ranges::binary_search(subgraph->choosers(), from.index))
+      continue;
+    const MemoryNeed memory = SpecOf(key.job, bound.steps[i], {}).estimate.memory;
+    const std::scoped_lock again(mutex_);
+    Raise(Scheduler::Sized{JobOf(key).id, i, memory});
+  }
 }
 
-std::pair<Task, JobRecord&> Coordinator::FindTask(const TaskKey& key) {
-  const Task* const task = control_.scheduler().FindWanted(key);
-  if (task == nullptr) Fail(ErrorCode::kCancelled, "the task is no longer wanted");
-  return {*task, jobs_[key.job]};
+void Coordinator::StoreCourses(JobId id) {
+  const std::scoped_lock in_order(checkpoint_mutex_);
+  std::unique_lock lock(mutex_);
+  for (JobRecord* job = jobs_.Find(id); job != nullptr && !job->unstored.empty();) {
+    const std::uint32_t index = job->unstored.extract(job->unstored.begin()).value();
+    const BoundStep step = job->bound.steps[index];
+    const StepCourse course = job->courses[index];
+    job->last_stored = Clock::now();
+    lock.unlock();
+    const std::string warning = TryToStore("a checkpoint of job " + ToString(id), [&] {
+      archive_->WriteCheckpoint(id, index, step, course);
+    });
+    lock.lock();
+    job = jobs_.Find(id);
+    if (job != nullptr && !job->lacks_stored_result) job->warning = warning;
+  }
+}
+
+Coordinator::Assignment Coordinator::AssignmentOf(const TaskKey& key) {
+  const std::scoped_lock lock(mutex_);
+  const JobRecord& job = JobOf(key);
+  const auto& [step, task] = *control_.scheduler().FindWanted(key);
+  return {step, task, job.bound.steps[step], job.courses[step], job.results};
+}
+
+JobRecord& Coordinator::JobOf(const TaskKey& key) {
+  if (control_.scheduler().FindWanted(key) == nullptr)
+    Fail(ErrorCode::kCancelled, "the task is no longer wanted");
+  return jobs_[key.job];
 }
 
 }  // namespace edgewise

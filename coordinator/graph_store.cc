@@ -14,8 +14,9 @@ constexpr char kTemporaryMark = '~';
 
 }  // namespace
 
-GraphRecord GraphRecord::Of(GraphId id, const std::string& name, LabeledGraph graph) {
-  GraphInfo info = graph.Info();
+GraphRecord GraphRecord::Of(GraphId id, const std::string& name,
+                            std::shared_ptr<const LabeledGraph> graph) {
+  GraphInfo info = graph->Info();
   // After a restart without state, a client must not find another's graph under its own name.
   info.name = name.empty()
                   ? fmt::format("{}{}-{:08x}", kTemporaryMark, Raw(id), std::random_device()())

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,20 +11,31 @@
 #include "common/ids.h"
 #include "edgewise/client.h"
 #include "graph/labeled_graph.h"
+#include "graph/selection.h"
 
 namespace edgewise {
+
+// Where a graph that was kept of a subgraph comes from, so that the tables of its relatives can
+// still choose its rows.
+struct Lineage {
+  GraphId root{};  // The graph that was uploaded. It may be gone.
+  Selection of_root;
+};
 
 // Jobs share it with the store, and so outlive a drop.
 struct GraphRecord {
   // Without a name it is temporary, and is given one.
-  static GraphRecord Of(GraphId id, const std::string& name, LabeledGraph graph);
+  static GraphRecord Of(GraphId id, const std::string& name,
+                        std::shared_ptr<const LabeledGraph> graph);
 
   GraphId id{};
   GraphInfo info;
-  LabeledGraph graph;
-  std::string damage;  // If not empty: why `graph` could not be read, and is empty.
+  std::shared_ptr<const LabeledGraph> graph;
+  std::optional<Lineage> lineage;
+  std::string damage;  // If not empty: why `graph` could not be read, and is null.
 
   bool is_temporary() const;
+  GraphId root() const { return lineage ? lineage->root : id; }
 };
 
 class GraphStore {

@@ -8,46 +8,54 @@
 
 namespace edgewise {
 
-Scheduler::Submitted JobRecord::ToSchedule() const {
-  Scheduler::Submitted event{id, bound.Specs()};
-  for (const StepYield& yield : yields)
-    event.progress.push_back(
-        {yield.checkpoint ? yield.checkpoint->tasks : TaskSet(), yield.table.values != nullptr});
-  return event;
+namespace {
+
+void CheckIsDone(const JobRecord& job) {
+  const JobStatus& status = job.final_status.value();
+  if (status.error) throw Error(*status.error);
+  if (status.state == JobState::kCancelled)
+    Fail(ErrorCode::kCancelled, "job {} was cancelled", ToString(job.id));
 }
 
-std::vector<StepResult> JobRecord::Tables() const {
-  std::vector<StepResult> tables;
-  tables.reserve(yields.size());
-  for (const StepYield& yield : yields) tables.push_back(yield.table);
-  return tables;
+}  // namespace
+
+Scheduler::Submitted JobRecord::ToSchedule() const {
+  Scheduler::Submitted event{id};
+  for (std::size_t i = 0; const BoundStep& step : bound.steps) {
+    const auto& [calls, checkpoint] = courses[i];
+    event.steps.push_back({step.name, SpecOf(id, step, courses[i])});
+    if (step.subgraph) event.steps.back().after = step.subgraph->choosers();
+    event.progress.push_back({checkpoint ? checkpoint->sums.tasks : TaskSet(),
+                              results[i++] != nullptr, calls || checkpoint});
+  }
+  return event;
 }
 
 void JobRecord::NoteEnd(const Scheduler::JobEnded& end, WallClock::time_point now) {
   ended = now;
-  for (StepYield& yield : yields) yield.checkpoint.reset();
   final_status = end.status;
   if (end.failure) {
-    const TaskFailed& cause = end.failure->cause;
+    const auto& [cause, index] = *end.failure;
     final_status->error = Error(cause.code, cause.message);
     if (const EdgeId* const edge = std::get_if<EdgeId>(&cause.edge)) {
-      const StepResult step = bound.steps[end.failure->step].BlankTable(Tables());
-      final_status->error = step.graph->graph.Explain(
-          {step.selection ? step.selection->edges.at(*edge) : *edge, cause.message});
+      const BoundStep& step = bound.steps[index];
+      const auto& calls = courses[index].calls;
+      const auto selection = calls ? calls->stage().subgraph : step.Select(results);
+      final_status->error = step.graph->graph->Explain(
+          {selection ? selection->edges.at(*edge) : *edge, cause.message});
     }
   }
+  courses = {};
+  unstored = {};
   if (end.status.state != JobState::kDone) {
-    bound.steps = {};
-    yields = {};
+    bound = {.outputs = std::move(bound.outputs)};
+    results = {};
     lacks_stored_result = false;
   }
 }
 
-StepResult JobRecord::ResultOf(const std::string& output) const {
-  const JobStatus& status = final_status.value();
-  if (status.error) throw Error(*status.error);
-  if (status.state == JobState::kCancelled)
-    Fail(ErrorCode::kCancelled, "job {} was cancelled", ToString(id));
+ResultTable JobRecord::ResultOf(const std::string& output) const {
+  CheckIsDone(*this);
   const std::vector<JobOutput>& outputs = bound.outputs;
   if (output.empty() && outputs.size() > 1)
     Reject("job {} has {}; name one", ToString(id), Counted(outputs.size(), "output"));
@@ -55,9 +63,17 @@ StepResult JobRecord::ResultOf(const std::string& output) const {
       output.empty() ? outputs.begin() : std::ranges::find(outputs, output, &JobOutput::name);
   if (found == outputs.end())
     Fail(ErrorCode::kNotFound, "job {} has no output {}", ToString(id), Quoted(output));
-  const StepResult& table = yields[found->rows.step].table;
-  if (!table.values) Fail(ErrorCode::kInternal, "job {} delivered no result", ToString(id));
-  return table.Top(found->rows.top);
+  const std::shared_ptr<const StepResult>& result = results[found->rows.step];
+  if (!result) Fail(ErrorCode::kInternal, "job {} delivered no result", ToString(id));
+  return result->View(found->rows);
+}
+
+std::shared_ptr<const Subgraph> JobRecord::SubgraphOf(const std::string& step) const {
+  CheckIsDone(*this);
+  const auto found = std::ranges::find(bound.subgraphs, step, &Subgraph::name);
+  if (found == bound.subgraphs.end())
+    Fail(ErrorCode::kNotFound, "job {} has made no subgraph {}", ToString(id), Quoted(step));
+  return *found;
 }
 
 JobRecord& JobStore::Add(JobRecord job) {

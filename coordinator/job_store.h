@@ -10,39 +10,34 @@
 #include <utility>
 #include <vector>
 
-#include "algorithms/subtotal.h"
 #include "coordinator/scheduler/scheduler.h"
-#include "coordinator/steps/bound_job.h"
+#include "coordinator/steps/stages.h"
 
 namespace edgewise {
 
 // Unlike Clock, it means the same after a restart.
 using WallClock = std::chrono::system_clock;
 
-// What workers have delivered of a step.
-struct StepYield {
-  std::shared_ptr<const Subtotal> checkpoint;  // Let go of when the job ends.
-  StepResult table;                            // Without values until the step has finished.
-};
-
 struct JobRecord {
   JobId id{};
   std::string request_id;
   std::string description;
-  BoundJob bound;                 // Its steps are let go of if it ends without a result.
-  std::vector<StepYield> yields;  // By step.
+  BoundJob bound;                   // Only its outputs stay if it ends without a result.
+  std::vector<StepCourse> courses;  // By step, until it ends.
+  StepResults results;
   std::optional<JobStatus> final_status;
   WallClock::time_point ended;
   std::string loss;     // What could not be read after a restart.
   std::string warning;  // Of the last attempt to store something.
   bool lacks_stored_result = false;
+  std::set<std::uint32_t> unstored;  // The steps whose course the archive lacks.
+  Instant last_stored;
 
   Scheduler::Submitted ToSchedule() const;
-  // By step.
-  std::vector<StepResult> Tables() const;
   void NoteEnd(const Scheduler::JobEnded& end, WallClock::time_point now);
-  // Throws the job's error unless it is done. `output` may be empty if the job has only one.
-  StepResult ResultOf(const std::string& output) const;
+  // Both throw the job's error unless it is done. `output` may be empty if the job has only one.
+  ResultTable ResultOf(const std::string& output) const;
+  std::shared_ptr<const Subgraph> SubgraphOf(const std::string& step) const;
 };
 
 // How long jobs that have ended are kept.

@@ -50,6 +50,7 @@ struct GraphAccess {
   static Graph Wrap(LabeledGraph graph) {
     return Graph(std::make_shared<const LabeledGraph>(std::move(graph)));
   }
+  static std::shared_ptr<const LabeledGraph> Share(const Graph& graph) { return graph.data_; }
   static const LabeledGraph& Unwrap(const Graph& graph) { return *graph.data_; }
 };
 

@@ -4,9 +4,23 @@
 #include <numeric>
 
 #include "common/match.h"
+#include "graph/labeled_graph.h"
 #include "graph/partition.h"
 
 namespace edgewise {
+
+Selection Selection::Whole(const EdgeList& graph) {
+  Selection all{std::vector<VertexId>(graph.vertex_count), std::vector<EdgeId>(graph.edge_count())};
+  std::iota(all.vertices.begin(), all.vertices.end(), 0);
+  std::iota(all.edges.begin(), all.edges.end(), 0);
+  return all;
+}
+
+Selection Selection::Then(Selection inner) const {
+  for (VertexId& v : inner.vertices) v = vertices.at(v);
+  for (EdgeId& edge : inner.edges) edge = edges.at(edge);
+  return inner;
+}
 
 Sieve SieveOf(const EdgeList& graph, const Selection& selection, std::uint32_t index,
               std::uint32_t count) {
@@ -39,6 +53,27 @@ EdgeList Sift(EdgeList partition, const Sieve& sieve) {
   for (Edge& edge : partition.edges) edge = {number[edge.source], number[edge.target]};
   partition.vertex_count = number.back();
   return partition;
+}
+
+EdgeList Extract(const EdgeList& graph, const Selection& selection) {
+  return Sift(graph, SieveOf(graph, selection, 0, 1));
+}
+
+LabeledGraph Extract(const LabeledGraph& graph, const Selection& selection) {
+  LabeledGraph part{.topology = Extract(graph.topology, selection),
+                    .origins = {graph.origins.files},
+                    .merged_repeat = graph.merged_repeat};
+  for (const VertexId v : selection.vertices) part.ids.Append(graph.ids[v]);
+  if (graph.origins.lines.empty()) return part;
+  for (const EdgeId edge : selection.edges) part.origins.lines.push_back(graph.origins.lines[edge]);
+  return part;
+}
+
+std::optional<std::uint32_t> PlaceAmong(std::span<const std::uint32_t> numbers,
+                                        std::uint32_t number) {
+  const auto found = std::ranges::lower_bound(numbers, number);
+  if (found == numbers.end() || *found != number) return std::nullopt;
+  return static_cast<std::uint32_t>(found - numbers.begin());
 }
 
 }  // namespace edgewise

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <tuple>
 #include <vector>
 
@@ -9,10 +11,18 @@
 
 namespace edgewise {
 
+struct LabeledGraph;
+
 // By the subgraph's own numbers: those in the graph. Both ascend.
 struct Selection {
   std::vector<VertexId> vertices;
   std::vector<EdgeId> edges;
+
+  static Selection Whole(const EdgeList& graph);
+  // From a subgraph of this one, to the same as a subgraph of the graph.
+  Selection Then(Selection inner) const;
+
+  static auto Fields(auto& self) { return std::tie(self.vertices, self.edges); }
 };
 
 // All that the holder of a partition needs in order to make its part of the subgraph.
@@ -28,5 +38,13 @@ Sieve SieveOf(const EdgeList& graph, const Selection& selection, std::uint32_t i
               std::uint32_t count);
 
 EdgeList Sift(EdgeList partition, const Sieve& sieve);
+
+// As a graph of its own.
+EdgeList Extract(const EdgeList& graph, const Selection& selection);
+LabeledGraph Extract(const LabeledGraph& graph, const Selection& selection);
+
+// The place of `number` among some that ascend, if it is one of them.
+std::optional<std::uint32_t> PlaceAmong(std::span<const std::uint32_t> numbers,
+                                        std::uint32_t number);
 
 }  // namespace edgewise

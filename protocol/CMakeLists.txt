@@ -2,6 +2,6 @@
 edgewise_library(protocol
   SOURCES
     address.cc api_codec.cc channel.cc graph_codec.cc job_codec.cc rows_codec.cc rpc.cc
-    secrets.cc status_json.cc worker_codec.cc
+    secrets.cc status_json.cc table_codec.cc worker_codec.cc
   PUBLIC edgewise::graph edgewise::proto nlohmann_json::nlohmann_json
   PRIVATE OpenSSL::Crypto)

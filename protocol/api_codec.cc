@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "common/errors.h"
-#include "common/match.h"
 #include "common/text.h"
 
 namespace edgewise {
@@ -62,12 +61,14 @@ constexpr EnumMap<ClusterState, v1::ClusterState, 3> kClusterStates = {{{
     {ClusterState::kReady, v1::CLUSTER_STATE_READY},
 }}};
 
-constexpr EnumMap<OptionType, v1::OptionType, 5> kOptionTypes = {{{
+constexpr EnumMap<OptionType, v1::OptionType, 7> kOptionTypes = {{{
     {OptionType::kFlag, v1::OPTION_TYPE_FLAG},
     {OptionType::kInteger, v1::OPTION_TYPE_INTEGER},
     {OptionType::kNumber, v1::OPTION_TYPE_NUMBER},
     {OptionType::kVertices, v1::OPTION_TYPE_VERTICES},
     {OptionType::kVertex, v1::OPTION_TYPE_VERTEX},
+    {OptionType::kNumbers, v1::OPTION_TYPE_NUMBERS},
+    {OptionType::kTable, v1::OPTION_TYPE_TABLE},
 }}};
 
 constexpr EnumMap<TransferKind, v1::TransferKind, 3> kTransferKinds = {{{
@@ -134,6 +135,7 @@ v1::JobStatus Encode(const JobStatus& status) {
   out.set_warning(Printable(status.warning));
   out.set_waiting_for(status.waiting_for);
   out.mutable_outputs()->Assign(status.outputs.begin(), status.outputs.end());
+  for (const GraphInfo& graph : status.graphs) *out.add_graphs() = Encode(graph);
   if (status.error) *out.mutable_error() = Encode(*status.error);
   return out;
 }
@@ -154,6 +156,7 @@ JobStatus Decode(const v1::JobStatus& status) {
   }
   for (const v1::PhaseTime& time : status.phases())
     out.phases.push_back({time.phase(), time.seconds()});
+  for (const v1::GraphInfo& graph : status.graphs()) out.graphs.push_back(Decode(graph));
   if (status.has_error()) out.error = Decode(status.error());
   return out;
 }
@@ -217,7 +220,27 @@ v1::AlgorithmInfo Encode(const AlgorithmInfo& info) {
     entry.set_name(option.name);
     entry.set_type(kOptionTypes.Encode(option.type));
     entry.set_help(option.help);
+    entry.set_required(option.required);
+    for (const SideColumn& column : option.columns) {
+      v1::SideColumn& side = *entry.add_columns();
+      side.set_name(column.name);
+      side.set_is_vertex(column.is_vertex);
+      side.set_required(column.required);
+    }
   }
+  for (const TableInfo& table : info.other_tables) {
+    v1::TableInfo& entry = *out.add_other_tables();
+    entry.set_name(table.name);
+    entry.mutable_columns()->Assign(table.columns.begin(), table.columns.end());
+  }
+  return out;
+}
+
+OptionInfo Decode(const v1::OptionInfo& option) {
+  OptionInfo out{option.name(), kOptionTypes.Decode(option.type()), option.help(),
+                 option.required()};
+  for (const v1::SideColumn& column : option.columns())
+    out.columns.push_back({column.name(), column.is_vertex(), column.required()});
   return out;
 }
 
@@ -226,42 +249,10 @@ AlgorithmInfo Decode(const v1::AlgorithmInfo& info) {
                     .summary = info.summary(),
                     .columns = {info.columns().begin(), info.columns().end()},
                     .uses_weights = info.uses_weights()};
-  for (const v1::OptionInfo& option : info.options()) {
-    out.options.push_back({option.name(), kOptionTypes.Decode(option.type()), option.help()});
-  }
+  for (const v1::OptionInfo& option : info.options()) out.options.push_back(Decode(option));
+  for (const v1::TableInfo& table : info.other_tables())
+    out.other_tables.push_back({table.name(), {table.columns().begin(), table.columns().end()}});
   return out;
-}
-
-const v1::ResultChunk& Encode(const Table& table, google::protobuf::Arena& arena) {
-  v1::ResultChunk& out = *google::protobuf::Arena::CreateMessage<v1::ResultChunk>(&arena);
-  out.set_directed(table.directed);
-  for (const Column& column : table.columns) {
-    v1::Column& entry = *out.add_columns();
-    entry.set_name(column.name);
-    Match(
-        column.values,
-        [&](const Column::Text& text) {
-          entry.mutable_text()->mutable_values()->Assign(text.begin(), text.end());
-        },
-        [&](const Column::Numbers& numbers) {
-          entry.mutable_numbers()->mutable_values()->Assign(numbers.begin(), numbers.end());
-        });
-  }
-  return out;
-}
-
-Table Decode(const v1::ResultChunk& chunk) {
-  Table table{.directed = chunk.directed()};
-  for (const v1::Column& column : chunk.columns()) {
-    if (column.has_text()) {
-      const auto& text = column.text().values();
-      table.columns.push_back({column.name(), Column::Text(text.begin(), text.end())});
-    } else {
-      const auto& numbers = column.numbers().values();
-      table.columns.push_back({column.name(), Column::Numbers(numbers.begin(), numbers.end())});
-    }
-  }
-  return table;
 }
 
 }  // namespace edgewise

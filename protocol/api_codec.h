@@ -6,7 +6,6 @@
 #include "edgewise/cluster.h"
 #include "edgewise/graph.h"
 #include "edgewise/job.h"
-#include "edgewise/table.h"
 #include "edgewise/v1/edgewise.pb.h"
 
 namespace edgewise {
@@ -24,9 +23,6 @@ JobStatus Decode(const v1::JobStatus& status);
 ClusterStatus Decode(const v1::ClusterStatus& status);
 TransferSpec Decode(const v1::TimeTransferRequest& request);
 AlgorithmInfo Decode(const v1::AlgorithmInfo& info);
-Table Decode(const v1::ResultChunk& chunk);
-
-// On an arena, since each id would take an allocation of its own.
-const v1::ResultChunk& Encode(const Table& table, google::protobuf::Arena& arena);
+OptionInfo Decode(const v1::OptionInfo& option);
 
 }  // namespace edgewise

@@ -12,6 +12,8 @@ struct JobRequest {
   ExplainFormat format = ExplainFormat::kText;
 };
 
+v1::TopRows Encode(const TopRows& top);
+TopRows Decode(const v1::TopRows& top);
 v1::Choice Encode(const Choice& choice);
 Choice Decode(const v1::Choice& choice);
 

@@ -154,7 +154,7 @@ struct GroupBroke {
 };
 
 struct TaskDone {
-  // The bytes that a later transfer will carry: of the output, or for a replica, of the sums on it.
+  // The bytes that a later transfer will carry: of the output, or for a query, of the sums on it.
   // For a measure, the nanoseconds.
   std::uint64_t amount = 0;
   // Of a task that runs in stretches: which one this was, and how far it has got. It is done at 1.
@@ -172,8 +172,8 @@ struct TaskFailed {
 
 // What a worker did just before a report, for those who watch.
 struct Effort {
-  std::uint64_t operation = 0;  // Its index in Operation.
-  Duration time{};              // 0 for all but one of the orders that ran together.
+  std::uint64_t function = 0;
+  Duration time{};  // 0 for all but one of the orders that ran together.
 };
 
 struct Report {

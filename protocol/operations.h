@@ -4,149 +4,88 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <tuple>
-#include <variant>
 #include <vector>
 
 #include "common/ids.h"
-#include "edgewise/cluster.h"
 
 namespace edgewise {
-namespace op {
 
-// Fetch a partition, or the briefing for a partitioned step, from the coordinator.
-struct Load {
-  DataId data{};
+// In the order that they happen within a stage. To fetch and to deliver is from and to the
+// coordinator. A transfer uses the communicator: a worker runs those in order, and never skips one.
+enum class Function : std::uint8_t {
+  kLoad,       // Fetch partition `index` of `count`.
+  kSelect,     // Fetch a sieve, and keep what passes it of a partition.
+  kSend,       // To `peer`.
+  kReceive,    // `bytes` from `peer`.
+  kPrepare,    // Fetch the settings, and prepare the graph that the partitions make up.
+  kBroadcast,  // `bytes` from the root, which every worker opens as a replica.
+  kAsk,        // Fetch the settings, and make a query of a replica.
+  kShard,      // Run stretch `index` of turning the partitions into shards.
+  kBrief,      // Fetch the briefing for a program.
+  kCompute,    // Add task `index` of `count` to this worker's part of a `round` of the sums.
+  kRounds,     // Run stretch `index` of the program.
+  kRun,        // Fetch the settings, run on the whole graph, and deliver the tables.
+  kReduce,     // A `round` of the sums of `count` tasks, to the root.
+  kSnapshot,   // Where the program stands, to the root.
+  kCollect,    // The program's values, to the root.
+  kSave,       // Deliver what was reduced or snapped, for the checkpoint.
+  kFinish,     // Fetch the checkpoint, add the last round, and deliver the tables.
+  kDeliver,    // What was collected, if anything.
+  kMeasure,    // Time a transfer of the kind `index`, of `bytes` that mean nothing.
 };
 
-// Fetch a sieve, and keep what passes it of a partition.
-struct Select {
-  DataId partition{};
-  DataId selected{};
+struct FunctionTraits {
+  std::string_view name;
+  std::string_view phase;  // What users see its time under.
+  bool is_transfer = false;
+  bool is_work = false;  // What progress counts, and checkpoints keep.
 };
 
-// Fetch the step's settings, and prepare the graph that these partitions make up.
-struct Prepare {
+inline constexpr std::array<FunctionTraits, Raw(Function::kMeasure) + 1> kFunctions = {{
+    {"load", "load"},
+    {"select", "select"},
+    {.name = "send", .phase = "gather", .is_transfer = true},
+    {.name = "receive", .phase = "gather", .is_transfer = true},
+    {"prepare", "prepare"},
+    {.name = "broadcast", .phase = "broadcast", .is_transfer = true},
+    {"ask", "ask"},
+    {.name = "shard", .phase = "shard", .is_transfer = true},
+    {"brief", "load"},
+    {.name = "compute", .phase = "compute", .is_work = true},
+    {.name = "rounds", .phase = "compute", .is_transfer = true, .is_work = true},
+    {.name = "run", .phase = "compute", .is_work = true},
+    {.name = "reduce", .phase = "reduce", .is_transfer = true},
+    {.name = "snapshot", .phase = "checkpoint", .is_transfer = true},
+    {.name = "collect", .phase = "collect", .is_transfer = true},
+    {"save", "checkpoint"},
+    {"finish", "finish"},
+    {"deliver", "finish"},
+    {.name = "measure", .phase = "measure", .is_transfer = true},
+}};
+
+constexpr const FunctionTraits& TraitsOf(Function function) { return kFunctions.at(Raw(function)); }
+
+// A function that runs in stretches reports how far one has got it. It is ordered again until it is
+// done, and only then is its output there.
+struct Operation {
+  Function function{};
   std::string algorithm;
-  std::vector<DataId> partitions;
-  DataId prepared{};
-
-  static auto Fields(auto& self) {
-    return std::tie(self.algorithm, self.partitions, self.prepared);
-  }
-};
-
-// Add one task's share to this worker's part of a round of `sums`.
-struct Compute {
-  DataId replica{};
-  DataId sums{};
+  std::vector<DataId> inputs;  // Those of the task's that lie on this worker.
+  DataId output{};
+  DataId state{};  // What the work of the stage adds up in: its sums, or its program.
   std::uint32_t index = 0;
-  std::uint32_t count = 0;
-  std::uint32_t round = 0;
+  std::uint32_t count = 1;
+  std::uint32_t round = 0;         // How many checkpoints the stage has begun.
   std::uint32_t most_at_once = 1;  // The threads that there is memory for.
-};
-
-// Deliver a reduced round to the coordinator, which adds it to the checkpoint.
-struct Save {
-  DataId subtotal{};
-};
-
-// Fetch the checkpoint, add the last round, check that each task is in exactly once, and deliver
-// the result.
-struct Finish {
-  DataId replica{};
-  DataId subtotal{};
-};
-
-// Deliver the values that were collected of a partitioned step.
-struct Deliver {
-  DataId values{};
-};
-
-// The rest use the communicator. A worker runs them in the order given, and never skips one.
-
-struct Send {
-  DataId data{};
-  Rank to{};
-
-  static auto Fields(auto& self) { return std::tie(self.data, self.to); }
-};
-
-struct Receive {
-  DataId data{};
-  std::uint64_t bytes = 0;
-  Rank from{};
-
-  static auto Fields(auto& self) { return std::tie(self.data, self.bytes, self.from); }
-};
-
-// From the root of the epoch. Every worker opens the bytes as a replica.
-struct Broadcast {
-  std::string algorithm;
-  DataId prepared{};
-  std::uint64_t bytes = 0;
-  DataId replica{};
-
-  static auto Fields(auto& self) {
-    return std::tie(self.algorithm, self.prepared, self.bytes, self.replica);
-  }
-};
-
-// One round of the sums, to the root of the epoch.
-struct Reduce {
-  DataId replica{};
-  DataId sums{};
-  std::uint32_t task_count = 0;
-  std::uint32_t round = 0;
-  DataId subtotal{};
-};
-
-// The next two run a stretch of rounds, and report how far that has got them. They are ordered
-// again until they are done, and only then is their output there.
-
-struct BuildShard {
-  DataId partition{};
-  DataId shard{};
-  std::uint64_t stretch = 0;
-};
-
-struct RunRounds {
-  std::string algorithm;
-  DataId shard{};
-  DataId briefing{};
-  DataId values{};
-  std::uint64_t stretch = 0;
-
-  static auto Fields(auto& self) {
-    return std::tie(self.algorithm, self.shard, self.briefing, self.values, self.stretch);
-  }
-};
-
-// The values of all ranks, to the root of the epoch.
-struct Collect {
-  DataId values{};
-  DataId collected{};
-};
-
-// Time a transfer of bytes that mean nothing.
-struct Measure {
-  TransferKind kind{};
   std::uint64_t bytes = 0;
   Rank peer{};
 
-  static auto Fields(auto& self) { return std::tie(self.kind, self.bytes, self.peer); }
+  static auto Fields(auto& self) {
+    return std::tie(self.function, self.algorithm, self.inputs, self.output, self.state, self.index,
+                    self.count, self.round, self.most_at_once, self.bytes, self.peer);
+  }
 };
-
-}  // namespace op
-
-using Operation = std::variant<op::Load, op::Prepare, op::Compute, op::Finish, op::Send,
-                               op::Receive, op::Broadcast, op::Reduce, op::Save, op::Measure,
-                               op::Select, op::BuildShard, op::RunRounds, op::Collect, op::Deliver>;
-
-inline constexpr std::array<const char*, std::variant_size_v<Operation>> kOperationNames = {
-    "load", "prepare", "compute", "finish", "send",   "receive", "broadcast", "reduce",
-    "save", "measure", "select",  "shard",  "rounds", "collect", "deliver"};
-
-inline const char* NameOf(const Operation& operation) { return kOperationNames[operation.index()]; }
 
 }  // namespace edgewise

@@ -7,7 +7,7 @@
 
 #include "common/errors.h"
 #include "common/text.h"
-#include "graph/io/declared.h"
+#include "graph/io/rows.h"
 #include "graph/io/table/layout.h"
 
 namespace edgewise {
@@ -15,20 +15,12 @@ namespace {
 
 using RowsRequest = v1::UploadRowsRequest;
 
-int SizeOf(const v1::Cells& cells) {
-  return cells.text().values_size() + cells.integers().values_size() +
-         cells.numbers().values_size();
-}
-
-std::string TextAt(const v1::Cells& cells, int row) {
-  if (cells.has_text()) return cells.text().values(row);
-  return cells.has_integers() ? std::to_string(cells.integers().values(row))
-                              : fmt::format("{}", cells.numbers().values(row));
-}
-
-std::string IdAt(const v1::Cells& cells, int row) {
-  if (cells.has_numbers()) Reject("ids are text or integers, not floating-point numbers");
-  return TextAt(cells, row);
+ColumnView ViewOf(const v1::Cells& cells) {
+  if (cells.has_integers())
+    return std::span(cells.integers().values().data(), cells.integers().values_size());
+  if (cells.has_numbers())
+    return std::span(cells.numbers().values().data(), cells.numbers().values_size());
+  return std::vector<std::string_view>(cells.text().values().begin(), cells.text().values().end());
 }
 
 ReadOptions OptionsOf(const v1::RowsHeader& header) {
@@ -42,58 +34,6 @@ ReadOptions OptionsOf(const v1::RowsHeader& header) {
           .ids = static_cast<IdRule>(header.ids()),
           .repeats = static_cast<RepeatRule>(header.repeats())};
 }
-
-class RowsReader {
- public:
-  explicit RowsReader(const v1::RowsHeader& header) : options_(OptionsOf(header)) {
-    CheckRepeatRule(reading_.graph.options());
-    if (header.states_directions()) typed_.emplace(reading_);
-  }
-
-  std::uint64_t count() const { return count_; }
-
-  void AddVertices(const v1::Cells& ids) {
-    for (int i = 0; i < SizeOf(ids); ++i) reading_.graph.AddVertex(IdAt(ids, i));
-  }
-
-  void AddRows(const v1::RowChunk& chunk) {
-    const int size = SizeOf(chunk.sources());
-    if (SizeOf(chunk.targets()) != size ||
-        SizeOf(chunk.weights()) != (options_.weighted ? size : 0) ||
-        SizeOf(chunk.directions()) != (typed_ ? size : 0)) {
-      Reject("each row needs a source, a target, {} weight and {} direction",
-             options_.weighted ? "a" : "no", typed_ ? "a" : "no");
-    }
-    for (int row = 0; row < size; ++row, ++count_) {
-      const std::string source = IdAt(chunk.sources(), row);
-      const std::string target = IdAt(chunk.targets(), row);
-      try {
-        std::optional<Decimal> weight;
-        if (options_.weighted) weight = ParseWeight(TextAt(chunk.weights(), row));
-        if (!typed_) {
-          reading_.graph.AddEdge(source, target, weight, count_ + 1);
-          continue;
-        }
-        typed_->AddParsed(reading_.graph.AddEnds(source, target, count_ + 1), weight, count_ + 1,
-                          WayOfType(TextAt(chunk.directions(), row)));
-      } catch (const Error& error) {
-        Fail(error.code(), "row {}, from {} to {}: {}", count_, Quoted(source), Quoted(target),
-             error.what());
-      }
-    }
-  }
-
-  AssembledGraph Finish() && {
-    if (typed_) std::move(*typed_).AddToGraph("", Direction::kUndirected, std::identity());
-    return std::move(reading_.graph).Finish();
-  }
-
- private:
-  const ReadOptions options_;
-  Reading reading_{options_};
-  std::optional<DeclaredEdges> typed_;  // Rows that state their direction wait until all have.
-  std::uint64_t count_ = 0;
-};
 
 Sample SampleOf(const v1::PickColumnsRequest& table) {
   Sample sample{.rows = {Row(table.names().begin(), table.names().end())},
@@ -144,12 +84,14 @@ v1::RowsHeader ReadRowsHeader(const Source<RowsRequest>& source) {
 }
 
 AssembledGraph ReadRows(const v1::RowsHeader& header, const Source<RowsRequest>& source) {
-  RowsReader rows(header);
+  RowsReader rows(OptionsOf(header), header.states_directions());
   for (RowsRequest request; rows.count() <= header.rows() && source(request);) {
     if (request.has_rows()) {
-      rows.AddRows(request.rows());
+      const v1::RowChunk& chunk = request.rows();
+      rows.AddRows(ViewOf(chunk.sources()), ViewOf(chunk.targets()), ViewOf(chunk.weights()),
+                   ViewOf(chunk.directions()));
     } else if (request.has_vertices()) {
-      rows.AddVertices(request.vertices());
+      rows.AddVertices(ViewOf(request.vertices()));
     } else {
       Reject("after its header, an upload holds only vertices and rows");
     }

@@ -17,8 +17,9 @@ grpc::Status ToStatus(const Error& error) {
   return {static_cast<grpc::StatusCode>(Encode(error).code()), error.what(), DetailsOf(error)};
 }
 
-void Authorize(grpc::ClientContext& call, const Channel& channel) {
-  if (!channel.token.empty()) call.AddMetadata(kTokenKey, kTokenPrefix + channel.token);
+StoppableCall::StoppableCall(const Channel& channel, const std::stop_token& stop)
+    : on_stop(stop, [this] { context.TryCancel(); }) {
+  if (!channel.token.empty()) context.AddMetadata(kTokenKey, kTokenPrefix + channel.token);
 }
 
 void CheckCall(const grpc::Status& status, const Channel& channel) {

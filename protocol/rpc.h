@@ -6,6 +6,8 @@
 #include <grpcpp/support/status.h>
 
 #include <chrono>
+#include <functional>
+#include <stop_token>
 
 #include "common/errors.h"
 #include "protocol/channel.h"
@@ -19,8 +21,15 @@ inline constexpr std::chrono::milliseconds kPingPatience = std::chrono::seconds(
 
 inline constexpr const char* kTokenKey = "authorization";
 
-// Every call needs this.
-void Authorize(grpc::ClientContext& call, const Channel& channel);
+using OnStop = std::stop_callback<std::function<void()>>;
+
+// A call with the channel's token, which is cancelled when a stop is requested.
+struct StoppableCall {
+  StoppableCall(const Channel& channel, const std::stop_token& stop);
+
+  grpc::ClientContext context;
+  OnStop on_stop;
+};
 
 grpc::Status ToStatus(const Error& error);
 

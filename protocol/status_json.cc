@@ -29,9 +29,12 @@ Json JsonOf(const JobStatus& status) {
   }
   Json seconds = Json::object();
   for (const PhaseTime& phase : status.phases) seconds[phase.phase] = phase.seconds;
+  Json graphs = Json::array();
+  for (const GraphInfo& graph : status.graphs) graphs.push_back(JsonOf(graph));
   return {{"id", status.id},
           {"description", status.description},
           {"outputs", status.outputs},
+          {"graphs", graphs},
           {"state", NameOf(status.state)},
           {"progress", status.progress},
           {"root", TextOrNull(status.root)},

@@ -72,6 +72,14 @@ edgewise_tests(clients edgewise::cli nlohmann_json::nlohmann_json)
 add_dependencies(clients_tests edgewise edgewise-example)
 edgewise_tests(cluster scenarios)
 
+# The program, with the algorithms of extended/ besides its own.
+add_executable(edgewise-extended $<TARGET_OBJECTS:edgewise_main>)
+edgewise_sources(edgewise-extended extended/cut_busiest.cc extended/more_algorithms.cc)
+target_include_directories(edgewise-extended PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(edgewise-extended PRIVATE edgewise::cli)
+edgewise_warnings(edgewise-extended)
+add_dependencies(cluster_tests edgewise-extended)
+
 # These two are built with the tests, but run by hand.
 edgewise_test_objects(soak_objects cluster/soak/*.cc edgewise::test_harness)
 edgewise_link_tests(soak soak_objects)

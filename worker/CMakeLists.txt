@@ -1,5 +1,7 @@
 edgewise_library(worker
-  SOURCES equipment.cc executor.cc executor_rounds.cc order_queue.cc partial_sums.cc worker.cc
+  SOURCES
+    equipment.cc executor.cc executor_batches.cc executor_data.cc executor_rounds.cc
+    order_queue.cc partial_sums.cc worker.cc
   PUBLIC edgewise::algorithms edgewise::comms
   PRIVATE absl::cleanup)
 

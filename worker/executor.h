@@ -34,7 +34,7 @@ class Executor {
   // The root is what the coordinator published. A worker never works it out for itself.
   void SetRoot(Rank root) { root_ = root; }
 
-  // One order, or several compute tasks of one step, which share their fate. Never throws.
+  // One order, or several compute tasks of one stage, which share their fate. Never throws.
   Report::Outcome Run(std::span<const Order> orders, const std::stop_token& stop);
 
  private:
@@ -43,25 +43,33 @@ class Executor {
     const std::stop_token& stop;
 
     const Order& order() const { return orders.front(); }
+    const Operation& op() const { return order().operation; }
+    DataId input(std::size_t i = 0) const { return op().inputs.at(i); }
   };
 
-  // Each returns what TaskDone reports.
-  std::uint64_t Do(const op::Load& load, Context context);
-  std::uint64_t Do(const op::Prepare& prepare, Context context);
-  std::uint64_t Do(const op::Compute& compute, Context context);
-  std::uint64_t Do(const op::Finish& finish, Context context);
-  std::uint64_t Do(const op::Send& send, Context context);
-  std::uint64_t Do(const op::Receive& receive, Context context);
-  std::uint64_t Do(const op::Broadcast& broadcast, Context context);
-  std::uint64_t Do(const op::Reduce& reduce, Context context);
-  std::uint64_t Do(const op::Save& save, Context context);
-  std::uint64_t Do(const op::Measure& measure, Context context);
-  std::uint64_t Do(const op::Select& select, Context context);
-  // In executor_rounds.cc.
-  TaskDone Do(const op::BuildShard& build, Context context);
-  TaskDone Do(const op::RunRounds& run, Context context);
-  std::uint64_t Do(const op::Collect& collect, Context context);
-  std::uint64_t Do(const op::Deliver& deliver, Context context);
+  TaskDone Call(Context context);
+
+  // One for each function. In executor_data.cc:
+  TaskDone Load(Context context);
+  TaskDone Select(Context context);
+  TaskDone Send(Context context);
+  TaskDone Receive(Context context);
+  TaskDone RunOnRoot(Context context);
+  TaskDone Save(Context context);
+  TaskDone Deliver(Context context);
+  TaskDone Measure(Context context);
+  // In executor_batches.cc:
+  TaskDone Prepare(Context context);
+  TaskDone Broadcast(Context context);
+  TaskDone Ask(Context context);
+  TaskDone Compute(Context context);
+  TaskDone Reduce(Context context);
+  TaskDone Finish(Context context);
+  // In executor_rounds.cc:
+  TaskDone BuildShard(Context context);
+  TaskDone RunRounds(Context context);
+  TaskDone TakeSnapshot(Context context);
+  TaskDone CollectValues(Context context);
 
   TaskFailed Explain(const Error& error, Context context);
 
@@ -70,9 +78,18 @@ class Executor {
   void Transfer(Context context, const std::function<void(Instant deadline)>& part);
   // Returns the progress of the rounds that `find` starts or fetches.
   double RunStretch(Context context, const std::function<Rounds&()>& find);
+  Bytes Fetch(Context context) { return link_.Fetch(context.order().key, context.stop); }
+  template <typename T>
+  TaskDone HandIn(const T& value, Context context) {
+    link_.Deliver(context.order().key, Pack(value), context.stop);
+    return {};
+  }
   EdgeList PartitionAt(DataId id);
+  // What the inputs make up, if the algorithm can take it.
+  EdgeList WholeGraph(Context context);
+  bool is_root() const { return groups_.rank() == root_; }
   Instant DeadlineFor(std::uint64_t bytes) const;
-  std::uint64_t Hold(DataId id, const Buffer& buffer);
+  TaskDone Hold(DataId id, const Buffer& buffer);
 
   const Epoch epoch_;
   Device& device_;

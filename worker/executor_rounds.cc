@@ -1,4 +1,5 @@
-// The operations of partitioned steps.
+// The functions of partitioned stages.
+#include <algorithm>
 #include <utility>
 
 #include "common/errors.h"
@@ -10,6 +11,9 @@ namespace {
 // Long enough to hide the round trip to the coordinator, and short enough that the transfers of
 // other steps, which wait meanwhile, are hardly held up.
 constexpr Duration kStretch = std::chrono::milliseconds(100);
+
+// For the deadline of a transfer of values, or of a snapshot.
+constexpr std::uint64_t kBytesPerVertex = 16;
 
 }  // namespace
 
@@ -30,47 +34,73 @@ double Executor::RunStretch(Context context, const std::function<Rounds&()>& fin
   return progress;
 }
 
-TaskDone Executor::Do(const op::BuildShard& build, Context context) {
+TaskDone Executor::BuildShard(Context context) {
+  const Operation& build = context.op();
   const double progress = RunStretch(context, [&]() -> Rounds& {
-    if (build.stretch == 0)
-      data_.Put<ShardBuilder>(build.shard, rounds_.StartShard(PartitionAt(build.partition)));
-    return *data_.Get<ShardBuilder>(build.shard);
+    if (build.index == 0)
+      data_.Put<ShardBuilder>(build.output, rounds_.StartShard(PartitionAt(context.input())));
+    return *data_.Get<ShardBuilder>(build.output);
   });
-  if (progress < 1) return {0, build.stretch, progress};
+  if (progress < 1) return {0, build.index, progress};
   const auto shard =
-      std::make_shared<const Shard>(data_.Take<ShardBuilder>(build.shard)->TakeShard());
-  data_.Put(build.shard, shard);
-  return {shard->bytes(), build.stretch};
+      std::make_shared<const Shard>(data_.Take<ShardBuilder>(build.output)->TakeShard());
+  data_.Put(build.output, shard);
+  return {std::max(shard->bytes(), kBytesPerVertex * shard->owners.vertex_count()), build.index};
 }
 
-TaskDone Executor::Do(const op::RunRounds& run, Context context) {
+TaskDone Executor::RunRounds(Context context) {
+  const Operation& run = context.op();
   const double progress = RunStretch(context, [&]() -> Rounds& {
-    if (run.stretch == 0) {
+    if (run.index == 0) {
+      const std::shared_ptr<const Shard> shard = data_.Get<const Shard>(context.input(0));
       const auto briefing =
-          Unpack<Briefing>(device_.ToHost(*data_.Get<Buffer>(run.briefing)).bytes());
-      data_.Put<Program>(
-          run.values, rounds_.Start(run.algorithm, *data_.Get<const Shard>(run.shard), briefing));
+          Unpack<Briefing>(device_.ToHost(*data_.Get<Buffer>(context.input(1))).bytes());
+      StartedProgram started{shard, rounds_.Start(run.algorithm, *shard, briefing)};
+      data_.Put(run.state, std::make_shared<StartedProgram>(std::move(started)));
     }
-    return *data_.Get<Program>(run.values);
+    return *data_.Get<StartedProgram>(run.state)->program;
   });
-  if (progress < 1) return {0, run.stretch, progress};
-  const Array<double> values = rounds_.ValuesOf(*data_.Take<Program>(run.values));
-  return {Hold(run.values, values.buffer()), run.stretch};
+  data_.Get<StartedProgram>(run.state)->is_done = progress == 1;
+  return {0, run.index, progress};
 }
 
-std::uint64_t Executor::Do(const op::Collect& collect, Context context) {
+// The stretch before may have been the last. Then there is nothing to save, and the values follow.
+TaskDone Executor::TakeSnapshot(Context context) {
+  const auto checkpoint = std::make_shared<Checkpoint>();
   Transfer(context, [&](Instant deadline) {
     peers_.set_patience(deadline - Clock::now());
-    const Array<double> own(*data_.Get<Buffer>(collect.values));
-    Hold(collect.collected, Collect(peers_, own, root_.value()).buffer());
+    const std::shared_ptr<StartedProgram> started = data_.Get<StartedProgram>(context.op().state);
+    if (started->is_done) return;
+    Snapshot own = rounds_.Save(*started->program);
+    Snapshot& whole = checkpoint->program;
+    whole.shared = std::move(own.shared);
+    for (const Buffer& part : Collect(peers_, std::move(own.by_vertex), root_.value()))
+      whole.by_vertex.insert(whole.by_vertex.end(), part.bytes().begin(), part.bytes().end());
   });
-  return 0;
+  if (is_root()) data_.Put(context.op().output, checkpoint);
+  return {};
 }
 
-std::uint64_t Executor::Do(const op::Deliver& deliver, Context context) {
-  const Array<double> values(*data_.Get<Buffer>(deliver.values));
-  link_.Deliver(context.order().key, Pack(values.Download(device_)), context.stop);
-  return 0;
+TaskDone Executor::CollectValues(Context context) {
+  // A program may refuse its values. The peers then get none, and the job fails all the same.
+  Bytes own;
+  std::exception_ptr refusal;
+  try {
+    own = Pack(rounds_.ValuesOf(*data_.Take<StartedProgram>(context.op().state)->program));
+  } catch (const std::exception&) {
+    refusal = std::current_exception();
+  }
+  Columns values;
+  Transfer(context, [&](Instant deadline) {
+    peers_.set_patience(deadline - Clock::now());
+    for (const Buffer& part : Collect(peers_, std::move(own), root_.value())) {
+      if (part.size() > 0) AppendRows(values, Unpack<Columns>(part.bytes()));
+    }
+  });
+  if (refusal) std::rethrow_exception(refusal);
+  if (is_root())
+    data_.Put(context.op().output, std::make_shared<Tables>(OneTable(std::move(values))));
+  return {};
 }
 
 }  // namespace edgewise

@@ -1,5 +1,5 @@
-// What a worker holds for the coordinator: partitions, shards and replicas, in the memory of its
-// device; sums; and programs between two stretches.
+// What a worker holds for the coordinator: partitions, shards, replicas and queries; sums; and
+// programs between two stretches.
 #pragma once
 
 #include <map>
@@ -9,13 +9,18 @@
 #include <variant>
 
 #include "algorithms/algorithm.h"
-#include "algorithms/partitioned/program.h"
-#include "algorithms/subtotal.h"
+#include "algorithms/checkpoint.h"
 #include "common/errors.h"
 #include "common/ids.h"
 #include "worker/partial_sums.h"
 
 namespace edgewise {
+
+struct StartedProgram {
+  std::shared_ptr<const Shard> shard;
+  std::unique_ptr<Program> program;
+  bool is_done = false;
+};
 
 // Any thread may call. Tasks share what they use, so a release never pulls it from under them.
 class HeldData {
@@ -41,9 +46,9 @@ class HeldData {
     return value;
   }
 
-  // Starts empty sums on the replica, if there are none yet.
-  std::shared_ptr<PartialSums> SumsOn(DataId replica, DataId id) {
-    auto fresh = std::make_shared<PartialSums>(Get<const Replica>(replica));
+  // Starts empty sums on the query, if there are none yet.
+  std::shared_ptr<PartialSums> SumsOn(DataId query, DataId id) {
+    auto fresh = std::make_shared<PartialSums>(Get<const Query>(query));
     const std::scoped_lock lock(mutex_);
     return std::get<std::shared_ptr<PartialSums>>(
         items_.try_emplace(id, std::move(fresh)).first->second);
@@ -56,10 +61,10 @@ class HeldData {
   }
 
  private:
-  using Item = std::variant<std::shared_ptr<Buffer>, std::shared_ptr<const Replica>,
-                            std::shared_ptr<PartialSums>, std::shared_ptr<Subtotal>,
-                            std::shared_ptr<ShardBuilder>, std::shared_ptr<const Shard>,
-                            std::shared_ptr<Program>>;
+  using Item = std::variant<
+      std::shared_ptr<Buffer>, std::shared_ptr<const Replica>, std::shared_ptr<PartialSums>,
+      std::shared_ptr<const Query>, std::shared_ptr<Checkpoint>, std::shared_ptr<Tables>,
+      std::shared_ptr<ShardBuilder>, std::shared_ptr<const Shard>, std::shared_ptr<StartedProgram>>;
 
   mutable std::mutex mutex_;
   std::map<DataId, Item> items_;

@@ -10,14 +10,14 @@ namespace {
 constexpr Duration kTimeToGather = std::chrono::milliseconds(2);
 
 bool IsCompute(const Gang& gang) {
-  return std::holds_alternative<op::Compute>(gang.orders.front().operation);
+  return gang.orders.front().operation.function == Function::kCompute;
 }
 
 bool AddToOneSum(const Order& a, const Order& b) {
-  const auto* const first = std::get_if<op::Compute>(&a.operation);
-  const auto* const second = std::get_if<op::Compute>(&b.operation);
-  return first != nullptr && second != nullptr && a.key.epoch == b.key.epoch &&
-         first->sums == second->sums && first->round == second->round;
+  const Operation& first = a.operation;
+  const Operation& second = b.operation;
+  return first.function == Function::kCompute && second.function == Function::kCompute &&
+         a.key.epoch == b.key.epoch && first.state == second.state && first.round == second.round;
 }
 
 }  // namespace

@@ -13,7 +13,7 @@
 
 namespace edgewise {
 
-// Orders that are carried out together: one, or several compute tasks of one step.
+// Orders that are carried out together: one, or several compute tasks of one stage.
 struct Gang {
   std::shared_ptr<Executor> executor;  // Of their epoch.
   std::shared_ptr<std::stop_source> stop;
@@ -25,7 +25,7 @@ class OrderQueue {
  public:
   explicit OrderQueue(std::size_t gang_size) : gang_size_(gang_size) {}
 
-  // A compute task joins a gang of its step, if one is waiting that has room. Returns whether the
+  // A compute task joins a gang of its stage, if one is waiting that has room. Returns whether the
   // order began a new one instead.
   bool Add(std::shared_ptr<Executor> executor, std::shared_ptr<std::stop_source> stop,
            const Order& order);

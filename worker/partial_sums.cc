@@ -36,8 +36,8 @@ void PartialSums::Run(std::span<const TaskShare> tasks, std::uint32_t round,
       --running_;
       freed_.notify_all();
     };
-    if (!runner) runner = replica_->NewRunner();
-    if (accumulator.tasks.empty()) accumulator.sums = FixedSums(replica_->sum_count());
+    if (!runner) runner = query_->NewRunner();
+    if (accumulator.tasks.empty()) accumulator.sums = FixedSums(query_->sum_count());
     runner->Run(tasks, accumulator.sums, stop);
   }
   for (const TaskShare task : tasks) accumulator.tasks.push_back(task.index);
@@ -53,7 +53,7 @@ PartialSums::Words PartialSums::TakeWords(std::uint32_t round, std::uint32_t tas
   lock.unlock();
 
   Words words{std::vector<std::uint64_t>(task_count),
-              std::vector<std::uint64_t>(replica_->sum_count() * fixed_point::kLimbs)};
+              std::vector<std::uint64_t>(query_->sum_count() * fixed_point::kLimbs)};
   for (const Accumulator& accumulator : accumulators) {
     for (const std::uint32_t task : accumulator.tasks) ++words.times[task];
     accumulator.sums.AddTo(words.limbs);

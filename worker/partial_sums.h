@@ -1,4 +1,4 @@
-// One worker's part of the sums of a step, together with the set of tasks that are in it.
+// One worker's part of the sums of a stage, together with the set of tasks that are in it.
 #pragma once
 
 #include <condition_variable>
@@ -17,7 +17,7 @@ namespace edgewise {
 // The sums are kept in rounds, so that one can be reduced while tasks add to the next.
 class PartialSums {
  public:
-  explicit PartialSums(std::shared_ptr<const Replica> replica) : replica_(std::move(replica)) {}
+  explicit PartialSums(std::shared_ptr<const Query> query) : query_(std::move(query)) {}
 
   // Many threads may call. Since each needs working memory, those past `most_at_once` wait.
   void Run(std::span<const TaskShare> tasks, std::uint32_t round, std::uint32_t most_at_once,
@@ -39,7 +39,7 @@ class PartialSums {
     std::vector<std::uint32_t> tasks;
   };
 
-  const std::shared_ptr<const Replica> replica_;
+  const std::shared_ptr<const Query> query_;
   std::mutex mutex_;
   std::condition_variable_any freed_;
   std::uint32_t running_ = 0;

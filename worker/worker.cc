@@ -1,16 +1,46 @@
 #include "worker/worker.h"
 
+#include <unistd.h>
+
+#include <random>
 #include <utility>
 
 #include "common/errors.h"
+#include "common/machine.h"
+#include "common/periodic.h"
+#include "common/version.h"
+#include "device/cores.h"
 
 namespace edgewise {
 namespace {
 
 // Of the worker timeout: the coordinator should name a lost peer before a transfer gives up on it.
 constexpr int kTransferPatience = 3;
+constexpr int kHeartbeatsPerTimeout = 5;
 
 }  // namespace
+
+Hello HelloOf(const WorkerConfig& config) {
+  const Device& device = *config.equipment.device;
+  std::random_device random;
+  return {.version = Version(),
+          .host = config.host.empty() ? MachineName() : config.host,
+          .device = device.info().name(),
+          .name = config.name,
+          .pid = getpid(),
+          .threads = config.threads,
+          .gang_size = device.gang_size(),
+          .pci_address = device.info().pci_address,
+          .memory_limit = config.memory_limit,
+          .incarnation = std::uniform_int_distribution<std::uint64_t>(1)(random),
+          .first_number = config.first_number};
+}
+
+std::jthread StartHeartbeat(const Welcome& welcome, CoordinatorLink& link) {
+  const auto beat = [&link] { link.Send(Heartbeat{ResidentBytes()}); };
+  beat();
+  return RunPeriodically(welcome.timeout / kHeartbeatsPerTimeout, beat);
+}
 
 Worker::Worker(int threads, Equipment equipment, CoordinatorLink& link, Logger log)
     : thread_count_(threads),
@@ -95,7 +125,7 @@ void Worker::CarryOut(const Gang& gang) {
   const Order& first = gang.orders.front();
   log_->debug("job={} epoch={} rank={} task {}: {} begins", ToString(first.key.job),
               Raw(first.key.epoch), Raw(gang.executor->groups().rank()), Raw(first.key.task),
-              NameOf(first.operation));
+              TraitsOf(first.operation.function).name);
   const Instant began = Clock::now();
   const Report::Outcome outcome = gang.executor->Run(gang.orders, gang.stop->get_token());
   Duration time = Clock::now() - began;
@@ -106,7 +136,8 @@ void Worker::CarryOut(const Gang& gang) {
               "job={} epoch={} rank={} task {}: {}", ToString(order.key.job), Raw(order.key.epoch),
               Raw(gang.executor->groups().rank()), Raw(order.key.task),
               failed != nullptr ? failed->message : "done");
-    link_.Send(Report{order.key, outcome, {order.operation.index(), std::exchange(time, {})}});
+    link_.Send(
+        Report{order.key, outcome, {Raw(order.operation.function), std::exchange(time, {})}});
   }
 }
 

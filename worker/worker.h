@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <stop_token>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -16,6 +17,22 @@
 #include "worker/order_queue.h"
 
 namespace edgewise {
+
+struct WorkerConfig {
+  std::string name;                // Empty to be given one.
+  std::uint32_t first_number = 0;  // For a name that it is given.
+  std::string host;                // Empty for this machine's name.
+  int threads = 1;
+  std::uint64_t memory_limit = 0;
+  Duration connect_timeout = std::chrono::seconds(30);
+  Duration reconnect_timeout{};  // For a coordinator that it has lost, or that has lost it.
+  Equipment equipment;
+};
+
+Hello HelloOf(const WorkerConfig& config);
+
+// Tells the coordinator at once that the worker lives, and then for as long as the thread does.
+std::jthread StartHeartbeat(const Welcome& welcome, CoordinatorLink& link);
 
 // One thread runs the transfers, in the coordinator's order, while the others compute.
 class Worker {

@@ -2,18 +2,16 @@
 
 #include <algorithm>
 
-#include "algorithms/betweenness/cuda/replica.h"
+#include "algorithms/betweenness/cuda/query.h"
 #include "algorithms/betweenness/prepared.h"
-#include "algorithms/betweenness/replica.h"
+#include "algorithms/betweenness/query.h"
 #include "algorithms/betweenness/request.h"
 #include "algorithms/betweenness/self_test.h"
 #include "common/features.h"
 #include "common/match.h"
 
-namespace edgewise {
+namespace edgewise::betweenness {
 namespace {
-
-using betweenness::Request;
 
 void CheckWeightsArePositive(const EdgeList& graph) {
   Match(
@@ -31,8 +29,8 @@ void CheckWeightsArePositive(const EdgeList& graph) {
 // are dealt among tasks.
 constexpr int kPlanVersion = 2;
 
-// The shared part is the root's, at its peak. The tape is taken to have two steps for an arc,
-// which is ample when the sources of a batch lie close.
+// The shared part is at its peak while the query is made. The tape is taken to have two steps for
+// an arc, which is ample when the sources of a batch lie close.
 MemoryNeed NeedOf(const GraphInfo& graph, std::uint64_t width) {
   const std::uint64_t vertices = graph.vertices;
   const std::uint64_t edges = graph.edges;
@@ -43,45 +41,52 @@ MemoryNeed NeedOf(const GraphInfo& graph, std::uint64_t width) {
                         40 * edges + (8 + 12 * std::min<std::uint64_t>(width, 2)) * arcs};
 }
 
-Outline OutlineOf(const GraphInfo& graph, const Request& request) {
+PlanEstimate EstimateOf(const GraphInfo& graph, const Request& request) {
   return {request.task_count(),
           fmt::format("version {}, width {}, {} tasks", kPlanVersion, request.batch_width(),
                       request.task_count()),
           NeedOf(graph, request.batch_width())};
 }
 
-Buffer Build(betweenness::Preparation preparation, Device& device) {
-  if constexpr (kWithCuda) {
-    if (Gpu* const gpu = AsGpu(device)) return BuildOnGpu(*gpu, preparation);
-  }
-  return BuildOnCpu(std::move(preparation));
-}
+struct PrunedReplica final : Replica {
+  explicit PrunedReplica(const Buffer& packed) : pruned(Unpack<Pruned>(packed.bytes())) {}
 
-std::unique_ptr<Replica> Open(const Buffer& built, Device& device) {
-  if constexpr (kWithCuda) {
-    if (Gpu* const gpu = AsGpu(device)) return betweenness::OpenOnGpu(*gpu, built);
-  }
-  return betweenness::OpenOnCpu(built);
+  const Pruned pruned;
+};
+
+BatchedPlan PlanFor(RowKind rows) {
+  const auto prepare = [](EdgeList graph, const Settings&, Device& device,
+                          const std::stop_token& stop) {
+    return device.FromHost(Buffer(Pack(Prune(std::move(graph), stop))));
+  };
+  const auto open = [](const Buffer& packed, Device& device) {
+    return std::make_unique<PrunedReplica>(device.ToHost(packed));
+  };
+  const auto ask = [rows](const std::shared_ptr<const Replica>& replica, const Settings& settings,
+                          [[maybe_unused]] Device& device, const std::stop_token& stop) {
+    const Pruned& pruned = dynamic_cast<const PrunedReplica&>(*replica).pruned;
+    Preparation preparation =
+        Prepare(pruned, Request(rows, pruned.graph.vertex_count, settings), stop);
+    CheckNotStopped(stop);
+    if constexpr (kWithCuda) {
+      if (Gpu* const gpu = AsGpu(device)) return QueryOnGpu(*gpu, std::move(preparation));
+    }
+    return QueryOnCpu(std::move(preparation));
+  };
+  return {.replica = "betweenness", .prepare = prepare, .open = open, .ask = ask};
 }
 
 // Fills in all that follows from the kind of its rows.
 Algorithm Complete(Algorithm algorithm) {
-  const RowKind rows = algorithm.rows;
+  const RowKind rows = algorithm.tables.front().rows;
   algorithm.options = Request::Options(rows);
   algorithm.check_graph = CheckWeightsArePositive;
-  algorithm.outline = [rows](const GraphInfo& graph, const Settings& settings) {
-    return OutlineOf(graph, Request(rows, static_cast<VertexId>(graph.vertices), settings));
+  algorithm.estimate = [rows](const GraphInfo& graph, const Settings& settings) {
+    return EstimateOf(graph, Request(rows, static_cast<VertexId>(graph.vertices), settings));
   };
-  const auto prepare = [rows](const EdgeList& graph, const Settings& settings, Device& device,
-                              const std::stop_token& stop) {
-    betweenness::Preparation preparation =
-        Prepare(graph, Request(rows, graph.vertex_count, settings), stop);
-    CheckNotStopped(stop);
-    return Build(std::move(preparation), device);
-  };
-  algorithm.plan = BatchedPlan{prepare, Open};
+  algorithm.plan = PlanFor(rows);
   algorithm.self_test = [name = algorithm.name, rows](Device& device) {
-    betweenness::SelfTest(name, rows, device);
+    SelfTest(name, rows, device);
   };
   return algorithm;
 }
@@ -91,16 +96,14 @@ Algorithm Complete(Algorithm algorithm) {
 Algorithm EdgeBetweenness() {
   return Complete({.name = "edge-betweenness",
                    .summary = "For each edge, the share of all shortest paths that run along it",
-                   .rows = RowKind::kEdges,
-                   .column = "edge_betweenness"});
+                   .tables = {{RowKind::kEdges, {{"edge_betweenness"}}}}});
 }
 
 Algorithm VertexBetweenness() {
   return Complete(
       {.name = "betweenness",
        .summary = "For each vertex, the share of all shortest paths that pass through it",
-       .rows = RowKind::kVertices,
-       .column = "betweenness"});
+       .tables = {{RowKind::kVertices, {{"betweenness"}}}}});
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::betweenness

@@ -5,6 +5,7 @@
 //   blocks.h     cuts what is left at its articulation points
 //   twins.h      has one vertex searched from for all that are alike
 //   prepared.h   applies those, numbers the rest in batches of sources, and finishes the sums
+//   query.h      runs the batches of a task on a CPU, by the next three
 //   ../lanes/    records the shortest paths of a batch on a tape
 //   replay.h     counts the paths forward, and sums the dependencies backward
 //   reach.h      counts what those trees lead to and are reached from
@@ -18,9 +19,9 @@
 
 #include "algorithms/algorithm.h"
 
-namespace edgewise {
+namespace edgewise::betweenness {
 
 Algorithm EdgeBetweenness();
 Algorithm VertexBetweenness();
 
-}  // namespace edgewise
+}  // namespace edgewise::betweenness

@@ -23,6 +23,14 @@ struct EdgesLeft {
   EdgeId numbers = 0;
 };
 
+// What of a mass gets to the other end: its sources along one edge, and its targets against the
+// other.
+Mass Across(Mass mass, EdgeId leaving, EdgeId entering) {
+  return {leaving != kNoEdge ? mass.sources : 0, entering != kNoEdge ? mass.targets : 0};
+}
+
+}  // namespace
+
 std::vector<Leaf> PeelLeaves(const EdgeList& graph) {
   std::vector<EdgesLeft> out(graph.vertex_count);
   std::vector<EdgesLeft> in(graph.vertex_count);
@@ -59,17 +67,10 @@ std::vector<Leaf> PeelLeaves(const EdgeList& graph) {
   return leaves;
 }
 
-// What of a mass gets to the other end: its sources along one edge, and its targets against the
-// other.
-Mass Across(Mass mass, EdgeId leaving, EdgeId entering) {
-  return {leaving != kNoEdge ? mass.sources : 0, entering != kNoEdge ? mass.targets : 0};
-}
-
-}  // namespace
-
-Folding FoldTrees(const EdgeList& graph, std::span<const VertexId> sources) {
+Folding FoldTrees(const EdgeList& graph, std::span<const Leaf> leaves,
+                  std::span<const VertexId> sources) {
   Folding folding{.directed = graph.directed,
-                  .leaves = PeelLeaves(graph),
+                  .leaves = {leaves.begin(), leaves.end()},
                   .mass = std::vector(graph.vertex_count, Mass{.targets = 1}),
                   .is_source = std::vector<std::uint8_t>(graph.vertex_count)};
   for (const VertexId source : sources)

@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <span>
-#include <tuple>
 #include <vector>
 
 #include "algorithms/betweenness/terms.h"
@@ -33,13 +32,13 @@ struct Folding {
   // Adds the paths that the searches of the unfolded vertices leave out. `outside` is, for each
   // such vertex, the mass of all the others that lead to it and that it reaches.
   void AddTreePaths(std::vector<Mass> outside, Credit credit, FixedSums& sums) const;
-
-  static auto Fields(auto& self) {
-    return std::tie(self.directed, self.leaves, self.mass, self.is_source);
-  }
 };
 
 // Parallel edges are a cycle, not a tree; but a directed edge and its reverse are a road.
-Folding FoldTrees(const EdgeList& graph, std::span<const VertexId> sources);
+std::vector<Folding::Leaf> PeelLeaves(const EdgeList& graph);
+
+// With the leaves that were peeled off the graph.
+Folding FoldTrees(const EdgeList& graph, std::span<const Folding::Leaf> leaves,
+                  std::span<const VertexId> sources);
 
 }  // namespace edgewise::betweenness

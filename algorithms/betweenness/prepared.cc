@@ -13,30 +13,31 @@
 namespace edgewise::betweenness {
 namespace {
 
-Remainder Unfolded(const EdgeList& graph, const Folding& folding) {
-  Remainder rest{graph.edges, folding.mass, std::vector<VertexId>(graph.vertex_count)};
-  std::iota(rest.original.begin(), rest.original.end(), 0);
-  for (const Folding::Leaf& leaf : folding.leaves) {
-    for (const EdgeId edge : {leaf.up, leaf.down}) {
-      if (edge != Folding::kNoEdge) rest.edges[edge] = {leaf.vertex, leaf.vertex};
-    }
-  }
-  return rest;
+Csr NeighboursOf(VertexId vertex_count, std::span<const Edge> edges) {
+  Csr both_ways = BuildCsr(vertex_count, edges, /*directed=*/false);
+  return {std::move(both_ways.first_arc), std::move(both_ways.head)};
 }
 
-// In an undirected graph, all of a component lies outside each of its vertices.
-std::vector<Mass> RestOfComponents(const Csr& csr, std::span<const Mass> mass) {
-  std::vector<Mass> outside(csr.vertex_count());
+std::vector<VertexId> ComponentsOf(const Csr& csr) {
+  std::vector<VertexId> component(csr.vertex_count());
   std::vector<bool> seen(csr.vertex_count());
   std::vector<VertexId> members;
   for (const VertexId start : csr.vertices()) {
     if (seen[start]) continue;
     members = {start};
     Flood(csr, members, seen);
-    Mass total;
-    for (const VertexId v : members) total = total + mass[v];
-    for (const VertexId v : members) outside[v] = total - mass[v];
+    for (const VertexId v : members) component[v] = start;
   }
+  return component;
+}
+
+// In an undirected graph, all of a component lies outside each of its vertices.
+std::vector<Mass> RestOfComponents(std::span<const VertexId> component,
+                                   std::span<const Mass> mass) {
+  std::vector<Mass> total(mass.size());
+  for (VertexId v = 0; v < mass.size(); ++v) total[component[v]] = total[component[v]] + mass[v];
+  std::vector<Mass> outside(mass.size());
+  for (VertexId v = 0; v < mass.size(); ++v) outside[v] = total[component[v]] - mass[v];
   return outside;
 }
 
@@ -51,22 +52,18 @@ std::vector<Mass> CountedOutside(const Prepared& prepared, const FixedSums& sums
   return outside;
 }
 
-// With few sources, blocks would add searches, and twins would seldom be found.
-void ReduceUndirected(const EdgeList& graph, Credit credit, Remainder& rest, Prepared& prepared) {
-  const Csr csr = BuildCsr(graph.vertex_count, rest.edges, /*directed=*/false);
-  prepared.outside = RestOfComponents(csr, rest.mass);
-  if (prepared.scale.sources.size() < graph.vertex_count / 4) return;
-  prepared.between_blocks = SplitIntoBlocks(rest, csr, prepared.outside);
+void ReduceUndirected(const Pruned& pruned, Credit credit, Remainder& rest, Prepared& prepared) {
+  prepared.between_blocks = SplitIntoBlocks(rest, pruned.neighbours, prepared.outside);
   if (credit == Credit::kEdges) prepared.between_blocks = {};
-  if (KindOf(graph.weights) == WeightKind::kNone)
+  if (KindOf(pruned.graph.weights) == WeightKind::kNone)
     prepared.orbits = MergeTwins(rest, prepared.folding.mass, credit);
 }
 
 // Numbers the edges' ends to match.
-Core OrderCore(Remainder& rest, bool directed, const Request& request) {
+Core OrderCore(Remainder& rest, bool directed, const Csr& neighbours, const Request& request) {
   std::vector<bool> is_source(rest.vertex_count());
   for (VertexId v = 0; v < rest.vertex_count(); ++v) is_source[v] = rest.mass[v].sources > 0;
-  const SourceOrder order = OrderSources(rest.edges, directed, std::move(is_source),
+  const SourceOrder order = OrderSources(rest.edges, directed, neighbours, std::move(is_source),
                                          request.batch_width(), !request.fixes_batch_width());
   Core core{.width = order.width, .credit = request.credit()};
   core.source_count = order.source_count;
@@ -88,25 +85,47 @@ std::size_t Prepared::sum_count() const {
   return SourcesSum(row_count, folding.directed ? static_cast<VertexId>(core.original.size()) : 0);
 }
 
-std::vector<double> Prepared::Finish(FixedSums sums) const {
+Tables Prepared::Finish(FixedSums sums) const {
   orbits.EvenOut(sums);
   for (VertexId v = 0; v < between_blocks.size(); ++v) sums.AddWhole(v, between_blocks[v]);
   folding.AddTreePaths(folding.directed ? CountedOutside(*this, sums) : outside, core.credit, sums);
-  return scale.Apply(sums, row_count);
+  return OneTable(OneColumn({scale.Apply(sums, row_count)}));
 }
 
-Preparation Prepare(const EdgeList& graph, const Request& request, const std::stop_token& stop) {
+Pruned Prune(EdgeList graph, const std::stop_token& stop) {
+  Pruned pruned{.leaves = PeelLeaves(graph)};
+  for (const Folding::Leaf& leaf : pruned.leaves) {
+    for (const EdgeId edge : {leaf.up, leaf.down}) {
+      if (edge != Folding::kNoEdge) graph.edges[edge] = {leaf.vertex, leaf.vertex};
+    }
+  }
+  CheckNotStopped(stop);
+  pruned.neighbours = NeighboursOf(graph.vertex_count, graph.edges);
+  CheckNotStopped(stop);
+  if (!graph.directed) pruned.component = ComponentsOf(pruned.neighbours);
+  pruned.graph = std::move(graph);
+  return pruned;
+}
+
+Preparation Prepare(const Pruned& pruned, const Request& request, const std::stop_token& stop) {
+  const EdgeList& graph = pruned.graph;
   const VertexId n = graph.vertex_count;
   const Credit credit = request.credit();
   Prepared prepared{
       .scale = {credit, request.scaling(), graph.directed, n, request.ChooseSources()},
       .row_count = credit == Credit::kEdges ? graph.edge_count() : n};
-  prepared.folding = FoldTrees(graph, prepared.scale.sources);
-  Remainder rest = Unfolded(graph, prepared.folding);
-  CheckNotStopped(stop);
-  if (!graph.directed) ReduceUndirected(graph, credit, rest, prepared);
-  CheckNotStopped(stop);
-  prepared.core = OrderCore(rest, graph.directed, request);
+  prepared.folding = FoldTrees(graph, pruned.leaves, prepared.scale.sources);
+  Remainder rest{graph.edges, prepared.folding.mass, std::vector<VertexId>(n)};
+  std::iota(rest.original.begin(), rest.original.end(), 0);
+  if (!graph.directed) prepared.outside = RestOfComponents(pruned.component, rest.mass);
+  // With few sources, blocks would add searches, and twins would seldom be found.
+  if (graph.directed || prepared.scale.sources.size() < n / 4) {
+    prepared.core = OrderCore(rest, graph.directed, pruned.neighbours, request);
+  } else {
+    ReduceUndirected(pruned, credit, rest, prepared);
+    CheckNotStopped(stop);
+    prepared.core = OrderCore(rest, false, NeighboursOf(rest.vertex_count(), rest.edges), request);
+  }
   CheckNotStopped(stop);
 
   LaneEdges core_edges{.vertex_count = static_cast<VertexId>(prepared.core.original.size()),

@@ -1,4 +1,5 @@
-// The graph made ready for batches, as far as that is the same for every kind of device.
+// The graph made ready for batches, as far as that is the same for every kind of device: first
+// pruned, for any sources, and then reduced and numbered for those of one request.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +15,20 @@
 
 namespace edgewise::betweenness {
 
+// All that no option changes.
+struct Pruned {
+  EdgeList graph;  // The edges of the leaves have become loops, so the rest keep their numbers.
+  std::vector<Folding::Leaf> leaves;
+  Csr neighbours;                   // Both ways, and without `edge`.
+  std::vector<VertexId> component;  // If undirected, by vertex: the first of its own.
+
+  static auto Fields(auto& self) {
+    return std::tie(self.graph, self.leaves, self.neighbours, self.component);
+  }
+};
+
+Pruned Prune(EdgeList graph, const std::stop_token& stop = {});
+
 // The vertices that are left to search after the reductions, numbered anew: sources first, and in
 // batches.
 struct Core {
@@ -24,10 +39,6 @@ struct Core {
   Credit credit = Credit::kEdges;
 
   std::vector<Batch> BatchesOf(std::span<const TaskShare> tasks) const;
-
-  static auto Fields(auto& self) {
-    return std::tie(self.original, self.mass, self.source_count, self.width, self.credit);
-  }
 };
 
 struct Prepared {
@@ -43,12 +54,7 @@ struct Prepared {
 
   std::size_t sum_count() const;
   // From the sums of all batches to scores.
-  std::vector<double> Finish(FixedSums sums) const;
-
-  static auto Fields(auto& self) {
-    return std::tie(self.core, self.folding, self.outside, self.between_blocks, self.orbits,
-                    self.scale, self.row_count);
-  }
+  Tables Finish(FixedSums sums) const;
 };
 
 struct Preparation {
@@ -56,7 +62,6 @@ struct Preparation {
   LaneEdges edges;  // Between the vertices of the core. They keep the numbers of the whole graph's.
 };
 
-Preparation Prepare(const EdgeList& graph, const Request& request,
-                    const std::stop_token& stop = {});
+Preparation Prepare(const Pruned& pruned, const Request& request, const std::stop_token& stop = {});
 
 }  // namespace edgewise::betweenness

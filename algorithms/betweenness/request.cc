@@ -4,57 +4,60 @@
 #include <numeric>
 #include <random>
 
-#include "algorithms/lanes/batches.h"
 #include "common/random.h"
 
 namespace edgewise::betweenness {
 namespace {
 
-constexpr double kDefaultTieTolerance = 1e-10;
+constexpr Option<OptionType::kFlag> kNormalize(
+    {.name = "normalized", .help = "Divide by the number of pairs of vertices"});
+constexpr Option<OptionType::kInteger> kSamples({.name = "samples",
+                                                 .help = "Estimate from this many random sources",
+                                                 .least = 1});
+constexpr Option<OptionType::kInteger> kSeed(
+    {.name = "seed", .help = "Seed of the sample", .fallback = 0, .needs = kSamples.name});
+constexpr Option<OptionType::kVertices> kSources(
+    {.name = "sources",
+     .help = "Sum over these sources only, without scaling",
+     .excludes = {kSamples.name, kNormalize.name}});
+constexpr Option<OptionType::kNumber> kTieTolerance(
+    {.name = "tie-tolerance",
+     .help = "Relative gap within which rounded lengths tie",
+     .fallback = 1e-10,
+     .most = 1,
+     .needs_rounded_weights = true});
+constexpr Option<OptionType::kFlag> kEndpoints({.name = "endpoints",
+                                                .help = "Count a path for its two ends as well"});
+
 constexpr std::uint32_t kTasksOfASample = 64;
 
 }  // namespace
 
 std::vector<OptionSpec> Request::Options(RowKind rows) {
-  using enum OptionType;
-  std::vector<OptionSpec> options = {
-      {.info = {"normalized", kFlag, "Divide by the number of pairs of vertices"}},
-      {.info = {"samples", kInteger, "Estimate from this many random sources"}, .least = 1},
-      {.info = {"seed", kInteger, "Seed of the sample (default 0)"}, .needs = "samples"},
-      {.info = {"sources", kVertices, "Sum over these sources only, without scaling"},
-       .excludes = {"samples", "normalized"}},
-      {.info = {"tie-tolerance", kNumber,
-                "Relative gap within which rounded lengths tie (default 1e-10)"},
-       .most = 1,
-       .needs_rounded_weights = true},
-      BatchWidthOption(),
-  };
-  if (rows == RowKind::kVertices) {
-    options.push_back({.info = {"endpoints", kFlag, "Count a path for its two ends as well"}});
-  }
+  std::vector<OptionSpec> options = {kNormalize, kSamples,      kSeed,
+                                     kSources,   kTieTolerance, kBatchWidth};
+  if (rows == RowKind::kVertices) options.push_back(kEndpoints);
   return options;
 }
 
 Credit Request::credit() const {
   if (rows_ == RowKind::kEdges) return Credit::kEdges;
-  return settings_.Get<bool>("endpoints") ? Credit::kAllVertices : Credit::kInnerVertices;
+  return settings_[kEndpoints] ? Credit::kAllVertices : Credit::kInnerVertices;
 }
 
 Scaling Request::scaling() const {
-  if (settings_.Find<Settings::VertexSet>("sources") != nullptr) return Scaling::kPartialSum;
-  return settings_.Get<bool>("normalized") ? Scaling::kNormalized : Scaling::kPlain;
+  if (settings_.Find(kSources) != nullptr) return Scaling::kPartialSum;
+  return settings_[kNormalize] ? Scaling::kNormalized : Scaling::kPlain;
 }
 
-double Request::tie_tolerance() const {
-  return settings_.Get<double>("tie-tolerance", kDefaultTieTolerance);
-}
+double Request::tie_tolerance() const { return settings_[kTieTolerance]; }
 
 VertexId Request::source_count() const {
-  if (const auto* listed = settings_.Find<Settings::VertexSet>("sources")) {
+  if (const auto* listed = settings_.Find(kSources)) {
     return static_cast<VertexId>(listed->size());
   }
-  const std::int64_t all = vertex_count_;
-  return static_cast<VertexId>(std::min(settings_.Get("samples", all), all));
+  if (settings_.Find(kSamples) == nullptr) return vertex_count_;
+  return static_cast<VertexId>(std::min<std::int64_t>(settings_[kSamples], vertex_count_));
 }
 
 std::uint32_t Request::batch_width() const { return BatchWidth(source_count(), settings_); }
@@ -67,13 +70,13 @@ std::uint32_t Request::task_count() const {
 }
 
 std::vector<VertexId> Request::ChooseSources() const {
-  if (const auto* listed = settings_.Find<Settings::VertexSet>("sources")) return *listed;
+  if (const auto* listed = settings_.Find(kSources)) return *listed;
   std::vector<VertexId> sources(vertex_count_);
   std::iota(sources.begin(), sources.end(), 0);
   const VertexId count = source_count();
   if (count == vertex_count_) return sources;
 
-  std::mt19937_64 random(settings_.Get<std::int64_t>("seed"));
+  std::mt19937_64 random(settings_[kSeed]);
   for (VertexId i = 0; i < count; ++i) {
     std::swap(sources[i], sources[i + UniformBelow(vertex_count_ - i, random)]);
   }

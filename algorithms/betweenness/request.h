@@ -6,6 +6,7 @@
 
 #include "algorithms/algorithm.h"
 #include "algorithms/betweenness/terms.h"
+#include "algorithms/lanes/batches.h"
 
 namespace edgewise::betweenness {
 
@@ -29,7 +30,7 @@ class Request {
   VertexId source_count() const;
   // Preparation may narrow it, unless the user has fixed it.
   std::uint32_t batch_width() const;
-  bool fixes_batch_width() const { return settings_.Find<std::int64_t>("batch-width") != nullptr; }
+  bool fixes_batch_width() const { return settings_.Find(kBatchWidth) != nullptr; }
   std::uint32_t task_count() const;
 
   // Ascending. A sample depends on the number of vertices, its size and the seed alone.

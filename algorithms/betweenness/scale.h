@@ -1,7 +1,6 @@
 // From sums over the chosen sources to scores.
 #pragma once
 
-#include <tuple>
 #include <vector>
 
 #include "algorithms/betweenness/request.h"
@@ -24,10 +23,6 @@ struct Scale {
   std::vector<VertexId> sources;  // Ascending.
 
   std::vector<double> Apply(const FixedSums& sums, std::size_t row_count) const;
-
-  static auto Fields(auto& self) {
-    return std::tie(self.credit, self.scaling, self.directed, self.vertex_count, self.sources);
-  }
 };
 
 }  // namespace edgewise::betweenness

@@ -25,7 +25,7 @@ void SelfTest(std::string_view algorithm, RowKind rows, Device& device) {
     std::vector<double> right =
         ReferenceSums(test.graph, sources, request.credit(), request.tie_tolerance());
     for (double& sum : right) sum /= test.graph.directed ? 1 : 2;
-    ExpectValues(test.name, RunAlone(algorithm, test.graph, settings, device), right);
+    ExpectValues(test.name, RunAlone(algorithm, test.graph, settings, device), {{{right}}});
   };
   for (const TestGraph& test : TestGraphs()) check(test, {0, 1, 2, 7, 8, 13});
   check({"a graph with very many paths", Chain()}, {0});

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <span>
-#include <tuple>
 #include <vector>
 
 #include "algorithms/betweenness/remainder.h"
@@ -19,8 +18,6 @@ struct Orbits {
 
   // Gives each row the mean of its set.
   void EvenOut(FixedSums& sums) const;
-
-  static auto Fields(auto& self) { return std::tie(self.rows, self.sizes); }
 };
 
 // For an undirected graph without lengths. Moves the sources of twins to the first of them.

@@ -9,12 +9,14 @@
 #include "algorithms/lanes/levels.h"
 #include "algorithms/lanes/tight_arcs.h"
 
-namespace edgewise {
-namespace closeness {
+namespace edgewise::closeness {
 namespace {
 
 // Raise it with any change to the batches, or to how they are dealt among tasks.
 constexpr int kPlanVersion = 1;
+
+constexpr Option<OptionType::kFlag> kNormalize({.name = "normalized",
+                                                .help = "Divide by the number of other vertices"});
 
 struct Built {
   Prepared prepared;
@@ -40,17 +42,17 @@ std::array<std::uint32_t, kMaxLanes> CountLanes(std::span<const Levels::Arrival>
 
 class CpuRunner final : public TaskRunner {
  public:
-  explicit CpuRunner(const Built& built)
+  CpuRunner(const Built& built, Summand summand)
       : prepared_(built.prepared),
+        summand_(summand),
         levels_(built.graph.csr),
         rows_(built.graph.has_rows ? NewTightArcFinder(built.graph, prepared_.width) : nullptr) {}
 
   void Run(std::span<const TaskShare> tasks, FixedSums& sums,
            const std::stop_token& stop) override {
     for (const Batch batch : BatchesOf(tasks, prepared_.source_count, prepared_.width)) {
-      Prepared::Note(
-          batch, rows_ ? rows_->Measure(batch, prepared_.summand, stop) : CountHops(batch, stop),
-          sums);
+      Prepared::Note(batch, rows_ ? rows_->Measure(batch, summand_, stop) : CountHops(batch, stop),
+                     sums);
     }
   }
 
@@ -65,31 +67,52 @@ class CpuRunner final : public TaskRunner {
       CheckNotStopped(stop);
       const auto counts = CountLanes(level);
       for (std::uint32_t lane = 0; lane < batch.size; ++lane)
-        farness[lane].Add(prepared_.summand, hops, counts[lane]);
+        farness[lane].Add(summand_, hops, counts[lane]);
     }
     return farness;
   }
 
   const Prepared& prepared_;
+  const Summand summand_;
   Levels levels_;
   std::unique_ptr<TightArcFinder> rows_;  // For a graph with lengths.
 };
 
-class CpuReplica final : public Replica {
+class CpuReplica final : public SearchableReplica {
  public:
   explicit CpuReplica(const Buffer& built) : built_(Unpack<Built>(built.bytes())) {}
 
-  std::size_t sum_count() const override { return built_.prepared.sum_count(); }
-  std::unique_ptr<TaskRunner> NewRunner() const override {
-    return std::make_unique<CpuRunner>(built_);
+  const Prepared& prepared() const override { return built_.prepared; }
+  std::unique_ptr<TaskRunner> NewRunner(Summand summand) const override {
+    return std::make_unique<CpuRunner>(built_, summand);
   }
-  std::vector<double> Finish(FixedSums sums) const override { return built_.prepared.Finish(sums); }
 
  private:
   const Built built_;
 };
 
-Buffer Build(Preparation preparation, Device& device) {
+class FarnessQuery final : public Query {
+ public:
+  FarnessQuery(const std::shared_ptr<const Replica>& replica, Question question)
+      : replica_(std::static_pointer_cast<const SearchableReplica>(replica)), question_(question) {}
+
+  std::size_t sum_count() const override { return replica_->prepared().sum_count(); }
+  std::unique_ptr<TaskRunner> NewRunner() const override {
+    return replica_->NewRunner(question_.summand);
+  }
+  Tables Finish(FixedSums sums) const override {
+    return replica_->prepared().Finish(question_, sums);
+  }
+
+ private:
+  const std::shared_ptr<const SearchableReplica> replica_;
+  const Question question_;
+};
+
+Buffer Build(const EdgeList& graph, const Settings& settings, Device& device,
+             const std::stop_token& stop) {
+  Preparation preparation = Prepare(graph, settings);
+  CheckNotStopped(stop);
   if constexpr (kWithCuda) {
     if (Gpu* const gpu = AsGpu(device)) return BuildOnGpu(*gpu, preparation);
   }
@@ -104,7 +127,7 @@ std::unique_ptr<Replica> Open(const Buffer& built, Device& device) {
 }
 
 // The shared part is the root's, at its peak.
-Outline OutlineOf(const GraphInfo& graph, const Settings& settings) {
+PlanEstimate EstimateOf(const GraphInfo& graph, const Settings& settings) {
   const auto n = static_cast<VertexId>(graph.vertices);
   const std::uint32_t width = BatchWidth(n, settings);
   const std::uint32_t tasks = TaskCount(n, width);
@@ -118,37 +141,33 @@ Outline OutlineOf(const GraphInfo& graph, const Settings& settings) {
 }
 
 Algorithm Complete(Algorithm algorithm, Summand summand) {
-  algorithm.options.push_back(BatchWidthOption());
-  algorithm.outline = OutlineOf;
-  const auto prepare = [summand](const EdgeList& graph, const Settings& settings, Device& device,
-                                 const std::stop_token& stop) {
-    Preparation preparation = Prepare(graph, summand, settings);
-    CheckNotStopped(stop);
-    return Build(std::move(preparation), device);
+  algorithm.options.push_back(kBatchWidth);
+  algorithm.estimate = EstimateOf;
+  const auto ask = [summand](const std::shared_ptr<const Replica>& replica,
+                             const Settings& settings, Device&, const std::stop_token&) {
+    return std::make_unique<FarnessQuery>(replica, Question{summand, settings[kNormalize]});
   };
-  algorithm.plan = BatchedPlan{prepare, Open};
+  algorithm.plan = BatchedPlan{"closeness", {kBatchWidth}, Build, Open, ask};
   return algorithm;
 }
 
 }  // namespace
-}  // namespace closeness
 
 Algorithm Closeness() {
-  return closeness::Complete(
+  return Complete(
       {.name = "closeness",
        .summary = "For each vertex, the reciprocal of its mean distance from those that reach it",
-       .column = "closeness"},
+       .tables = {{RowKind::kVertices, {{"closeness"}}}}},
       Summand::kDistance);
 }
 
 Algorithm Harmonic() {
-  return closeness::Complete(
+  return Complete(
       {.name = "harmonic",
        .summary = "For each vertex, the sum of the reciprocals of its distances from the others",
-       .column = "harmonic",
-       .options = {{.info = {"normalized", OptionType::kFlag,
-                             "Divide by the number of other vertices"}}}},
+       .tables = {{RowKind::kVertices, {{"harmonic"}}}},
+       .options = {kNormalize}},
       Summand::kReciprocal);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::closeness

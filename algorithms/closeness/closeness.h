@@ -10,9 +10,9 @@
 
 #include "algorithms/algorithm.h"
 
-namespace edgewise {
+namespace edgewise::closeness {
 
 Algorithm Closeness();
 Algorithm Harmonic();
 
-}  // namespace edgewise
+}  // namespace edgewise::closeness

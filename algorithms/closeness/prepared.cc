@@ -17,7 +17,8 @@ void Prepared::Note(Batch batch, std::span<const Farness> by_lane, FixedSums& su
   }
 }
 
-std::vector<double> Prepared::Finish(const FixedSums& sums) const {
+Tables Prepared::Finish(Question question, const FixedSums& sums) const {
+  const auto [summand, normalized] = question;
   const DecimalUnit reciprocal_unit(-std::int64_t{exponent});
   const double others = static_cast<double>(original.size()) - 1;
   std::vector<double> scores(original.size());
@@ -29,22 +30,21 @@ std::vector<double> Prepared::Finish(const FixedSums& sums) const {
                                                             : sum / (normalized ? others : 1);
     scores[original[v]] = reciprocal_unit.Times(in_lengths) * scale;
   }
-  return scores;
+  return OneTable(OneColumn({std::move(scores)}));
 }
 
-Preparation Prepare(const EdgeList& graph, Summand summand, const Settings& settings) {
+Preparation Prepare(const EdgeList& graph, const Settings& settings) {
   const VertexId n = graph.vertex_count;
   LaneEdges turned{.vertex_count = n, .directed = graph.directed, .edges = graph.edges};
   for (Edge& edge : turned.edges) std::swap(edge.source, edge.target);
 
   const auto* const exact = std::get_if<ExactWeights>(&graph.weights);
   Prepared prepared{.width = BatchWidth(n, settings),
-                    .summand = summand,
-                    .normalized = settings.Get<bool>("normalized"),
                     .exponent = exact != nullptr ? exact->exponent : 0,
                     .scale = ScaleOf(graph.weights)};
   SourceOrder order =
-      OrderSources(turned.edges, graph.directed, std::vector(n, true), prepared.width);
+      OrderSources(turned.edges, graph.directed, BuildCsr(n, turned.edges, /*directed=*/false),
+                   std::vector(n, true), prepared.width);
   prepared.original = std::move(order.vertices);
   prepared.source_count = order.source_count;
   std::vector<bool> is_placed(n);

@@ -11,23 +11,25 @@
 
 namespace edgewise::closeness {
 
+struct Question {
+  Summand summand = Summand::kDistance;
+  bool normalized = false;
+};
+
 struct Prepared {
   std::vector<VertexId> original;  // By vertex. Those that an arc leads to come first.
   VertexId source_count = 0;       // Of those.
   std::uint32_t width = 1;
-  Summand summand = Summand::kDistance;
-  bool normalized = false;
   std::int32_t exponent = 0;  // A weight is a length times ten to this, divided by the scale.
   double scale = 1;
 
   std::size_t sum_count() const { return 2 * std::size_t{source_count}; }
   // Each of the sums is added to once, so it can carry the bits of a double of any size.
   static void Note(Batch batch, std::span<const Farness> by_lane, FixedSums& sums);
-  std::vector<double> Finish(const FixedSums& sums) const;
+  Tables Finish(Question question, const FixedSums& sums) const;
 
   static auto Fields(auto& self) {
-    return std::tie(self.original, self.source_count, self.width, self.summand, self.normalized,
-                    self.exponent, self.scale);
+    return std::tie(self.original, self.source_count, self.width, self.exponent, self.scale);
   }
 };
 
@@ -36,6 +38,13 @@ struct Preparation {
   LaneEdges edges;
 };
 
-Preparation Prepare(const EdgeList& graph, Summand summand, const Settings& settings);
+Preparation Prepare(const EdgeList& graph, const Settings& settings);
+
+// What each kind of device makes of that.
+class SearchableReplica : public Replica {
+ public:
+  virtual const Prepared& prepared() const = 0;
+  virtual std::unique_ptr<TaskRunner> NewRunner(Summand summand) const = 0;
+};
 
 }  // namespace edgewise::closeness

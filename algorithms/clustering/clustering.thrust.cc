@@ -174,23 +174,38 @@ class Triangles final : public Program {
     if (++turn_.index < turn_.count)
       return {.estimate = static_cast<double>(turn_.index) / turn_.count};
 
-    AddAtOwners(shard_.halo, DueToHalo(device_, place_, due_to_item_, list_of_.size()),
-                due_to_own_);
+    PayDues();
     return {.is_done = true};
   }
 
-  std::vector<double> Values() const override {
+  Snapshot Save() override {
+    PayDues();
+    return Snapshot::Of(turn_, due_to_own_.Download(device_));
+  }
+
+  void Restore(const Snapshot& snapshot) override {
+    turn_ = Unpack<Turn>(snapshot.shared);
+    due_to_own_ = {device_, snapshot.ByVertex<std::uint64_t>()};
+  }
+
+  Columns Values() const override {
     const std::vector<std::uint64_t> arcs = due_to_own_.Download(device_);
     std::vector<double> values;
     for (const std::uint64_t degree : degree_.Download(device_)) {
       const auto pairs = static_cast<double>(degree * (degree - 1));
       values.push_back(degree < 2 ? 0 : static_cast<double>(arcs[values.size()]) / pairs);
     }
-    return values;
+    return OneColumn({std::move(values)});
   }
 
  private:
   Lists own() const { return {first_, items_}; }
+
+  void PayDues() {
+    AddAtOwners(shard_.halo, DueToHalo(device_, place_, due_to_item_, list_of_.size()),
+                due_to_own_);
+    due_to_item_ = Filled<Index>(device_, items_.size(), 0);
+  }
 
   // Enough that a rank borrows about as much at a time as it owns, and that a round is short. Each
   // also passes over all lists, so they must not be too many.
@@ -219,7 +234,7 @@ class Triangles final : public Program {
   const Shard& shard_;
   Device& device_;
   const Array<Index> degree_;  // By own vertex: its distinct neighbours.
-  const Array<std::uint64_t> due_to_own_;
+  Array<std::uint64_t> due_to_own_;
   Worklist wanted_;
   const Array<Index> list_of_;  // By vertex of the halo: which of the borrowed lists is its.
   Array<Index> size_;           // Of the list of each own vertex.
@@ -231,8 +246,8 @@ class Triangles final : public Program {
   Turn turn_;
 };
 
-Outline OutlineOf(const GraphInfo& graph, const Settings&) {
-  return PartitionedOutline(graph, 64, 10);
+PlanEstimate EstimateOf(const GraphInfo& graph, const Settings&) {
+  return PartitionedEstimate(graph, /*version=*/1, 64, 10);
 }
 
 }  // namespace
@@ -240,9 +255,9 @@ Outline OutlineOf(const GraphInfo& graph, const Settings&) {
 Algorithm Clustering(ThisSystem) {
   return {.name = "clustering",
           .summary = "For each vertex, the share of the possible arcs among its neighbours",
-          .column = "clustering",
+          .tables = {{RowKind::kVertices, {{"clustering"}}}},
           .weights = WeightUse::kNone,
-          .outline = OutlineOf,
+          .estimate = EstimateOf,
           .plan = PartitionedPlan{Start<Triangles>}};
 }
 

@@ -94,10 +94,12 @@ class Hooking final : public Program {
     return {.is_done = true};
   }
 
-  std::vector<double> Values() const override {
-    const std::vector<Index> numbers = number_.Download(device_);
-    return {numbers.begin(), numbers.end()};
+  Snapshot Save() override { return Snapshot::Of(true, parent_.Download(device_)); }
+  void Restore(const Snapshot& snapshot) override {
+    parent_ = {device_, snapshot.ByVertex<VertexId>()};
   }
+
+  Columns Values() const override { return OneColumn(IntegersOf(number_.Download(device_))); }
 
  private:
   // By now the parent of each vertex is the first of its component.
@@ -112,20 +114,22 @@ class Hooking final : public Program {
   const Shard& shard_;
   Device& device_;
   const Array<Index> set_;
-  const Array<VertexId> parent_;  // By own vertex: one of its component, and no later.
+  Array<VertexId> parent_;  // By own vertex: one of its component, and no later.
   Array<Index> number_;
 };
 
-Outline OutlineOf(const GraphInfo& graph, const Settings&) { return PartitionedOutline(graph, 56); }
+PlanEstimate EstimateOf(const GraphInfo& graph, const Settings&) {
+  return PartitionedEstimate(graph, /*version=*/1, 56);
+}
 
 }  // namespace
 
 Algorithm Components(ThisSystem) {
   return {.name = "components",
           .summary = "For each vertex, its weak component, numbered from 0 in vertex order",
-          .column = "component",
+          .tables = {{RowKind::kVertices, {{"component", ColumnKind::kInteger}}}},
           .weights = WeightUse::kNone,
-          .outline = OutlineOf,
+          .estimate = EstimateOf,
           .plan = PartitionedPlan{Start<Hooking>}};
 }
 

@@ -11,6 +11,10 @@
 namespace edgewise::distances {
 namespace {
 
+constexpr Option<OptionType::kVertex> kSource({.name = "source",
+                                               .help = "The vertex to start from",
+                                               .required = true});
+
 // A metric keeps distances as unsigned integers that are ordered as they are.
 
 struct Hops {
@@ -70,18 +74,21 @@ std::uint64_t Nearest(Device& device, DeviceSpan<Index> frontier, DeviceSpan<Bit
       device, frontier.size(), [=] EDGEWISE_DEVICE(Index i) { return distance[frontier[i]]; }));
 }
 
+void Reopen(DeviceSpan<Index> vertices, Worklist::Inlet open) {
+  ForEach(vertices.size(), [=] EDGEWISE_DEVICE(Index i) { open.Add(vertices[i]); });
+}
+
 template <typename Metric>
-class Search final : public Program {
+class Search : public Program {
  public:
-  Search(const Shard& shard, const Briefing& briefing, double unreached_value)
+  Search(const Shard& shard, const Briefing& briefing)
       : shard_(shard),
         device_(shard.device()),
-        unreached_value_(unreached_value),
         distance_(Filled(device_, shard.owners.own_count(), kUnreached)),
         offer_(Filled(device_, shard.halo.vertices.size(), kUnreached)),
         open_(device_, distance_.size()),
         lowered_(device_, offer_.size()) {
-    const auto source = briefing.settings.Get<Settings::VertexSet>("source");
+    const auto source = briefing.settings[kSource];
     if (source.front() - shard.owners.first_own() < distance_.size())
       Take({device_, source}, Filled<Bits>(device_, 1, 0));
   }
@@ -107,19 +114,47 @@ class Search final : public Program {
     return {.estimate = visits_ / shard_.owners.vertex_count()};
   }
 
-  std::vector<double> Values() const override {
+  // The offers need no saving: without them, owners are only told again what they know.
+  Snapshot Save() override {
+    const Array<Index> open = open_.Take();
+    Reopen(open, open_.inlet());
+    std::vector<Saved> vertices;
+    for (const Bits bits : distance_.Download(device_)) vertices.push_back({bits, 0});
+    for (const Index v : open.Download(device_)) vertices[v].is_open = 1;
+    return Snapshot::Of(visits_, vertices);
+  }
+
+  void Restore(const Snapshot& snapshot) override {
+    visits_ = Unpack<double>(snapshot.shared);
+    std::vector<Bits> distances;
+    std::vector<Index> open;
+    for (const Saved vertex : snapshot.ByVertex<Saved>()) {
+      if (vertex.is_open != 0) open.push_back(static_cast<Index>(distances.size()));
+      distances.push_back(vertex.distance);
+    }
+    distance_ = {device_, std::move(distances)};
+    open_.Take();
+    Reopen(Array(device_, std::move(open)), open_.inlet());
+  }
+
+  Columns Values() const override {
     const DecimalUnit unit(shard_.weighting.exponent);
     std::vector<double> values;
     for (const Bits bits : distance_.Download(device_)) {
-      values.push_back(bits == kUnreached ? unreached_value_ : Metric::Value(bits, unit));
+      values.push_back(bits == kUnreached ? HUGE_VAL : Metric::Value(bits, unit));
       if (bits != kUnreached && std::isinf(values.back()))
         Reject("a distance passes 1e308; scale the weights down");
     }
-    return values;
+    return OneColumn({std::move(values)});
   }
 
  private:
   using Bits = typename Metric::Bits;
+
+  struct Saved {
+    Bits distance;
+    Bits is_open;
+  };
 
   struct Outlook {
     std::uint64_t nearest;
@@ -135,7 +170,6 @@ class Search final : public Program {
 
   const Shard& shard_;
   Device& device_;
-  const double unreached_value_;
   Array<Bits> distance_;  // By own vertex.
   Array<Bits> offer_;     // By vertex of the halo: the least that its owner has been told.
   Worklist open_;         // Own vertices whose arcs have yet to be followed.
@@ -143,43 +177,53 @@ class Search final : public Program {
   double visits_ = 0;
 };
 
-std::unique_ptr<Program> StartBfs(const Shard& shard, const Briefing& briefing) {
-  return std::make_unique<Search<Hops>>(shard, briefing, std::numeric_limits<double>::quiet_NaN());
-}
+// Whole numbers, and none where there is no way.
+class DepthSearch final : public Search<Hops> {
+ public:
+  using Search::Search;
+
+  Columns Values() const override {
+    const Columns hops = Search::Values();
+    const TypedColumn::Doubles& distance = hops.front().doubles();
+    TypedColumn::Integers depths;
+    for (const double one : distance)
+      depths.push_back(std::isinf(one) ? 0 : static_cast<std::int64_t>(one));
+    TypedColumn column{std::move(depths)};
+    MarkRows(column, [&](std::size_t v) { return !std::isinf(distance[v]); });
+    return OneColumn(std::move(column));
+  }
+};
 
 std::unique_ptr<Program> StartSssp(const Shard& shard, const Briefing& briefing) {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
   if (shard.weighting.kind == WeightKind::kExact)
-    return std::make_unique<Search<ExactLengths>>(shard, briefing, kInfinity);
+    return Start<Search<ExactLengths>>(shard, briefing);
   if (shard.weighting.kind == WeightKind::kRounded)
-    return std::make_unique<Search<RoundedLengths>>(shard, briefing, kInfinity);
-  return std::make_unique<Search<Hops>>(shard, briefing, kInfinity);
+    return Start<Search<RoundedLengths>>(shard, briefing);
+  return Start<Search<Hops>>(shard, briefing);
 }
 
-OptionSpec Source() {
-  return {.info = {"source", OptionType::kVertex, "The vertex to start from"}, .is_required = true};
+PlanEstimate EstimateOf(const GraphInfo& graph, const Settings&) {
+  return PartitionedEstimate(graph, /*version=*/1, 56);
 }
-
-Outline OutlineOf(const GraphInfo& graph, const Settings&) { return PartitionedOutline(graph, 56); }
 
 }  // namespace
 
 Algorithm Bfs(ThisSystem) {
   return {.name = "bfs",
           .summary = "For each vertex, the fewest edges from the source; empty if there is no way",
-          .column = "depth",
+          .tables = {{RowKind::kVertices, {{"depth", ColumnKind::kInteger}}}},
           .weights = WeightUse::kNone,
-          .options = {Source()},
-          .outline = OutlineOf,
-          .plan = PartitionedPlan{StartBfs}};
+          .options = {kSource},
+          .estimate = EstimateOf,
+          .plan = PartitionedPlan{Start<DepthSearch>}};
 }
 
 Algorithm Sssp(ThisSystem) {
   return {.name = "sssp",
           .summary = "For each vertex, the least weight from the source; inf if there is no way",
-          .column = "distance",
-          .options = {Source()},
-          .outline = OutlineOf,
+          .tables = {{RowKind::kVertices, {{"distance"}}}},
+          .options = {kSource},
+          .estimate = EstimateOf,
           .plan = PartitionedPlan{StartSssp}};
 }
 

@@ -6,7 +6,9 @@
 namespace edgewise::label_propagation {
 namespace {
 
-constexpr std::int64_t kDefaultIterations = 10;
+constexpr Option<OptionType::kInteger> kIterations({.name = "iterations",
+                                                    .help = "Stop after this many iterations",
+                                                    .fallback = 10});
 
 // Each vertex counts in a hash table of its own, with two of these for each arc.
 struct Votes {
@@ -51,7 +53,7 @@ class Propagation final : public Program {
   Propagation(const Shard& shard, const Briefing& briefing)
       : shard_(shard),
         device_(shard.device()),
-        iterations_(briefing.settings.Get("iterations", kDefaultIterations)),
+        iterations_(briefing.settings[kIterations]),
         vertex_of_(briefing.id_order.size()),
         tables_(device_, kSlotsPerArc * shard.far.size()) {
     const auto own = briefing.id_order.begin() + shard.owners.first_own();
@@ -68,10 +70,16 @@ class Propagation final : public Program {
             static_cast<double>(done_) / static_cast<double>(iterations_)};
   }
 
-  std::vector<double> Values() const override {
-    std::vector<double> vertices;
+  Snapshot Save() override { return Snapshot::Of(done_, label_.Download(device_)); }
+  void Restore(const Snapshot& snapshot) override {
+    done_ = Unpack<std::int64_t>(snapshot.shared);
+    label_ = {device_, snapshot.ByVertex<Index>()};
+  }
+
+  Columns Values() const override {
+    TypedColumn::Integers vertices;
     for (const Index label : label_.Download(device_)) vertices.push_back(vertex_of_[label]);
-    return vertices;
+    return OneColumn({std::move(vertices)});
   }
 
  private:
@@ -84,8 +92,8 @@ class Propagation final : public Program {
   std::int64_t done_ = 0;
 };
 
-Outline OutlineOf(const GraphInfo& graph, const Settings&) {
-  return PartitionedOutline(graph, 40, kSlotsPerArc * sizeof(Votes));
+PlanEstimate EstimateOf(const GraphInfo& graph, const Settings&) {
+  return PartitionedEstimate(graph, /*version=*/1, 40, kSlotsPerArc * sizeof(Votes));
 }
 
 }  // namespace
@@ -93,12 +101,10 @@ Outline OutlineOf(const GraphInfo& graph, const Settings&) {
 Algorithm LabelPropagation(ThisSystem) {
   return {.name = "label-propagation",
           .summary = "For each vertex, its community, named after one of the vertices",
-          .column = "community",
-          .values = ValueKind::kVertices,
+          .tables = {{RowKind::kVertices, {{"community", ColumnKind::kVertex}}}},
           .weights = WeightUse::kNone,
-          .options = {{.info = {"iterations", OptionType::kInteger,
-                                "Stop after this many iterations (default 10)"}}},
-          .outline = OutlineOf,
+          .options = {kIterations},
+          .estimate = EstimateOf,
           .plan = PartitionedPlan{.start = Start<Propagation>, .wants_id_order = true}};
 }
 

@@ -18,16 +18,8 @@ constexpr std::uint32_t kMostTasks = 1U << 14U;
 
 }  // namespace
 
-OptionSpec BatchWidthOption() {
-  return {.info = {"batch-width", OptionType::kInteger,
-                   "Sources searched at once; 8 or 1 need less memory than 32"},
-          .least = 1,
-          .most = kMaxLanes};
-}
-
 std::uint32_t BatchWidth(VertexId source_count, const Settings& settings) {
-  if (const auto* chosen = settings.Find<std::int64_t>("batch-width"))
-    return static_cast<std::uint32_t>(*chosen);
+  if (const auto* chosen = settings.Find(kBatchWidth)) return static_cast<std::uint32_t>(*chosen);
   for (const std::uint32_t width : {kMaxLanes, 8U}) {
     if (source_count >= kLeastBatches * width) return width;
   }

@@ -10,7 +10,11 @@
 
 namespace edgewise {
 
-OptionSpec BatchWidthOption();
+inline constexpr Option<OptionType::kInteger> kBatchWidth(
+    {.name = "batch-width",
+     .help = "Sources searched at once; 8 or 1 need less memory than 32",
+     .least = 1,
+     .most = kMaxLanes});
 
 // What that option says, or else what suits so many sources.
 std::uint32_t BatchWidth(VertexId source_count, const Settings& settings);

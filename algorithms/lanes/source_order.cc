@@ -16,15 +16,15 @@ constexpr std::ptrdiff_t kMostVerticesPerSource = 8;
 
 }  // namespace
 
-SourceOrder OrderSources(std::span<const Edge> edges, bool directed, std::vector<bool> is_source,
-                         std::uint32_t width, bool may_narrow) {
+SourceOrder OrderSources(std::span<const Edge> edges, bool directed, const Csr& neighbours,
+                         std::vector<bool> is_source, std::uint32_t width, bool may_narrow) {
   const auto n = static_cast<VertexId>(is_source.size());
-  const Csr neighbours = BuildCsr(n, edges, /*directed=*/false);
   std::vector<bool> has_way_out(n);
-  for (const Edge edge : edges) {
-    if (edge.is_loop()) continue;
-    has_way_out[edge.source] = true;
-    if (!directed) has_way_out[edge.target] = true;
+  if (directed) {
+    for (const Edge edge : edges)
+      has_way_out[edge.source] = has_way_out[edge.source] || !edge.is_loop();
+  } else {
+    for (VertexId v = 0; v < n; ++v) has_way_out[v] = neighbours.degree(v) > 0;
   }
   for (VertexId v = 0; v < n; ++v) is_source[v] = is_source[v] && has_way_out[v];
 

@@ -18,7 +18,8 @@ struct SourceOrder {
 };
 
 // A vertex with no way out starts no path, and is left out of the sources.
-SourceOrder OrderSources(std::span<const Edge> edges, bool directed, std::vector<bool> is_source,
-                         std::uint32_t width, bool may_narrow = false);
+// `neighbours` has the edges both ways.
+SourceOrder OrderSources(std::span<const Edge> edges, bool directed, const Csr& neighbours,
+                         std::vector<bool> is_source, std::uint32_t width, bool may_narrow = false);
 
 }  // namespace edgewise

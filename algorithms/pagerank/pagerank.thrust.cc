@@ -1,5 +1,7 @@
 #include "algorithms/pagerank/pagerank.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "algorithms/partitioned/halo.h"
@@ -8,8 +10,38 @@
 namespace edgewise::pagerank {
 namespace {
 
-constexpr double kDefaultDamping = 0.85;
-constexpr double kDefaultTolerance = 1e-10;
+constexpr std::array<OptionSpec::Field, 2> kVertexAndWeight = {{{"vertex", true}, {"weight"}}};
+
+constexpr Option<OptionType::kNumber> kDamping(
+    {.name = "damping", .help = "The chance that the walk goes on", .fallback = 0.85, .most = 1});
+constexpr Option<OptionType::kNumber> kTolerance(
+    {.name = "tolerance",
+     .help = "Stop once all ranks together change by less",
+     .fallback = 1e-10,
+     .least = 1e-18,
+     .most = 1});
+constexpr Option<OptionType::kInteger> kIterations({.name = "iterations",
+                                                    .help = "Stop after this many iterations",
+                                                    .excludes = {kTolerance.name}});
+constexpr Option<OptionType::kTable> kPersonalization(
+    {.name = "personalization",
+     .help = "Jump to these vertices, by their weights, instead of to any",
+     .columns = kVertexAndWeight});
+
+// By own vertex: the share of all jumps that land on it. Rows of one vertex add up.
+std::vector<double> LandingsOf(const Settings::Rows& rows, const Owners& owners) {
+  const std::vector<double>& weights = rows.numbers.front();
+  const double heaviest = weights.empty() ? 0 : std::ranges::max(weights);
+  if (heaviest == 0) Reject("--personalization gives no vertex of the graph a weight above 0");
+  double total = 0;
+  for (const double weight : weights) total += weight / heaviest;
+  std::vector<double> shares(owners.own_count());
+  for (std::size_t row = 0; const VertexId v : rows.vertices.front()) {
+    const double share = weights[row++] / heaviest / total;
+    if (v - owners.first_own() < shares.size()) shares[v - owners.first_own()] += share;
+  }
+  return shares;
+}
 
 // The weight that leaves a vertex is `heaviest` x `total`. Neither can overflow.
 struct Outflow {
@@ -59,7 +91,7 @@ Array<double> RanksOfSinks(Device& device, DeviceSpan<double> rank, DeviceSpan<O
 }
 
 Array<double> Pull(Device& device, Arcs arcs, DeviceSpan<double> weight, DeviceSpan<double> share,
-                   double damping, double base) {
+                   double damping, double jumps, DeviceSpan<double> landing, double n) {
   return Tabulate<double>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
     double sum = 0;
     if (weight.size() == 0) {
@@ -67,7 +99,7 @@ Array<double> Pull(Device& device, Arcs arcs, DeviceSpan<double> weight, DeviceS
     } else {
       for (const Index arc : arcs.In(v)) sum += share[arcs.far[arc]] * weight[arc];
     }
-    return base + damping * sum;
+    return (landing.size() == 0 ? jumps / n : jumps * landing[v]) + damping * sum;
   });
 }
 
@@ -81,12 +113,15 @@ class PowerIteration final : public Program {
   PowerIteration(const Shard& shard, const Briefing& briefing)
       : shard_(shard),
         device_(shard.device()),
-        damping_(briefing.settings.Get("damping", kDefaultDamping)),
-        tolerance_(briefing.settings.Get("tolerance", kDefaultTolerance)),
-        iterations_(briefing.settings.Get<std::int64_t>("iterations", kUntilSettled)),
+        damping_(briefing.settings[kDamping]),
+        tolerance_(briefing.settings[kTolerance]),
+        iterations_(briefing.settings.Find(kIterations) != nullptr ? briefing.settings[kIterations]
+                                                                   : kUntilSettled),
         n_(std::max<VertexId>(shard.owners.vertex_count(), 1)),
         out_(OutflowsOf(device_, shard.arcs(), shard.weighting.kind)),
         rank_(Filled(device_, out_.size(), 1 / n_)) {
+    if (const Settings::Rows* const rows = briefing.settings.Find(kPersonalization))
+      landing_ = {device_, LandingsOf(*rows, shard.owners)};
     if (shard.weighting.kind == WeightKind::kNone) return;
     weight_ = RelativeWeights(device_, shard.arcs(), Read(device_, shard.halo, out_),
                               shard.weighting.kind == WeightKind::kExact);
@@ -98,7 +133,7 @@ class PowerIteration final : public Program {
     const Array<double> before = rank_;
     rank_ = Pull(device_, shard_.arcs(), weight_,
                  Read(device_, shard_.halo, Shares(device_, before, out_)), damping_,
-                 (1 - damping_ + damping_ * of_sinks) / n_);
+                 1 - damping_ + damping_ * of_sinks, landing_, n_);
     ++done_;
     if (iterations_ != kUntilSettled)
       return {done_ == iterations_, static_cast<double>(done_) / static_cast<double>(iterations_)};
@@ -109,9 +144,22 @@ class PowerIteration final : public Program {
     return {change_ < tolerance_, std::log(change_ / 2) / std::log(tolerance_ / 2)};
   }
 
-  std::vector<double> Values() const override { return rank_.Download(device_); }
+  Snapshot Save() override { return Snapshot::Of(Saved{done_, change_}, rank_.Download(device_)); }
+  void Restore(const Snapshot& snapshot) override {
+    const auto saved = Unpack<Saved>(snapshot.shared);
+    done_ = saved.done;
+    change_ = saved.change;
+    rank_ = {device_, snapshot.ByVertex<double>()};
+  }
+
+  Columns Values() const override { return OneColumn({rank_.Download(device_)}); }
 
  private:
+  struct Saved {
+    std::int64_t done;
+    double change;
+  };
+
   static constexpr std::int64_t kUntilSettled = -1;
 
   const Shard& shard_;
@@ -122,38 +170,29 @@ class PowerIteration final : public Program {
   const double n_;
   const Array<Outflow> out_;
   Array<double> weight_;
+  Array<double> landing_;  // Empty if the walk jumps to any vertex.
   Array<double> rank_;
   std::int64_t done_ = 0;
   double change_ = 2;
 };
 
-Outline OutlineOf(const GraphInfo& graph, const Settings& settings) {
-  if (settings.Get("damping", kDefaultDamping) == 1 &&
-      settings.Find<std::int64_t>("iterations") == nullptr) {
+PlanEstimate EstimateOf(const GraphInfo& graph, const Settings& settings) {
+  if (settings[kDamping] == 1 && settings.Find(kIterations) == nullptr) {
     Reject("with --damping 1 the ranks may never settle; lower it, or give --iterations");
   }
-  return PartitionedOutline(graph, 56, graph.weights == WeightKind::kNone ? 0 : 8);
+  return PartitionedEstimate(graph, /*version=*/1, 56, graph.weights == WeightKind::kNone ? 0 : 8);
 }
 
 }  // namespace
 
 Algorithm PageRank(ThisSystem) {
-  using enum OptionType;
-  return {
-      .name = "pagerank",
-      .summary = "For each vertex, the share of its time that a random walk spends there",
-      .column = "pagerank",
-      .weights = WeightUse::kStrengths,
-      .options = {{.info = {"damping", kNumber, "The chance that the walk goes on (default 0.85)"},
-                   .most = 1},
-                  {.info = {"iterations", kInteger, "Stop after this many iterations"},
-                   .excludes = {"tolerance"}},
-                  {.info = {"tolerance", kNumber,
-                            "Stop once all ranks together change by less (default 1e-10)"},
-                   .least = 1e-18,
-                   .most = 1}},
-      .outline = OutlineOf,
-      .plan = PartitionedPlan{Start<PowerIteration>}};
+  return {.name = "pagerank",
+          .summary = "For each vertex, the share of its time that a random walk spends there",
+          .tables = {{RowKind::kVertices, {{"pagerank"}}}},
+          .weights = WeightUse::kStrengths,
+          .options = {kDamping, kIterations, kTolerance, kPersonalization},
+          .estimate = EstimateOf,
+          .plan = PartitionedPlan{Start<PowerIteration>}};
 }
 
 }  // namespace edgewise::pagerank

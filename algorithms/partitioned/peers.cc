@@ -31,4 +31,19 @@ Routing::Routing(const Peers& peers, Offsets outgoing)
   std::partial_sum(counts.begin(), counts.end(), incoming_.begin() + 1);
 }
 
+std::vector<Buffer> Collect(const Peers& peers, Bytes own, Rank root) {
+  Offsets outgoing(Raw(root) + 1, 0);
+  outgoing.resize(peers.size() + 1, own.size());
+  const Routing routing(peers, outgoing);
+  const Array<std::byte> arrived = routing.Forward(Array(peers.device(), std::move(own)));
+  if (peers.rank() != Raw(root)) return {};
+
+  const Buffer all = peers.device().ToHost(arrived.buffer());
+  const Offsets& first = routing.incoming();
+  std::vector<Buffer> parts(peers.size());
+  for (std::uint32_t rank = 0; rank < peers.size(); ++rank)
+    parts[rank] = all.Slice(first[rank], first[rank + 1] - first[rank]);
+  return parts;
+}
+
 }  // namespace edgewise

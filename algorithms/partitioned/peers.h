@@ -83,12 +83,7 @@ class Routing {
   Offsets incoming_;
 };
 
-// The items of all ranks, end to end, on `root`. The others get none.
-template <typename T>
-Array<T> Collect(const Peers& peers, const Array<T>& items, Rank root) {
-  Offsets outgoing(Raw(root) + 1, 0);
-  outgoing.resize(peers.size() + 1, items.size());
-  return Routing(peers, outgoing).Forward(items);
-}
+// What each rank gives, by rank, on `root` and in its host's memory. The others get nothing.
+std::vector<Buffer> Collect(const Peers& peers, Bytes own, Rank root);
 
 }  // namespace edgewise

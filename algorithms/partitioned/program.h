@@ -1,6 +1,7 @@
 // What a partitioned algorithm is to the framework: rounds, which all workers run together.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <stop_token>
@@ -26,18 +27,45 @@ class Rounds {
   virtual Progress Round() = 0;
 };
 
-class Program : public Rounds {
- public:
-  // Once it is done: a number for each own vertex. It must not talk to its peers.
-  virtual std::vector<double> Values() const = 0;
+// Where a program stands between two rounds, in terms that suit any number of ranks.
+struct Snapshot {
+  // Both types are trivially copyable, and have no padding.
+  template <typename Shared, typename Item>
+  static Snapshot Of(const Shared& shared, const std::vector<Item>& by_vertex) {
+    const std::span<const std::byte> bytes = std::as_bytes(std::span(by_vertex));
+    return {Pack(shared), {bytes.begin(), bytes.end()}};
+  }
+
+  template <typename Item>
+  std::vector<Item> ByVertex() const {
+    std::vector<Item> items(by_vertex.size() / sizeof(Item));
+    std::ranges::copy(by_vertex, std::as_writable_bytes(std::span(items)).begin());
+    return items;
+  }
+
+  Bytes shared;     // The same on all ranks. Empty if there is no snapshot.
+  Bytes by_vertex;  // A program sees those of its own vertices.
+
+  static auto Fields(auto& self) { return std::tie(self.shared, self.by_vertex); }
 };
 
-// What every worker is told of a partitioned step.
+class Program : public Rounds {
+ public:
+  // Until it is done. All ranks call it together, and then go on.
+  virtual Snapshot Save() = 0;
+  // Before the first round. It must then come to the same values as if it had never stopped.
+  virtual void Restore(const Snapshot& snapshot) = 0;
+  // Once it is done: a row for each own vertex. It must not talk to its peers.
+  virtual Columns Values() const = 0;
+};
+
+// What every worker is told of a partitioned stage.
 struct Briefing {
   Settings settings;
   std::vector<Index> id_order;  // If the plan wants it, by vertex: its place when ids are sorted.
+  Snapshot checkpoint;          // Of all vertices.
 
-  static auto Fields(auto& self) { return std::tie(self.settings, self.id_order); }
+  static auto Fields(auto& self) { return std::tie(self.settings, self.id_order, self.checkpoint); }
 };
 
 // The plan's `start`, for a program that is made from those two arguments.
@@ -56,8 +84,9 @@ class ShardBuilder : public Rounds {
 std::unique_ptr<ShardBuilder> NewShardBuilder(OnHost, const Peers& peers, EdgeList partition);
 std::unique_ptr<ShardBuilder> NewShardBuilder(OnCuda, const Peers& peers, EdgeList partition);
 
-// The outline of a step whose program keeps this many bytes for each vertex and for each arc.
-Outline PartitionedOutline(const GraphInfo& graph, std::uint64_t vertex_bytes,
-                           std::uint64_t arc_bytes = 0);
+// For a program that keeps this many bytes for each vertex and for each arc. Raise its version with
+// any change to what its snapshot means.
+PlanEstimate PartitionedEstimate(const GraphInfo& graph, int version, std::uint64_t vertex_bytes,
+                                 std::uint64_t arc_bytes = 0);
 
 }  // namespace edgewise

@@ -15,16 +15,24 @@ namespace {
 
 constexpr double kNearlyDone = 0.99;
 
+Snapshot OwnPart(const Snapshot& whole, const Owners& owners) {
+  const std::size_t width = whole.by_vertex.size() / std::max(owners.vertex_count(), 1U);
+  const auto own =
+      std::span(whole.by_vertex).subspan(width * owners.first_own(), width * owners.own_count());
+  return {whole.shared, {own.begin(), own.end()}};
+}
+
 }  // namespace
 
-Outline PartitionedOutline(const GraphInfo& graph, std::uint64_t vertex_bytes,
-                           std::uint64_t arc_bytes) {
+PlanEstimate PartitionedEstimate(const GraphInfo& graph, int version, std::uint64_t vertex_bytes,
+                                 std::uint64_t arc_bytes) {
   const std::uint64_t weight = graph.weights == WeightKind::kNone ? 0 : 8;
   const std::uint64_t partition = (8 + weight) * graph.edges;
   // The shard's arcs are sorted, and the program starts only after that.
   const std::uint64_t arc = std::max(2 * (8 + weight), 4 + weight + arc_bytes);
   // At worst, a halo holds every vertex.
-  return {.memory = {.shared = (20 + vertex_bytes) * graph.vertices,
+  return {.version = fmt::format("version {}", version),
+          .memory = {.shared = (20 + vertex_bytes) * graph.vertices,
                      .spread = partition + 2 * graph.edges * arc}};
 }
 
@@ -59,9 +67,13 @@ std::unique_ptr<ShardBuilder> RoundLoop::StartShard(EdgeList partition) {
 
 std::unique_ptr<Program> RoundLoop::Start(std::string_view algorithm, const Shard& shard,
                                           const Briefing& briefing) {
-  const auto& plan = std::get<PartitionedPlan>(FindAlgorithm(algorithm, peers_.device()).plan);
+  const auto& plan = std::get<PartitionedPlan>(FindStage(algorithm, peers_.device()).plan);
   std::unique_ptr<Program> program;
-  OnDevice([&] { program = plan.start(shard, briefing); });
+  OnDevice([&] {
+    program = plan.start(shard, briefing);
+    if (!briefing.checkpoint.shared.empty())
+      program->Restore(OwnPart(briefing.checkpoint, shard.owners));
+  });
   return program;
 }
 
@@ -79,20 +91,26 @@ double RoundLoop::RunStretch(Rounds& rounds, Duration time, const std::stop_toke
   return progress.is_done ? 1 : std::clamp(progress.estimate, 0.0, kNearlyDone);
 }
 
-Array<double> RoundLoop::ValuesOf(const Program& program) {
-  std::vector<double> values;
-  OnDevice([&] { values = program.Values(); });
-  return {peers_.device(), std::move(values)};
+Snapshot RoundLoop::Save(Program& program) {
+  Snapshot snapshot;
+  OnDevice([&] { snapshot = program.Save(); });
+  return snapshot;
 }
 
-std::vector<double> RoundLoop::RunStep(std::string_view algorithm, EdgeList partition,
-                                       const Briefing& briefing) {
+Columns RoundLoop::ValuesOf(const Program& program) {
+  Columns values;
+  OnDevice([&] { values = program.Values(); });
+  return values;
+}
+
+Columns RoundLoop::RunStage(std::string_view algorithm, EdgeList partition,
+                            const Briefing& briefing) {
   const std::unique_ptr<ShardBuilder> builder = StartShard(std::move(partition));
   RunStretch(*builder, Duration::max(), {});
   const Shard shard = builder->TakeShard();
   const std::unique_ptr<Program> program = Start(algorithm, shard, briefing);
   RunStretch(*program, Duration::max(), {});
-  return ValuesOf(*program).Download(peers_.device());
+  return ValuesOf(*program);
 }
 
 }  // namespace edgewise

@@ -1,4 +1,4 @@
-// Runs the rounds of partitioned steps on one worker.
+// Runs the rounds of partitioned stages on one worker.
 #pragma once
 
 #include <functional>
@@ -18,18 +18,18 @@ class RoundLoop {
   ~RoundLoop();
 
   std::unique_ptr<ShardBuilder> StartShard(EdgeList partition);
-  // The shard must outlive the program.
+  // From the briefing's checkpoint, if it has one. The shard must outlive the program.
   std::unique_ptr<Program> Start(std::string_view algorithm, const Shard& shard,
                                  const Briefing& briefing);
 
   // Runs at least one round, and goes on until some rank is past `time` or was stopped. Returns 1
   // when they are done, and else less.
   double RunStretch(Rounds& rounds, Duration time, const std::stop_token& stop);
-  Array<double> ValuesOf(const Program& program);
+  Snapshot Save(Program& program);
+  Columns ValuesOf(const Program& program);
 
-  // A whole step, with nothing else to take turns with. Returns the values of the own vertices.
-  std::vector<double> RunStep(std::string_view algorithm, EdgeList partition,
-                              const Briefing& briefing);
+  // A whole stage, with nothing else to take turns with. Returns the values of the own vertices.
+  Columns RunStage(std::string_view algorithm, EdgeList partition, const Briefing& briefing);
 
  private:
   struct Threads;

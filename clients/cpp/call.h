@@ -3,33 +3,30 @@
 
 #include <functional>
 #include <memory>
-#include <optional>
+#include <stop_token>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "edgewise/v1/edgewise.grpc.pb.h"
 #include "protocol/api_codec.h"
 #include "protocol/job_codec.h"
 #include "protocol/rpc.h"
+#include "protocol/table_codec.h"
 
-namespace edgewise {
+namespace edgewise::client {
 
 using Stub = v1::Edgewise::Stub;
 
 // One call, in each of the shapes that the API has.
 class Call {
  public:
-  Call(const Channel& channel, const std::function<void()>& answered)
-      : channel_(channel), answered_(answered), stub_(channel.grpc) {
-    Authorize(context_, channel);
-  }
+  Call(const Channel& channel, const std::function<void()>& answered, const std::stop_token& stop)
+      : channel_(channel), answered_(answered), stub_(channel.grpc), call_(channel, stop) {}
 
   template <typename Request, typename Response>
   Response Ask(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
                const Request& request) {
     Response response;
-    CheckCall((stub_.*method)(&context_, request, &response), channel_);
+    CheckCall((stub_.*method)(&call_.context, request, &response), channel_);
     return response;
   }
 
@@ -39,7 +36,7 @@ class Call {
                                                                              Response*),
                 const auto& write) {
     Response response;
-    const auto writer = (stub_.*method)(&context_, &response);
+    const auto writer = (stub_.*method)(&call_.context, &response);
     write(SinkOf<Request>(*writer));
     writer->WritesDone();
     CheckCall(writer->Finish(), channel_);
@@ -51,7 +48,7 @@ class Call {
   void Listen(std::unique_ptr<grpc::ClientReader<Response>> (Stub::*method)(grpc::ClientContext*,
                                                                             const Request&),
               const Request& request, const auto& take) {
-    const auto reader = (stub_.*method)(&context_, request);
+    const auto reader = (stub_.*method)(&call_.context, request);
     for (google::protobuf::Arena arena;; arena.Reset()) {
       auto* const response = google::protobuf::Arena::CreateMessage<Response>(&arena);
       if (!reader->Read(response)) break;
@@ -62,7 +59,7 @@ class Call {
   }
 
   std::string Explain(const Job& job, ExplainFormat format) {
-    const auto stream = stub_.ExplainJob(&context_);
+    const auto stream = stub_.ExplainJob(&call_.context);
     WriteJob(job, format, SinkOf<v1::JobRequest>(*stream));
     stream->WritesDone();
     std::string text;
@@ -75,34 +72,7 @@ class Call {
   const Channel& channel_;
   const std::function<void()>& answered_;
   Stub stub_;
-  grpc::ClientContext context_;
+  StoppableCall call_;
 };
 
-// Each takes a Client's connection, and returns what `make` returns for a Call on it.
-
-auto Once(const auto& connection, const auto& make) {
-  std::optional<decltype(make(std::declval<Call>()))> result;
-  connection->Once([&](const Channel& channel, const auto& answered) {
-    result = make(Call(channel, answered));
-  });
-  return std::move(*result);
-}
-
-auto Persist(const auto& connection, const auto& make) {
-  std::optional<decltype(make(std::declval<Call>()))> result;
-  connection->Persist([&](const Channel& channel, const auto& answered) {
-    result = make(Call(channel, answered));
-  });
-  return std::move(*result);
-}
-
-template <typename Item>
-std::vector<Item> List(const auto& connection, auto method) {
-  return Persist(connection, [&](Call&& call) {
-    std::vector<Item> items;
-    call.Listen(method, {}, [&](Item item) { items.push_back(std::move(item)); });
-    return items;
-  });
-}
-
-}  // namespace edgewise
+}  // namespace edgewise::client

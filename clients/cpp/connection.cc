@@ -4,25 +4,23 @@
 #include <utility>
 
 #include "common/backoff.h"
+#include "common/errors.h"
 #include "protocol/no_answer.h"
 
-namespace edgewise {
+namespace edgewise::client {
 
-Client::Connection::Connection(Dialer dial, Duration patience,
-                               std::function<void(const Error&)> on_retry,
-                               std::shared_ptr<const void> server)
+Connection::Connection(Dialer dial, Duration patience, std::function<void(const Error&)> on_retry)
     : dial_(std::move(dial)),
       patience_(patience),
       on_retry_(std::move(on_retry)),
-      server_(std::move(server)),
       channel_(dial_()) {}
 
-bool Client::Connection::has_answered() const {
+bool Connection::has_answered() const {
   const std::scoped_lock lock(mutex_);
   return has_answered_;
 }
 
-void Client::Connection::Once(const Call& call) const {
+void Connection::Once(const Attempt& call) const {
   std::unique_lock lock(mutex_);
   try {
     if (!channel_.grpc) channel_ = dial_();
@@ -45,7 +43,7 @@ void Client::Connection::Once(const Call& call) const {
   }
 }
 
-void Client::Connection::Persist(const Call& call) const {
+void Connection::Make(Tries tries, const std::stop_token& stop, const Attempt& call) const {
   std::optional<Backoff> backoff;
   while (true) {
     try {
@@ -58,10 +56,12 @@ void Client::Connection::Persist(const Call& call) const {
     } catch (const NoAnswer& error) {
       const bool is_new = !backoff;
       if (is_new) backoff.emplace(patience_);
-      if (!has_answered() || !backoff->Wait()) throw;
+      const bool goes_on = tries == Tries::kPersist && has_answered() && backoff->Wait(stop);
+      CheckNotStopped(stop);
+      if (!goes_on) throw;
       if (is_new && on_retry_) on_retry_(error);
     }
   }
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::client

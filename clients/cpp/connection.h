@@ -1,41 +1,40 @@
-// What a Client holds: its way to the coordinator, and back to it.
+// The way to a coordinator, and back to it.
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <mutex>
+#include <stop_token>
 
 #include "common/clock.h"
-#include "edgewise/client.h"
+#include "edgewise/error.h"
 #include "protocol/channel.h"
 
-namespace edgewise {
+namespace edgewise::client {
 
 // Any thread may call.
-class Client::Connection {
+class Connection {
  public:
-  // `server` keeps alive one that is in this process.
-  Connection(Dialer dial, Duration patience, std::function<void(const Error&)> on_retry = {},
-             std::shared_ptr<const void> server = {});
+  // To persist is for a call that is safe to repeat. If a coordinator that has answered before does
+  // not, it is tried again, until it has been silent for the patience.
+  enum class Tries : std::uint8_t { kOnce, kPersist };
+  // It is told how to note that the coordinator has answered.
+  using Attempt = std::function<void(const Channel&, const std::function<void()>& answered)>;
 
-  // `call` is told how to note that the coordinator has answered.
-  using Call = std::function<void(const Channel&, const std::function<void()>& answered)>;
+  Connection(Dialer dial, Duration patience, std::function<void(const Error&)> on_retry);
 
-  void Once(const Call& call) const;
-  // For a call that is safe to repeat. If a coordinator that has answered before does not, it is
-  // tried again, until it has been silent for the patience.
-  void Persist(const Call& call) const;
+  void Make(Tries tries, const std::stop_token& stop, const Attempt& call) const;
 
   bool has_answered() const;
 
  private:
+  void Once(const Attempt& call) const;
+
   const Dialer dial_;
   const Duration patience_;
   const std::function<void(const Error&)> on_retry_;
-  const std::shared_ptr<const void> server_;
   mutable std::mutex mutex_;
   mutable Channel channel_;  // Empty after it has failed.
   mutable bool has_answered_ = false;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::client

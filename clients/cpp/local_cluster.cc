@@ -1,11 +1,12 @@
 #include "edgewise/local_cluster.h"
 
 #include <algorithm>
-#include <future>
+#include <list>
+#include <mutex>
 #include <optional>
-#include <stop_token>
 
-#include "clients/cpp/connection.h"
+#include "clients/cpp/embedded_worker.h"
+#include "clients/cpp/service.h"
 #include "clients/cpp/worker_processes.h"
 #include "common/errors.h"
 #include "comms/config_file.h"
@@ -13,7 +14,6 @@
 #include "coordinator/rpc/server.h"
 #include "device/cores.h"
 #include "protocol/secrets.h"
-#include "worker/rpc/session.h"
 
 namespace edgewise {
 namespace {
@@ -23,25 +23,12 @@ constexpr Duration kTimeToStart = std::chrono::minutes(5);
 // A machine that is busy with the job must not take its own workers for lost.
 constexpr Duration kWorkerTimeout = std::chrono::seconds(30);
 
-struct Served {
-  Served(const LocalClusterOptions& options, const Listeners& listeners)
-      : coordinator({.min_workers = static_cast<std::uint32_t>(options.workers),
-                     .worker_timeout = kWorkerTimeout,
-                     .is_private = true,
-                     .comms = ReadConfigFile(options.config_file)},
-                    MakeLogger("coordinator", options.log_level)),
-        server(coordinator, listeners) {
-    if (!options.dashboard_port) return;
-    const DashboardSite site{.address = {"127.0.0.1", *options.dashboard_port},
-                             .token = RandomToken()};
-    dashboard.emplace(coordinator, site);
-    coordinator.SetDashboardUrl(dashboard->Url(site.address.host) + "#token=" + site.token);
-  }
-
-  Coordinator coordinator;
-  CoordinatorServer server;
-  std::optional<Dashboard> dashboard;
-};
+CoordinatorConfig ConfigOf(const LocalClusterOptions& options) {
+  return {.min_workers = static_cast<std::uint32_t>(options.workers),
+          .worker_timeout = kWorkerTimeout,
+          .is_private = true,
+          .comms = ReadConfigFile(options.config_file)};
+}
 
 // Also chooses the devices, which the workers take in turn.
 std::vector<DeviceInfo> Settle(LocalClusterOptions& options) {
@@ -62,42 +49,55 @@ class LocalCluster::Impl {
  public:
   explicit Impl(LocalClusterOptions options) {
     const std::vector<DeviceInfo> devices = Settle(options);
-    if (options.workers > 1 || options.shared) socket_.emplace();
-    served_ =
-        std::make_shared<Served>(options, Listeners{.socket_path = socket_ ? socket_->path() : ""});
+    coordinator_ = std::make_shared<Coordinator>(ConfigOf(options),
+                                                 MakeLogger("coordinator", options.log_level));
     try {
+      if (options.dashboard_port) ServeDashboard(*options.dashboard_port);
+      if (options.workers > 1 || options.shared) Share();
       options.workers > 1 ? StartProcesses(options, devices, socket_->path())
-                          : StartThread(options, devices.front());
+                          : Embed(options, devices.front());
       AwaitRanks(options.workers);
     } catch (...) {
-      Stop();
+      coordinator_->Stop();
       throw;
     }
     if (!options.shared) socket_.reset();  // It was needed only for the workers to join.
   }
 
-  ~Impl() { Stop(); }
+  ~Impl() { coordinator_->Stop(); }
 
-  std::shared_ptr<const Client::Connection> Connect() const {
-    return std::make_shared<const Client::Connection>(Dial(), Duration(), nullptr, served_);
-  }
+  const std::shared_ptr<Coordinator>& coordinator() const { return coordinator_; }
 
   std::string address() const {
+    const std::scoped_lock lock(mutex_);
     return socket_ ? std::string(kSocketPrefix) + socket_->path() : "";
   }
 
- private:
-  Dialer Dial() const {
-    return [channel = served_->server.InProcessChannel()] { return channel; };
+  void Share() {
+    const std::scoped_lock lock(mutex_);
+    if (socket_) return;
+    auto socket = std::make_unique<PrivateSocket>();
+    servers_.emplace_back(*coordinator_, Listeners{.socket_path = socket->path()});
+    socket_ = std::move(socket);
   }
 
-  void StartThread(const LocalClusterOptions& options, const DeviceInfo& device) {
+  std::string ServeDashboard(std::uint16_t port) {
+    const std::scoped_lock lock(mutex_);
+    if (!dashboard_) {
+      const DashboardSite site{.address = {"127.0.0.1", port}, .token = RandomToken()};
+      dashboard_.emplace(*coordinator_, site);
+      coordinator_->SetDashboardUrl(dashboard_->Url(site.address.host) + "#token=" + site.token);
+    }
+    return coordinator_->AwaitCluster().dashboard_url;
+  }
+
+ private:
+  void Embed(const LocalClusterOptions& options, const DeviceInfo& device) {
     const WorkerConfig config{.name = "local-0",
                               .threads = options.threads,
                               .memory_limit = options.memory_limit,
                               .equipment = EquipAlone(device, options.memory_limit)};
-    thread_ = std::async(std::launch::async, RunWorker, config, Dial(),
-                         MakeLogger("worker", options.log_level), stop_.get_token());
+    embedded_.emplace(*coordinator_, config, MakeLogger("worker", options.log_level));
   }
 
   void StartProcesses(const LocalClusterOptions& options, std::span<const DeviceInfo> devices,
@@ -120,26 +120,21 @@ class LocalCluster::Impl {
 
   void AwaitRanks(std::size_t workers) {
     for (Duration waited{}; waited < kTimeToStart; waited += kLookAtWorkersEvery) {
-      const ClusterStatus status = served_->coordinator.AwaitCluster(kLookAtWorkersEvery);
+      const ClusterStatus status = coordinator_->AwaitCluster(kLookAtWorkersEvery);
       if (status.state == ClusterState::kReady && status.workers.size() == workers) return;
-      if (thread_.valid() && thread_.wait_for(Duration()) == std::future_status::ready)
-        thread_.get();
-      if (processes_.AnyHasEnded())
+      if (processes_.AnyHasEnded() || (embedded_ && status.workers.empty()))
         Fail(ErrorCode::kUnavailable, "a worker of the local cluster ended before it had joined");
     }
     Fail(ErrorCode::kUnavailable, "the local workers did not start within {} s",
          ToSeconds(kTimeToStart));
   }
 
-  void Stop() {
-    served_->coordinator.Stop();
-    stop_.request_stop();
-  }
-
-  std::optional<PrivateSocket> socket_;
-  std::shared_ptr<Served> served_;
-  std::stop_source stop_;
-  std::future<void> thread_;
+  std::shared_ptr<Coordinator> coordinator_;  // Clients keep it, for the results that it has.
+  mutable std::mutex mutex_;                  // Over the next three.
+  std::unique_ptr<PrivateSocket> socket_;
+  std::list<CoordinatorServer> servers_;
+  std::optional<Dashboard> dashboard_;
+  std::optional<client::EmbeddedWorker> embedded_;
   WorkerProcesses processes_;
 };
 
@@ -149,8 +144,15 @@ LocalCluster::LocalCluster(LocalCluster&&) noexcept = default;
 LocalCluster& LocalCluster::operator=(LocalCluster&&) noexcept = default;
 LocalCluster::~LocalCluster() = default;
 
-Client LocalCluster::client() const { return Client(impl_->Connect()); }
+Client LocalCluster::client() const { return Client(client::ServeDirectly(impl_->coordinator())); }
 
 std::string LocalCluster::address() const { return impl_->address(); }
+
+std::string LocalCluster::Share() {
+  impl_->Share();
+  return address();
+}
+
+std::string LocalCluster::ServeDashboard(std::uint16_t port) { return impl_->ServeDashboard(port); }
 
 }  // namespace edgewise

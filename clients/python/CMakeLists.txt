@@ -1,15 +1,24 @@
-# What a wheel holds besides edgewise/: the program, and the files that are made from it.
-find_package(Python REQUIRED COMPONENTS Interpreter)
+# What a wheel holds besides edgewise/: the engine as a module, the program, and the files that are
+# made from it.
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(nanobind CONFIG REQUIRED)
+
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS)
+edgewise_sources(_native native/clusters.cc native/columns.cc native/graphs.cc native/module.cc)
+target_include_directories(_native PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(_native PRIVATE edgewise::cli edgewise::protocol)
+target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
+edgewise_warnings(_native)
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/edgewise)
 set(protos ${PROJECT_SOURCE_DIR}/proto)
 add_custom_target(python_client
-  COMMAND protobuf::protoc -I${protos} --python_out=. --pyi_out=. --grpc_out=.
-          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_python_plugin>
-          ${protos}/edgewise/v1/edgewise.proto
+  COMMAND protobuf::protoc -I${protos} --python_out=. --pyi_out=. ${protos}/edgewise/v1/edgewise.proto
   COMMAND ${CMAKE_COMMAND} -E touch ${package}/v1/__init__.py
-  COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate.py $<TARGET_FILE:edgewise> ${package}
-  DEPENDS edgewise)
+  COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate.py
+          ${package} $<TARGET_FILE:edgewise> $<TARGET_FILE:_native>
+  DEPENDS edgewise _native)
 
 install(DIRECTORY ${package} DESTINATION .)
+install(TARGETS _native DESTINATION edgewise)
 install(TARGETS edgewise DESTINATION edgewise/bin)

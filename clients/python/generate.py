@@ -1,6 +1,6 @@
 """Writes the parts of the package that follow from the built program.
 
-generate.py PROGRAM PACKAGE
+generate.py PACKAGE PROGRAM MODULE
 """
 
 import json
@@ -14,31 +14,38 @@ TYPES = {
     "flag": "bool = False",
     "integer": "int | None = None",
     "number": "float | None = None",
+    "numbers": "float | Iterable[float] | None = None",
+    "table": '"pd.DataFrame | pd.Series[Any] | Mapping[Any, float] | None" = None',
     "vertex": "Hashable | None = None",
     "vertices": "Iterable[Hashable] | None = None",
 }
 
-MODULE = '''"""A method and a function for each algorithm. Generated from their declarations."""
+IMPORTS = """from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, Unpack
 
-from __future__ import annotations
+import pandas as pd
+"""
+
+METHODS = '''"""A method for each algorithm. Generated from their declarations."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
-from typing import TYPE_CHECKING, Unpack
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from edgewise._options import CallOptions, Edges
-    from edgewise._steps import Table
-
-__all__ = {names}
+{imports}
+from edgewise._table import Table
 
 
 class Algorithms(ABC):
     @abstractmethod
     def run(self, algorithm: str, /, **options: object) -> Table: ...
-{methods}{functions}'''
+{methods}'''
+
+FUNCTIONS = '''"""A function for each algorithm. Generated from their declarations."""
+
+{imports}
+from edgewise._one_call import CallOptions, run_once
+from edgewise._options import Edges
+
+__all__ = {names}
+{functions}'''
 
 METHOD = '''
     def {name}(self, {star}{parameters}) -> Table:
@@ -53,8 +60,6 @@ def {name}(edges: Edges, {star}{parameters}**options: Unpack[CallOptions]) -> pd
     """{help}
         **options: How to read the edges and where to run; see `edgewise.CallOptions`.
     """
-    from edgewise._one_call import run_once
-
     return run_once(
         edges, lambda graph: graph.{name}({arguments}), options, uses_weights={uses_weights}
     )
@@ -76,7 +81,8 @@ def fields_of(algorithm: dict[str, Any], indent: str) -> dict[str, str]:
     ]
     for option in algorithm["options"]:
         name, kind = option["name"].replace("-", "_"), TYPES[option["type"]]
-        parameters += f"{name}: {kind.split()[0] if option['required'] else kind}, "
+        required = kind.replace(" | None", "").removesuffix(" = None")
+        parameters += f"{name}: {required if option['required'] else kind}, "
         arguments += f"{name}={name}, "
         lines.append(f"    {name}: {option['help']}.")
     return {
@@ -90,28 +96,33 @@ def fields_of(algorithm: dict[str, Any], indent: str) -> dict[str, str]:
     }
 
 
-def algorithms_module(program: str) -> str:
+def modules_of(program: str) -> dict[str, str]:
     algorithms = json.loads(run(program, "algorithms", "--json"))
-    return MODULE.format(
-        names=[fields_of(one, "")["name"] for one in algorithms],
-        methods="".join(METHOD.format(**fields_of(one, 8 * " ")) for one in algorithms),
-        functions="".join(FUNCTION.format(**fields_of(one, 4 * " ")) for one in algorithms),
-    )
+    names = [fields_of(one, "")["name"] for one in algorithms]
+    methods = "".join(METHOD.format(**fields_of(one, 8 * " ")) for one in algorithms)
+    functions = "".join(FUNCTION.format(**fields_of(one, 4 * " ")) for one in algorithms)
+    return {
+        "_names.py": f"FUNCTIONS = {names}\n",
+        "_methods.py": METHODS.format(imports=IMPORTS, methods=methods),
+        "_functions.py": FUNCTIONS.format(imports=IMPORTS, names=names, functions=functions),
+    }
 
 
-def packages_of_libraries(program: str) -> dict[str, str]:
+def packages_of_libraries(*binaries: str) -> dict[str, str]:
     """For a machine that the wheel is taken to, and that lacks some."""
     if not shutil.which("dpkg-query"):
         return {}
-    names = [line.split()[0] for line in run("ldd", program).splitlines() if "=>" in line]
-    owners = run("dpkg-query", "--search", *(f"*/{name}" for name in names))
+    names = {line.split()[0] for line in run("ldd", *binaries).splitlines() if "=>" in line}
+    owners = run("dpkg-query", "--search", *(f"*/{name}" for name in sorted(names)))
     return {Path(line.split()[-1]).name: line.split(":")[0] for line in owners.splitlines()}
 
 
-def main(program: str, package: Path) -> None:
-    (package / "_algorithms.py").write_text(algorithms_module(program))
-    (package / "libraries.json").write_text(json.dumps(packages_of_libraries(program), indent=1))
+def main(package: Path, program: str, module: str) -> None:
+    for name, text in modules_of(program).items():
+        (package / name).write_text(text)
+    libraries = packages_of_libraries(program, module)
+    (package / "libraries.json").write_text(json.dumps(libraries, indent=1))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]))
+    main(Path(sys.argv[1]), *sys.argv[2:])

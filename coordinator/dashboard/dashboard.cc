@@ -164,7 +164,7 @@ class Dashboard::Impl {
     } else if (request.path == "/feed/result") {
       const std::string job = request.get_param_value("job");
       if (!HasEnded(coordinator_.AwaitJob(job).state)) Reject("the job has not ended");
-      const StepResult result = coordinator_.ResultOf(job, request.get_param_value("output"));
+      const ResultTable result = coordinator_.ResultOf(job, {request.get_param_value("output")});
       response.set_content(Feed::Describe(Summary::Of(result)), kJson);
     } else {
       Fail(ErrorCode::kNotFound, "there is no such page");

@@ -56,7 +56,7 @@ std::string Feed::Describe(const Overview& overview) {
   for (const auto& [name, lane] : overview.lanes) json["lanes"].push_back(JsonOf(lane, began_));
   for (const Activity::Span& span : overview.spans) {
     json["spans"].push_back({span.lane, Seconds(span.end - began_), Seconds(span.effort.time),
-                             kOperationNames[span.effort.operation], ToString(span.job)});
+                             kFunctions[span.effort.function].name, ToString(span.job)});
   }
 
   const std::scoped_lock lock(mutex_);

@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "protocol/message_size.h"
+
 namespace edgewise {
 namespace {
 
@@ -65,17 +67,23 @@ Histogram Histogram::Of(std::span<const double> scores) {
   return histogram;
 }
 
-Summary Summary::Of(const StepResult& result) {
-  std::vector<double> scores;
-  for (const std::uint32_t row : result.Rows()) scores.push_back((*result.values)[row]);
-  Summary summary{.rows = scores.size()};
-  const bool has_scores = result.algorithm->values == ValueKind::kNumbers;
-  if (has_scores) summary.histogram = Histogram::Of(scores);
-  StreamRows(has_scores ? result.Top(kTopRows) : result, [&](Table rows) {
-    const std::size_t kept = std::min(rows.rows(), kTopRows);
-    for (Column& column : rows.columns)
-      std::visit([&](auto& values) { values.resize(kept); }, column.values);
-    summary.top = std::move(rows);
+Summary Summary::Of(ResultTable table) {
+  const std::vector<std::uint32_t> rows = table.Rows();
+  Summary summary{.rows = rows.size()};
+  if (std::ranges::any_of(table.spec.columns, &ColumnSpec::has_scores)) {
+    const std::string by = table.tops.empty() ? "" : table.tops.back().by;
+    const TypedColumn& column = (*table.columns)[FindScores(table.spec, by, "rows")];
+    std::vector<double> scores(rows.size());
+    std::ranges::transform(rows, scores.begin(),
+                           [&](std::uint32_t row) { return NumberAt(column, row); });
+    summary.histogram = Histogram::Of(scores);
+    table.tops.push_back({kTopRows, by});
+  }
+  StreamRows(table, kPartBytes, [&](const RecordBatch& first) {
+    summary.top = PlainView(first);
+    for (Column& column : summary.top.columns)
+      std::visit([&](auto& values) { values.resize(std::min(first.rows(), kTopRows)); },
+                 column.values);
     return false;
   });
   return summary;

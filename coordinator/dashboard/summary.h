@@ -21,7 +21,7 @@ struct Histogram {
 };
 
 struct Summary {
-  static Summary Of(const StepResult& result);
+  static Summary Of(ResultTable table);
 
   std::uint64_t rows = 0;
   Histogram histogram;  // Empty if the values are ids.

@@ -7,7 +7,6 @@
 #include <map>
 #include <numeric>
 #include <set>
-#include <tuple>
 
 #include "common/match.h"
 #include "common/text.h"
@@ -17,7 +16,7 @@ namespace {
 
 using Numbers = std::set<std::size_t>;
 
-// A task, or all the compute tasks of a step. Numbered from 1 in an order that they can run in.
+// A task, or all the compute tasks of a stage. Numbered from 1 in an order that they can run in.
 struct Node {
   std::string what;
   std::string where;
@@ -38,26 +37,29 @@ std::string DescribeSite(const Site& site, const RankTable& ranks) {
 }
 
 std::string DescribeWork(const Plan& plan, const Task& task, const StepSpec& step, Rank root) {
-  switch (task.kind) {
-    case TaskKind::kLoad: return fmt::format("load partition {} of {}", task.index + 1, task.count);
-    case TaskKind::kSelect:
-      return fmt::format("select {} in partition {}", step.subgraph, task.index + 1);
-    case TaskKind::kShard: return "exchange arcs, to make shards";
-    case TaskKind::kBrief: return "fetch the options of " + step.algorithm;
-    case TaskKind::kRounds: return fmt::format("run rounds of {}, with exchanges", step.algorithm);
-    case TaskKind::kCollect: return fmt::format("collect the values to rank {}", Raw(root));
-    case TaskKind::kGather:
+  using enum Function;
+  const std::string& algorithm = step.stage.algorithm;
+  switch (task.function) {
+    case kLoad: return fmt::format("load partition {} of {}", task.index + 1, task.count);
+    case kSelect:
+      return fmt::format("select {} in partition {}", step.stage.subgraph, task.index + 1);
+    case kReceive:
       return fmt::format("gather partition {} from rank {}", task.index + 1,
                          Raw(std::get<Rank>(plan[task.inputs.front()].site)));
-    case TaskKind::kPrepare: return "prepare " + step.algorithm;
-    case TaskKind::kBroadcast: return fmt::format("broadcast the replica from rank {}", Raw(root));
-    case TaskKind::kCompute:
-      return fmt::format("compute batches in {}", Counted(task.count, "task"));
-    case TaskKind::kReduce: return fmt::format("reduce the sums to rank {}", Raw(root));
-    case TaskKind::kCheckpoint:
-    case TaskKind::kFinish: break;
+    case kPrepare: return "prepare " + algorithm;
+    case kBroadcast: return fmt::format("broadcast the replica from rank {}", Raw(root));
+    case kAsk: return "ask it for " + algorithm;
+    case kShard: return "exchange arcs, to make shards";
+    case kBrief: return "fetch the options of " + algorithm;
+    case kCompute: return fmt::format("compute batches in {}", Counted(task.count, "task"));
+    case kRounds: return fmt::format("run rounds of {}, with exchanges", algorithm);
+    case kRun: return fmt::format("run {}, and finish {}", algorithm, step.name);
+    case kReduce: return fmt::format("reduce the sums to rank {}", Raw(root));
+    case kCollect: return fmt::format("collect the values to rank {}", Raw(root));
+    default: break;
   }
-  return "finish " + step.name;
+  if (step.stage.kind != StageKind::kDecision) return "finish " + step.name;
+  return fmt::format("begin {}, which decides its stages as it goes", step.name);
 }
 
 // Work can go on beside a transfer unless one of the two leads to the other.
@@ -83,47 +85,64 @@ void FindOverlaps(std::vector<Node>& nodes) {
   }
 }
 
-std::vector<Node> Summarize(const Plan& plan, std::span<const StepSpec> steps,
-                            std::span<const JobOutput> outputs, const RankTable& ranks) {
-  std::vector<std::uint32_t> order(plan.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::uint32_t id) {
-    const Task& task = plan.tasks[id];
-    return std::tuple(task.step, task.kind, task.index);
-  });
+class Summarizer {
+ public:
+  explicit Summarizer(const RankTable& ranks) : ranks_(ranks) {}
 
-  std::vector<Node> nodes;
-  std::vector<std::size_t> number(plan.size());
-  std::vector<std::size_t> finish_of(steps.size());
-  std::map<std::size_t, std::size_t> last_use;
-  for (const std::uint32_t id : order) {
-    const Task& task = plan.tasks[id];
-    if (task.kind != TaskKind::kCompute || task.index == 0) {
-      nodes.push_back(
-          {.what = DescribeWork(plan, task, steps[task.step], ranks.root),
-           .where = DescribeSite(task.site, ranks),
-           .is_transfer = IsTransfer(task.kind),
-           .is_work = task.kind == TaskKind::kPrepare || task.kind == TaskKind::kCompute});
+  void Add(const StepSpec& step) {
+    const Plan plan = PlanStage(step.stage, ranks_);
+    std::vector<std::uint32_t> order(plan.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t id) { return plan.tasks[id].function; });
+
+    std::vector<std::size_t> number(plan.size());
+    for (const std::uint32_t id : order) {
+      const Task& task = plan.tasks[id];
+      if (task.value && values_.contains(*task.value)) {
+        number[id] = values_.at(*task.value);
+        continue;
+      }
+      if (task.function != Function::kCompute || task.index == 0) Add(plan, task, step, number);
+      number[id] = nodes_.size();
+      if (task.value) values_[*task.value] = nodes_.size();
     }
-    number[id] = nodes.size();
-    if (task.kind == TaskKind::kFinish) finish_of[task.step] = nodes.size();
-    for (const TaskId input : task.after) nodes.back().after.insert(number[Raw(input)]);
-    for (const TaskId input : task.inputs) {
-      nodes.back().after.insert(number[Raw(input)]);
-      if (!IsWorthKeeping(plan[input].kind, steps[plan[input].step]))
-        last_use[number[Raw(input)]] = nodes.size();
+    finishes_.push_back(number[Raw(plan.last)]);
+  }
+
+  std::vector<Node> Finish(std::span<const Afterwork> then) && {
+    for (const auto& [data, user] : last_use_) nodes_[user - 1].frees.insert(data);
+    for (const auto& [step, what] : then)
+      nodes_.push_back({.what = what, .where = "coordinator", .after = {finishes_[step]}});
+    FindOverlaps(nodes_);
+    return std::move(nodes_);
+  }
+
+ private:
+  void Add(const Plan& plan, const Task& task, const StepSpec& step,
+           std::span<const std::size_t> number) {
+    using enum Function;
+    Node& node = nodes_.emplace_back(
+        Node{.what = DescribeWork(plan, task, step, ranks_.root),
+             .where = DescribeSite(task.site, ranks_),
+             .is_transfer = task.traits().is_transfer,
+             .is_work = task.function == kPrepare || task.function == kCompute});
+    for (const std::vector<TaskId>* const needed : {&task.inputs, &task.after}) {
+      for (const TaskId input : *needed) {
+        node.after.insert(number[Raw(input)]);
+        if (!plan[input].value || plan[input].value->slot.empty())
+          last_use_[number[Raw(input)]] = nodes_.size();
+      }
     }
+    if (task.function != kSelect && (task.function == kLoad || !task.inputs.empty())) return;
+    for (const std::uint32_t chooser : step.after) node.after.insert(finishes_[chooser]);
   }
-  for (const auto& [data, user] : last_use) nodes[user - 1].frees.insert(data);
-  for (const auto& [name, rows] : outputs) {
-    if (!rows.top) continue;
-    nodes.push_back({.what = fmt::format("keep the top {} as {}", *rows.top, name),
-                     .where = "coordinator",
-                     .after = {finish_of[rows.step]}});
-  }
-  FindOverlaps(nodes);
-  return nodes;
-}
+
+  const RankTable& ranks_;
+  std::vector<Node> nodes_;
+  std::map<Value, std::size_t> values_;
+  std::map<std::size_t, std::size_t> last_use_;
+  std::vector<std::size_t> finishes_;  // By step.
+};
 
 std::string Listed(const Numbers& numbers) {
   return numbers.empty() ? "-" : fmt::format("{}", fmt::join(numbers, ", "));
@@ -177,10 +196,11 @@ std::vector<std::string> AsDot(std::span<const Node> nodes) {
 
 }  // namespace
 
-std::vector<std::string> Explain(const Plan& plan, std::span<const StepSpec> steps,
-                                 std::span<const JobOutput> outputs, const RankTable& ranks,
-                                 ExplainFormat format) {
-  const std::vector<Node> nodes = Summarize(plan, steps, outputs, ranks);
+std::vector<std::string> Explain(std::span<const StepSpec> steps, std::span<const Afterwork> then,
+                                 const RankTable& ranks, ExplainFormat format) {
+  Summarizer summarizer(ranks);
+  for (const StepSpec& step : steps) summarizer.Add(step);
+  const std::vector<Node> nodes = std::move(summarizer).Finish(then);
   return format == ExplainFormat::kDot ? AsDot(nodes) : AsText(nodes);
 }
 

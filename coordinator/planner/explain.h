@@ -10,9 +10,15 @@
 
 namespace edgewise {
 
-// Lines, each with its ending. The compute tasks of a step are shown as one.
-std::vector<std::string> Explain(const Plan& plan, std::span<const StepSpec> steps,
-                                 std::span<const JobOutput> outputs, const RankTable& ranks,
-                                 ExplainFormat format);
+// What the coordinator does with the table of a step.
+struct Afterwork {
+  std::uint32_t step = 0;
+  std::string what;
+};
+
+// Lines, each with its ending, for the stages that the steps are at. The compute tasks of a stage
+// are shown as one.
+std::vector<std::string> Explain(std::span<const StepSpec> steps, std::span<const Afterwork> then,
+                                 const RankTable& ranks, ExplainFormat format);
 
 }  // namespace edgewise

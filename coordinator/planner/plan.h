@@ -1,104 +1,60 @@
-// From the steps of a job to tasks on workers, in pure passes.
+// From a stage to tasks on workers, in pure passes.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
-#include <string_view>
 #include <variant>
 #include <vector>
 
-#include "algorithms/memory_need.h"
-#include "common/bytes.h"
-#include "common/ids.h"
+#include "algorithms/estimate.h"
 #include "coordinator/rank_table.h"
+#include "protocol/operations.h"
 
 namespace edgewise {
 
-// All that planning and scheduling know of a step that runs an algorithm on a stored graph, or
-// on a subgraph of it.
-struct StepSpec {
-  std::string name;
+enum class StageKind : std::uint8_t {
+  kOnRoot,
+  kBatches,
+  kRounds,
+  kDecision,  // Nothing is computed: a staged algorithm has yet to decide on its first.
+};
+
+// All that planning and scheduling know of a stage, which runs on a stored graph or on a subgraph.
+struct StageSpec {
+  StageKind kind = StageKind::kBatches;
   std::string algorithm;
   GraphId graph{};
-  Bytes settings;
-  std::uint32_t task_count = 1;
-  std::string plan;  // The version of the outline.
-  MemoryNeed memory;
-  bool is_partitioned = false;
-  std::string subgraph;              // Its name in the job, or nothing.
-  std::vector<std::uint32_t> after;  // The earlier steps whose tables choose that subgraph.
+  std::string subgraph;  // As people know it, or nothing.
+  // Where two stages on a graph have equal keys, these things of theirs are equal.
+  std::string subgraph_key;
+  std::string replica_key;  // On equal subgraphs.
+  std::string query_key;    // On equal replicas.
+  PlanEstimate estimate;
+  double progress_before = 0;  // Of its step.
+  double progress_after = 1;
+
+  // As users count them: a task that all workers run together counts for each.
+  std::uint32_t WorkCount(std::uint32_t workers) const;
 };
 
-// The table of a step, or its highest rows.
-struct RowsOfStep {
-  std::uint32_t step = 0;
-  std::optional<std::uint64_t> top;
-
-  bool operator==(const RowsOfStep&) const = default;
-};
-
-struct JobOutput {
+// A step that runs an algorithm, with the stage that it is at.
+struct StepSpec {
   std::string name;
-  RowsOfStep rows;
-
-  bool operator==(const JobOutput&) const = default;
+  StageSpec stage;
+  std::vector<std::uint32_t> after;  // The earlier steps whose tables choose its subgraph.
 };
 
-// In the order that they happen.
-enum class TaskKind : std::uint8_t {
-  kLoad,
-  kSelect,
-  kGather,
-  kPrepare,
-  kBroadcast,
-  kShard,
-  kBrief,
-  kCompute,
-  kRounds,
-  kReduce,
-  kCollect,
-  kCheckpoint,  // Never planned: the scheduler adds it, after a reduce of its own.
-  kFinish
+// Data that other stages may want too. Equal values are equal data.
+struct Value {
+  GraphId graph{};
+  std::string key;
+  // Workers keep the last value of each slot for later jobs. Without one, it goes after its use.
+  std::string slot;
+
+  auto operator<=>(const Value&) const = default;
 };
-
-// Whether it uses the communicator, and so has a place in the epoch's sequence.
-constexpr bool IsTransfer(TaskKind kind) {
-  using enum TaskKind;
-  return kind == kGather || kind == kBroadcast || kind == kShard || kind == kRounds ||
-         kind == kReduce || kind == kCollect;
-}
-
-// Whether there is one of its kind for each partition, on the worker that holds that.
-constexpr bool IsByPartition(TaskKind kind) {
-  return kind == TaskKind::kLoad || kind == TaskKind::kSelect || kind == TaskKind::kBrief;
-}
-
-// Whether later jobs may want its output. All other data goes after its last use.
-inline bool IsWorthKeeping(TaskKind kind, const StepSpec& step) {
-  return kind == TaskKind::kLoad ||
-         (step.subgraph.empty() && (kind == TaskKind::kBroadcast || kind == TaskKind::kShard));
-}
-
-constexpr std::string_view NameOf(TaskKind kind) {
-  switch (kind) {
-    case TaskKind::kLoad: return "load";
-    case TaskKind::kSelect: return "select";
-    case TaskKind::kGather: return "gather";
-    case TaskKind::kPrepare: return "prepare";
-    case TaskKind::kBroadcast: return "broadcast";
-    case TaskKind::kShard: return "shard";
-    case TaskKind::kBrief: return "brief";
-    case TaskKind::kCompute:
-    case TaskKind::kRounds: return "compute";
-    case TaskKind::kReduce: return "reduce";
-    case TaskKind::kCollect: return "collect";
-    case TaskKind::kCheckpoint: return "checkpoint";
-    case TaskKind::kFinish: break;
-  }
-  return "finish";
-}
 
 struct AnyWorker {
   bool operator==(const AnyWorker&) const = default;
@@ -106,23 +62,35 @@ struct AnyWorker {
 struct EveryWorker {
   bool operator==(const EveryWorker&) const = default;
 };
-// Where a task runs. A gather's site is its destination.
+// Where a task runs. That of a transfer to one rank is its destination.
 using Site = std::variant<AnyWorker, Rank, EveryWorker>;
 
 struct Task {
-  TaskKind kind{};
-  std::uint32_t step = 0;
-  // Which of the `count` partitions, or compute tasks, of the step. For a task that runs in
+  Function function{};
+  // Which of the `count` partitions, or compute tasks, of the stage. For a task that runs in
   // stretches, the scheduler counts those here.
   std::uint32_t index = 0;
   std::uint32_t count = 1;
   std::vector<TaskId> inputs;
-  Site site;
   std::vector<TaskId> after;  // It waits for these too, but takes no data from them.
+  Site site;
+  std::optional<Value> value;  // Of its output.
+
+  const FunctionTraits& traits() const { return TraitsOf(function); }
+};
+
+// How a stage saves the work that has been started: a transfer, and a task that takes its output.
+// The scheduler adds a copy of both for each checkpoint.
+struct Saving {
+  Task transfer;
+  Task delivery;
+  TaskId before{};  // This takes the last of the work, and must wait for them.
 };
 
 struct Plan {
   std::vector<Task> tasks;
+  TaskId last{};  // It delivers the stage's tables.
+  std::optional<Saving> saving;
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(tasks.size()); }
   const Task& operator[](TaskId id) const { return tasks[Raw(id)]; }
@@ -132,18 +100,17 @@ struct Plan {
   }
 };
 
-// Cuts each step into tasks that name no rank. Steps on one graph share its partitions, and
-// its shards.
-Plan Split(std::span<const StepSpec> steps, std::uint32_t partitions);
+// Cuts a stage into tasks that name no rank.
+Plan Split(const StageSpec& stage, std::uint32_t partitions);
 
-// Pins the tasks that must sit with a partition or on the root.
+// Pins the tasks that must sit with a partition, on the root, or on all workers.
 void Place(Plan& plan, const RankTable& ranks);
 
 // Puts a transfer on every edge that crosses workers. Transfers come last, so other ids stay.
 void Cut(Plan& plan);
 
-inline Plan PlanJob(std::span<const StepSpec> steps, const RankTable& ranks) {
-  Plan plan = Split(steps, ranks.size());
+inline Plan PlanStage(const StageSpec& stage, const RankTable& ranks) {
+  Plan plan = Split(stage, ranks.size());
   Place(plan, ranks);
   Cut(plan);
   return plan;

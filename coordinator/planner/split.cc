@@ -1,9 +1,11 @@
-// A step starts from the partitions of its graph: loaded, and for a subgraph, sifted where they
+// A stage starts from the partitions of its graph: loaded, and for a subgraph, sifted where they
 // lie.
 //
-//   batched        prepare them once, compute in many tasks, and finish
-//   partitioned    make them into shards, run rounds on those, and finish
-#include <map>
+//   on the root   run on all of them
+//   batches       prepare them, ask the question, compute in many tasks, and finish
+//   rounds        make them into shards, run rounds on those, and deliver the values
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "coordinator/planner/plan.h"
@@ -11,83 +13,93 @@
 namespace edgewise {
 namespace {
 
-using enum TaskKind;
-using TaskIds = std::vector<TaskId>;
-
 class Splitter {
  public:
-  explicit Splitter(std::uint32_t partitions) : partitions_(partitions) {}
+  Splitter(const StageSpec& stage, std::uint32_t partitions)
+      : stage_(stage), partitions_(partitions) {}
 
-  Plan TakePlan() { return std::move(plan_); }
-
-  void Add(const StepSpec& spec) {
-    step_ = static_cast<std::uint32_t>(finishes_.size());
-    TaskIds work = spec.is_partitioned ? AddRounds(spec) : AddBatches(spec);
-    finishes_.push_back(plan_.Add({.kind = kFinish, .step = step_, .inputs = std::move(work)}));
+  Plan TakePlan() && {
+    plan_.last = AddAll();
+    return std::move(plan_);
   }
 
  private:
-  struct Graph {
-    TaskIds partitions;
-    std::optional<TaskId> shard;
-  };
+  using enum Function;
 
-  TaskIds AddMany(Task task) {
-    TaskIds added;
-    for (task.step = step_; task.index < task.count; ++task.index) added.push_back(plan_.Add(task));
-    return added;
-  }
-
-  TaskIds Choosers(const StepSpec& spec) const {
-    TaskIds tasks;
-    for (const std::uint32_t step : spec.after) tasks.push_back(finishes_[step]);
-    return tasks;
-  }
-
-  Graph& GraphOf(const StepSpec& spec) {
-    Graph& stored = graphs_[{spec.graph, ""}];
-    if (stored.partitions.empty())
-      stored.partitions = AddMany({.kind = kLoad, .count = partitions_});
-    Graph& own = graphs_[{spec.graph, spec.subgraph}];
-    for (auto i = static_cast<std::uint32_t>(own.partitions.size()); i < partitions_; ++i) {
-      own.partitions.push_back(plan_.Add({.kind = kSelect,
-                                          .step = step_,
-                                          .index = i,
-                                          .count = partitions_,
-                                          .inputs = {stored.partitions[i]},
-                                          .after = Choosers(spec)}));
+  TaskId AddAll() {
+    switch (stage_.kind) {
+      case StageKind::kOnRoot: return plan_.Add({.function = kRun, .inputs = AddPartitions()});
+      case StageKind::kBatches: return AddBatches();
+      case StageKind::kRounds: return AddRounds();
+      case StageKind::kDecision: break;
     }
-    return own;
+    return plan_.Add({.function = kDeliver});
   }
 
-  TaskIds AddBatches(const StepSpec& spec) {
-    const TaskId prepare =
-        plan_.Add({.kind = kPrepare, .step = step_, .inputs = GraphOf(spec).partitions});
-    return AddMany({.kind = kCompute, .count = spec.task_count, .inputs = {prepare}});
+  // The sizes keep one part of a key from running into the next.
+  Value OfSubgraph(const std::string& key, std::string slot = "") const {
+    const std::string& subgraph = stage_.subgraph_key;
+    return {stage_.graph, fmt::format("{}:{}{}", subgraph.size(), subgraph, key), std::move(slot)};
   }
 
-  TaskIds AddRounds(const StepSpec& spec) {
-    Graph& graph = GraphOf(spec);
-    if (!graph.shard)
-      graph.shard = plan_.Add({.kind = kShard, .step = step_, .inputs = graph.partitions});
-    TaskIds inputs = AddMany({.kind = kBrief, .count = partitions_, .after = Choosers(spec)});
-    inputs.push_back(*graph.shard);
-    return {plan_.Add({.kind = kRounds, .step = step_, .inputs = std::move(inputs)})};
+  std::string KeptWithGraph(const std::string& what) const {
+    return fmt::format("{} of graph {}", what, Raw(stage_.graph));
   }
 
+  std::vector<TaskId> AddPartitions() {
+    std::vector<TaskId> partitions;
+    for (std::uint32_t i = 0; i < partitions_; ++i) {
+      const std::string key = fmt::format("partition {}", i);
+      TaskId id = plan_.Add({.function = kLoad,
+                             .index = i,
+                             .count = partitions_,
+                             .value = Value{stage_.graph, key, KeptWithGraph(key)}});
+      if (!stage_.subgraph_key.empty())
+        id = plan_.Add({kSelect, i, partitions_, {id}, {}, {}, OfSubgraph(key)});
+      partitions.push_back(id);
+    }
+    return partitions;
+  }
+
+  TaskId AddBatches() {
+    const std::string key = fmt::format("{}:{}", stage_.replica_key.size(), stage_.replica_key);
+    const TaskId prepare = plan_.Add({.function = kPrepare,
+                                      .inputs = AddPartitions(),
+                                      .value = OfSubgraph("replica " + key, "replica")});
+    const TaskId ask = plan_.Add({.function = kAsk,
+                                  .inputs = {prepare},
+                                  .value = OfSubgraph("query " + key + stage_.query_key, "query")});
+    const std::uint32_t count = stage_.estimate.task_count;
+    Task finish{.function = kFinish, .inputs = {ask}};
+    for (std::uint32_t i = 0; i < count; ++i)
+      finish.after.push_back(plan_.Add({kCompute, i, count, {ask}}));
+    return plan_.Add(std::move(finish));
+  }
+
+  TaskId AddRounds() {
+    const std::string slot =
+        stage_.subgraph_key.empty() ? KeptWithGraph("shards") : "shards of a subgraph";
+    const TaskId shard = plan_.Add(
+        {.function = kShard, .inputs = AddPartitions(), .value = OfSubgraph("shards", slot)});
+    const TaskId brief = plan_.Add({.function = kBrief});
+    const TaskId rounds = plan_.Add({.function = kRounds, .inputs = {shard, brief}});
+    return plan_.Add({.function = kDeliver, .after = {rounds}});
+  }
+
+  const StageSpec& stage_;
   const std::uint32_t partitions_;
   Plan plan_;
-  std::uint32_t step_ = 0;
-  TaskIds finishes_;                                         // By step.
-  std::map<std::pair<GraphId, std::string>, Graph> graphs_;  // By stored graph and subgraph.
 };
 
 }  // namespace
 
-Plan Split(std::span<const StepSpec> steps, std::uint32_t partitions) {
-  Splitter splitter(partitions);
-  for (const StepSpec& step : steps) splitter.Add(step);
-  return splitter.TakePlan();
+std::uint32_t StageSpec::WorkCount(std::uint32_t workers) const {
+  if (kind == StageKind::kDecision) return 0;
+  return kind == StageKind::kRounds ? workers : estimate.task_count;
+}
+
+Plan Split(const StageSpec& stage, std::uint32_t partitions) {
+  return Splitter(stage, partitions).TakePlan();
 }
 
 }  // namespace edgewise

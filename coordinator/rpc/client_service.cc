@@ -1,6 +1,4 @@
 // The public API.
-#include <chrono>
-
 #include "algorithms/registry.h"
 #include "coordinator/coordinator.h"
 #include "coordinator/rpc/services.h"
@@ -11,6 +9,7 @@
 #include "protocol/message_size.h"
 #include "protocol/rows_codec.h"
 #include "protocol/rpc.h"
+#include "protocol/table_codec.h"
 
 namespace edgewise {
 namespace {
@@ -19,8 +18,6 @@ using Context = grpc::ServerContext;
 using grpc::ServerReader;
 using grpc::ServerWriter;
 using grpc::Status;
-
-constexpr Duration kWatchInterval = std::chrono::milliseconds(100);
 
 // A stream that was cut off looks like one that has ended.
 void CheckNotCutOff(const Context& context) {
@@ -47,7 +44,7 @@ class ClientService final : public v1::Edgewise::Service {
       coordinator_.CheckRoomFor(options);  // Before a long upload, and again after it.
       LabeledGraph graph = ReadGraphBody(header, source);
       CheckNotCutOff(*context);
-      *response = Encode(coordinator_.PutGraph(std::move(graph), options));
+      *response = Encode(coordinator_.PutGraph(GraphAccess::Wrap(std::move(graph)), options));
     });
   }
 
@@ -60,7 +57,8 @@ class ClientService final : public v1::Edgewise::Service {
       coordinator_.CheckRoomFor(options);
       AssembledGraph rows = ReadRows(header, source);
       CheckNotCutOff(*context);
-      *response->mutable_graph() = Encode(coordinator_.PutGraph(std::move(rows.graph), options));
+      *response->mutable_graph() =
+          Encode(coordinator_.PutGraph(GraphAccess::Wrap(std::move(rows.graph)), options));
       response->set_self_loops(rows.self_loops);
       response->set_repeated_edges(rows.repeated_edges);
     });
@@ -73,10 +71,7 @@ class ClientService final : public v1::Edgewise::Service {
 
   Status GetGraph(Context* /*context*/, const v1::GetGraphRequest* request,
                   v1::GraphInfo* response) override {
-    return Serve([&] {
-      coordinator_.RenewGraph(request->name());
-      *response = Encode(coordinator_.GetGraph(request->name())->info);
-    });
+    return Serve([&] { *response = Encode(coordinator_.RenewGraph(request->name())); });
   }
 
   Status ListGraphs(Context* /*context*/, const v1::ListGraphsRequest* /*request*/,
@@ -87,6 +82,15 @@ class ClientService final : public v1::Edgewise::Service {
   Status DropGraph(Context* /*context*/, const v1::DropGraphRequest* request,
                    v1::DropGraphResponse* /*response*/) override {
     return Serve([&] { coordinator_.DropGraph(request->name()); });
+  }
+
+  Status KeepGraph(Context* context, const v1::KeepGraphRequest* request,
+                   v1::GraphInfo* response) override {
+    return Serve([&] {
+      AwaitEnd(*context, request->job_id());
+      *response = Encode(coordinator_.KeepGraph(request->job_id(), request->step(),
+                                                {request->name(), request->replace()}));
+    });
   }
 
   Status SubmitJob(Context* context, ServerReader<v1::JobRequest>* reader,
@@ -124,23 +128,24 @@ class ClientService final : public v1::Edgewise::Service {
   Status WatchJob(Context* /*context*/, const v1::WatchJobRequest* request,
                   ServerWriter<v1::JobStatus>* writer) override {
     return Serve([&] {
-      JobStatus status = coordinator_.AwaitJob(request->id());
-      while (writer->Write(Encode(status)) && !HasEnded(status.state)) {
-        status = coordinator_.AwaitJob(request->id(), kWatchInterval);
-      }
+      coordinator_.WatchJob(request->id(),
+                            [&](const JobStatus& status) { return writer->Write(Encode(status)); });
+    });
+  }
+
+  Status ReadBatches(Context* context, const v1::ReadResultRequest* request,
+                     ServerWriter<v1::RecordBatch>* writer) override {
+    return Serve([&] {
+      Stream(*context, *request,
+             [&](const RecordBatch& rows) { return writer->Write(Encode(rows)); });
     });
   }
 
   Status ReadResult(Context* context, const v1::ReadResultRequest* request,
                     ServerWriter<v1::ResultChunk>* writer) override {
     return Serve([&] {
-      while (!HasEnded(coordinator_.AwaitJob(request->job_id(), kWatchInterval).state))
-        CheckNotCutOff(*context);
-      const StepResult result = coordinator_.ResultOf(request->job_id(), request->output());
-      StreamRows(request->has_top() ? result.Top(request->top()) : result, [&](const Table& rows) {
-        google::protobuf::Arena arena;
-        return writer->Write(Encode(rows, arena));
-      });
+      Stream(*context, *request,
+             [&](const RecordBatch& rows) { return writer->Write(Encode(PlainView(rows))); });
     });
   }
 
@@ -169,6 +174,19 @@ class ClientService final : public v1::Edgewise::Service {
   }
 
  private:
+  void AwaitEnd(const Context& context, const std::string& job) const {
+    coordinator_.WatchJob(job, [&](const JobStatus&) { return !context.IsCancelled(); });
+    CheckNotCutOff(context);
+  }
+
+  void Stream(const Context& context, const v1::ReadResultRequest& request,
+              const std::function<bool(RecordBatch)>& sink) const {
+    AwaitEnd(context, request.job_id());
+    const auto top = request.has_top() ? std::optional(request.top()) : std::nullopt;
+    StreamRows(coordinator_.ResultOf(request.job_id(), {request.output(), top, request.by()}),
+               kPartBytes, sink);
+  }
+
   Coordinator& coordinator_;
 };
 

@@ -68,8 +68,4 @@ CoordinatorServer::~CoordinatorServer() {
   parts_->server->Shutdown(std::chrono::system_clock::now() + kGracePeriod);
 }
 
-Channel CoordinatorServer::InProcessChannel() const {
-  return {parts_->server->InProcessChannel({}), "the local coordinator"};
-}
-
 }  // namespace edgewise

@@ -13,7 +13,6 @@
 
 namespace edgewise {
 
-// With neither set, only this process can reach the server.
 struct Listeners {
   std::optional<Address> address;  // Port 0 picks a free one.
   Access access;                   // At that address.
@@ -29,7 +28,6 @@ class CoordinatorServer {
 
   // With the port that was picked.
   const std::optional<Address>& address() const { return address_; }
-  Channel InProcessChannel() const;
 
  private:
   struct Parts;

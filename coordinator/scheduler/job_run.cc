@@ -1,6 +1,7 @@
 #include "coordinator/scheduler/job_run.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/match.h"
 
@@ -15,252 +16,251 @@ TaskId PopFront(std::deque<TaskId>& queue) {
 
 }  // namespace
 
-JobRun::JobRun(std::span<const StepSpec> steps, std::span<const StepProgress> progress,
-               const RankTable& ranks, Residency& residency, std::uint32_t serial)
-    : steps_(steps),
-      residency_(residency),
-      worker_count_(ranks.size()),
-      root_(ranks.root),
-      serial_(serial),
-      plan_(PlanJob(steps, ranks)),
-      states_(plan_.size()),
-      dependents_(plan_.size()),
-      uses_left_(plan_.size()),
-      sums_(steps.size()) {
-  for (TaskId id{0}; Raw(id) < plan_.size(); id = Next(id)) {
-    const Task& task = plan_[id];
-    if ((task.kind == TaskKind::kCompute && progress[task.step].HasSaved(task.index)) ||
-        (task.kind == TaskKind::kFinish && progress[task.step].is_finished)) {
-      states_[Raw(id)] = Done();
-    }
-    if (task.kind == TaskKind::kReduce)
-      sums_[task.step] = {.last_reduce = id, .broadcast = task.inputs.back()};
+void JobRun::BeginStage(std::uint32_t step, const StageSpec& stage, const TaskSet& saved) {
+  Plan plan = PlanStage(stage, ranks_);
+  Adopted adopted(plan.size());
+  const TaskId last = Adopt(step, plan, plan.last, saved, adopted);
+  if (plan.saving) {
+    for (TaskId& input : plan.saving->transfer.inputs) input = *adopted[Raw(input)];
+    plan.saving->before = *adopted[Raw(plan.saving->before)];
   }
-  for (TaskId id{0}; Raw(id) < plan_.size(); id = Next(id)) {
-    if (plan_[id].kind == TaskKind::kFinish) MarkNeeded(id);
-  }
+  last_id_ = Next(last_id_);
+  stages_[step] = {stage.algorithm, NameOf(last_id_), last, std::move(plan.saving)};
 }
 
-// Recurses no deeper than there are kinds of task, since earlier steps are marked first.
-void JobRun::MarkNeeded(TaskId id) {
-  State& state = states_[Raw(id)];
-  if (!std::holds_alternative<Unneeded>(state)) return;
-  const Task& task = plan_[id];
-  if (const std::optional<Held> resident = residency_.Find(task, steps_[task.step])) {
-    state = Done{*resident};
-    borrowed_.push_back(resident->data);
-    return;
-  }
+// Recurses no deeper than there are functions.
+TaskId JobRun::Adopt(std::uint32_t step, const Plan& plan, TaskId own_id, const TaskSet& saved,
+                     Adopted& adopted) {
+  std::optional<TaskId>& id = adopted[Raw(own_id)];
+  if (id) return *id;
+  const Task& task = plan[own_id];
+  if (task.value && values_.contains(*task.value)) return *(id = values_.at(*task.value));
 
-  std::size_t missing = 0;
-  for (const TaskId input : task.inputs) {
-    ++uses_left_[Raw(input)];
-    missing += Require(id, input) ? 1 : 0;
+  Node node{{step, task}};
+  node.task.inputs.clear();
+  node.task.after.clear();
+  if (const std::optional<Held> resident = residency_.Find(task)) {
+    node.state = Done{*resident, true};
+    return *(id = Add(std::move(node)));
   }
-  for (const TaskId earlier : task.after) missing += Require(id, earlier) ? 1 : 0;
-  // Compute tasks add to the output of their reduce, and have none of their own.
-  if (task.kind != TaskKind::kCompute) owned_.push_back(NameOfOutput(id));
-  ++unfinished_;
-  state = Waiting{missing};
-  if (missing == 0) MakeReady(id);
+  for (const TaskId input : task.inputs)
+    node.task.inputs.push_back(Adopt(step, plan, input, saved, adopted));
+  for (const TaskId work : task.after) {
+    if (saved.empty() || saved[plan[work].index] == 0)
+      node.task.after.push_back(Adopt(step, plan, work, saved, adopted));
+  }
+  return *(id = Add(std::move(node)));
 }
 
-bool JobRun::Require(TaskId id, TaskId input) {
-  MarkNeeded(input);
-  if (IsDone(input)) return false;
-  dependents_[Raw(input)].push_back(id);
-  return true;
-}
+TaskId JobRun::Add(Node node) {
+  const TaskId id = last_id_ = Next(last_id_);
+  Node& added = nodes_.emplace(id, std::move(node)).first->second;
+  if (added.task.value) values_[*added.task.value] = id;
+  if (std::holds_alternative<Done>(added.state)) return id;
 
-TaskId JobRun::AddNeeded(const Task& task) {
-  const TaskId id = plan_.Add(task);
-  states_.emplace_back();
-  dependents_.emplace_back();
-  uses_left_.push_back(0);
-  MarkNeeded(id);
+  for (const TaskId input : added.task.inputs) {
+    ++nodes_.at(input).uses_left;
+    WaitFor(id, input);
+  }
+  for (const TaskId earlier : std::exchange(added.task.after, {})) WaitFor(id, earlier);
+  if (std::get<Waiting>(added.state).missing_inputs == 0) MakeReady(id);
   return id;
 }
 
+void JobRun::WaitFor(TaskId id, TaskId earlier) {
+  const auto found = nodes_.find(earlier);
+  if (found == nodes_.end() || std::holds_alternative<Done>(found->second.state)) return;
+  found->second.dependents.push_back(id);
+  ++std::get<Waiting>(nodes_.at(id).state).missing_inputs;
+}
+
 void JobRun::BeginCheckpoint() {
-  for (std::uint32_t step = 0; step < sums_.size(); ++step) {
-    Sums& sums = sums_[step];
-    const bool is_ending = !std::holds_alternative<Waiting>(states_[Raw(sums.last_reduce)]);
-    if (sums.is_saving || sums.unsaved.empty() || is_ending) continue;
-    const TaskId reduce = AddNeeded({.kind = TaskKind::kReduce,
-                                     .step = step,
-                                     .index = sums.round++,
-                                     .inputs = std::exchange(sums.unsaved, {}),
-                                     .site = EveryWorker()});
-    const TaskId save =
-        AddNeeded({.kind = TaskKind::kCheckpoint, .step = step, .inputs = {reduce}, .site = root_});
-    Require(sums.last_reduce, save);
-    ++std::get<Waiting>(states_[Raw(sums.last_reduce)]).missing_inputs;
-    sums.is_saving = true;
+  for (auto& [step, stage] : stages_) {
+    if (stage.pending || stage.unsaved.empty()) continue;
+    const auto closing = nodes_.find(stage.saving->before);
+    if (closing == nodes_.end() || !std::holds_alternative<Waiting>(closing->second.state))
+      continue;
+
+    // Work that is itself a transfer needs no waiting for: it is ahead in the epoch's sequence.
+    Node transfer{{step, stage.saving->transfer}};
+    transfer.round = stage.round++;
+    for (const TaskId work : std::exchange(stage.unsaved, {})) {
+      if (nodes_.contains(work) && !nodes_.at(work).task.traits().is_transfer)
+        transfer.task.after.push_back(work);
+    }
+    Node delivery{{step, stage.saving->delivery}};
+    delivery.task.inputs = {Add(std::move(transfer))};
+    stage.pending = Add(std::move(delivery));
+    WaitFor(stage.saving->before, *stage.pending);
   }
 }
 
 bool JobRun::has_unsaved_work() const {
-  return std::ranges::any_of(
-      sums_, [](const Sums& sums) { return sums.is_saving || !sums.unsaved.empty(); });
+  return std::ranges::any_of(stages_, [](const auto& entry) {
+    return entry.second.pending || !entry.second.unsaved.empty();
+  });
 }
 
 std::vector<TaskId> JobRun::TasksRunningOn(Rank rank) const {
   std::vector<TaskId> tasks;
-  for (TaskId id{0}; Raw(id) < plan_.size(); id = Next(id)) {
-    if (IsRunning(id) && std::get<Running>(states_[Raw(id)]).awaited.contains(rank))
-      tasks.push_back(id);
+  for (const auto& [id, node] : nodes_) {
+    const auto* const running = std::get_if<Running>(&node.state);
+    if (running != nullptr && running->awaited.contains(rank)) tasks.push_back(id);
   }
+  std::ranges::sort(tasks);
   return tasks;
 }
 
 void JobRun::MakeReady(TaskId id) {
-  states_[Raw(id)] = Ready();
+  Node& node = nodes_.at(id);
+  node.state = Ready();
   if (stopped_) return;
-  (std::holds_alternative<AnyWorker>(plan_[id].site) ? ready_computes_ : ready_pinned_)
-      .push_back(id);
+  if (std::holds_alternative<AnyWorker>(node.task.site)) return ready_anywhere_.push_back(id);
+  (node.task.traits().is_work ? ready_pinned_work_ : ready_pinned_).push_back(id);
 }
 
-bool JobRun::IsRunning(TaskId id) const {
-  const auto* const running =
-      Raw(id) < plan_.size() ? std::get_if<Running>(&states_[Raw(id)]) : nullptr;
-  return running != nullptr && !running->awaited.empty();
+const StepTask* JobRun::FindRunning(TaskId id) const {
+  const auto found = nodes_.find(id);
+  if (found == nodes_.end()) return nullptr;
+  const auto* const running = std::get_if<Running>(&found->second.state);
+  return running != nullptr && !running->awaited.empty() ? &found->second : nullptr;
 }
 
+// Only a task on every worker can run in stretches.
 bool JobRun::IsStale(TaskId id, const TaskDone& done) const {
-  if (!IsRunning(id)) return false;
-  const Task& task = plan_[id];
-  return (task.kind == TaskKind::kShard || task.kind == TaskKind::kRounds) &&
-         done.stretch != task.index;
+  const Task& task = nodes_.at(id).task;
+  return std::holds_alternative<EveryWorker>(task.site) && done.stretch != task.index;
 }
 
-std::optional<TaskId> JobRun::TakePinned() {
-  return ready_pinned_.empty() ? std::nullopt : std::optional(PopFront(ready_pinned_));
+std::optional<TaskId> JobRun::TakePinned(bool may_be_work) {
+  if (!ready_pinned_.empty()) return PopFront(ready_pinned_);
+  if (may_be_work && !ready_pinned_work_.empty()) return PopFront(ready_pinned_work_);
+  return std::nullopt;
 }
 
-TaskId JobRun::TakeCompute() { return PopFront(ready_computes_); }
+TaskId JobRun::TakeCompute() { return PopFront(ready_anywhere_); }
 
 std::vector<JobRun::Assignment> JobRun::Start(TaskId id, Rank free_worker) {
-  const Task& task = plan_[id];
+  Node& node = nodes_.at(id);
+  const Task& task = node.task;
   std::vector<Assignment> assignments;
   const auto assign = [&](Rank rank) { assignments.push_back({rank, OperationOf(id, rank)}); };
   Match(
       task.site, [&](AnyWorker) { assign(free_worker); }, assign,
       [&](EveryWorker) {
-        for (std::uint32_t rank = 0; rank < worker_count_; ++rank) assign(Rank{rank});
+        for (std::uint32_t rank = 0; rank < ranks_.size(); ++rank) assign(Rank{rank});
       });
-  if (const auto* const receive = std::get_if<op::Receive>(&assignments.front().operation)) {
-    assignments.push_back(
-        {receive->from, op::Send{OutputOf(task.inputs.front()).data, std::get<Rank>(task.site)}});
+  if (task.traits().is_transfer && std::holds_alternative<Rank>(task.site)) {
+    assign(assignments.front().operation.peer =
+               std::get<Rank>(nodes_.at(task.inputs[0]).task.site));
+    assignments.back().operation.function = Function::kSend;
+    assignments.back().operation.peer = std::get<Rank>(task.site);
   }
 
-  if (task.kind == TaskKind::kCompute) sums_[task.step].unsaved.push_back(id);
+  RunningStage& stage = stages_.at(node.step);
+  if (task.traits().is_work && stage.saving) stage.unsaved.insert(stage.unsaved.end(), id);
   Running running{.missing_successes = assignments.size()};
   for (const Assignment& assignment : assignments) running.awaited.insert(assignment.rank);
-  states_[Raw(id)] = std::move(running);
+  node.state = std::move(running);
   open_orders_ += assignments.size();
   return assignments;
 }
 
+Operation JobRun::OperationOf(TaskId id, Rank rank) const {
+  const Node& node = nodes_.at(id);
+  const RunningStage& stage = stages_.at(node.step);
+  Operation operation{.function = node.task.function,
+                      .algorithm = stage.algorithm,
+                      .output = NameOf(id),
+                      .state = stage.state,
+                      .index = node.task.index,
+                      .count = node.task.count,
+                      .round = node.round.value_or(stage.round)};
+  for (const TaskId input : node.task.inputs) {
+    const Node& holder = nodes_.at(input);
+    const Held held = std::get<Done>(holder.state).output;
+    operation.bytes += held.bytes;
+    if (holder.task.site == Site(rank) || holder.task.site == Site(EveryWorker()))
+      operation.inputs.push_back(held.data);
+  }
+  return operation;
+}
+
+std::uint64_t JobRun::BytesOf(TaskId transfer) const {
+  std::uint64_t bytes = 0;
+  for (const TaskId input : nodes_.at(transfer).task.inputs) bytes += OutputOf(input).bytes;
+  return bytes;
+}
+
 bool JobRun::Close(TaskId id, Rank rank) {
-  if (!IsRunning(id) || std::get<Running>(states_[Raw(id)]).awaited.erase(rank) == 0) return false;
+  if (std::get<Running>(nodes_.at(id).state).awaited.erase(rank) == 0) return false;
   --open_orders_;
   return true;
 }
 
-void JobRun::Succeed(TaskId id, const TaskDone& done) {
-  auto& running = std::get<Running>(states_[Raw(id)]);
+JobRun::Outcome JobRun::Succeed(TaskId id, const TaskDone& done) {
+  Node& node = nodes_.at(id);
+  auto& running = std::get<Running>(node.state);
   running.most_bytes = std::max(running.most_bytes, done.amount);
-  if (--running.missing_successes > 0) return;
-  if (done.progress == 1) return Finish(id, {NameOfOutput(id), running.most_bytes});
-  ++plan_.tasks[Raw(id)].index;
+  if (--running.missing_successes > 0) return Outcome::kGoesOn;
+  if (done.progress == 1) return Finish(id, {NameOf(id), running.most_bytes});
+  ++node.task.index;
   MakeReady(id);
+  return Outcome::kGoesOn;
 }
 
-void JobRun::Finish(TaskId id, Held output) {
-  states_[Raw(id)] = Done{output};
-  --unfinished_;
-  Sums& sums = sums_[plan_[id].step];
-  if (plan_[id].kind == TaskKind::kCheckpoint) sums.is_saving = false;
-  if (plan_[id].kind == TaskKind::kFinish) sums.unsaved.clear();
-  if (residency_.Keep(plan_[id], steps_[plan_[id].step], output)) {
-    std::erase(owned_, output.data);
-    borrowed_.push_back(output.data);
+JobRun::Outcome JobRun::Finish(TaskId id, Held output) {
+  Node& node = nodes_.at(id);
+  node.state = Done{output, residency_.Keep(node.task, output)};
+  for (const TaskId dependent : std::exchange(node.dependents, {})) {
+    if (--std::get<Waiting>(nodes_.at(dependent).state).missing_inputs == 0) MakeReady(dependent);
   }
-  for (const TaskId dependent : dependents_[Raw(id)]) {
-    if (--std::get<Waiting>(states_[Raw(dependent)]).missing_inputs == 0) MakeReady(dependent);
+  for (const TaskId input : node.task.inputs) {
+    Node& used = nodes_.at(input);
+    if (--used.uses_left > 0) continue;
+    if (!std::get<Done>(used.state).is_resident) spent_.push_back({used.task.site, NameOf(input)});
+    Forget(input);
   }
-  for (const TaskId input : plan_[id].inputs) NoteUsed(input);
+
+  const auto stage = stages_.find(node.step);
+  if (node.uses_left == 0) Forget(id);  // It has no output.
+  if (stage->second.pending == id) stage->second.pending.reset();
+  if (stage->second.last != id) return Outcome::kTaskIsDone;
+  if (stage->second.saving) spent_.push_back({EveryWorker(), stage->second.state});
+  stages_.erase(stage);
+  return Outcome::kStageIsDone;
 }
 
-void JobRun::NoteUsed(TaskId input) {
-  if (--uses_left_[Raw(input)] > 0 || plan_[input].kind == TaskKind::kCompute) return;
-  const DataId data = OutputOf(input).data;
-  // Another step may have borrowed the same.
-  if (const auto loan = std::ranges::find(borrowed_, data); loan != borrowed_.end()) {
-    borrowed_.erase(loan);
-  } else {
-    spent_.push_back({plan_[input].site, data});
-  }
-}
-
-std::vector<JobRun::Spent> JobRun::TakeSpent() {
-  for (const Spent& spent : spent_) std::erase(owned_, spent.data);
-  return std::exchange(spent_, {});
+void JobRun::Forget(TaskId id) {
+  const auto node = nodes_.extract(id);
+  if (node.mapped().task.value) values_.erase(*node.mapped().task.value);
 }
 
 void JobRun::Stop() {
   stopped_ = true;
   ready_pinned_.clear();
-  ready_computes_.clear();
+  ready_pinned_work_.clear();
+  ready_anywhere_.clear();
 }
 
-std::uint64_t JobRun::BytesOf(TaskId transfer) const {
-  const Task& task = plan_[transfer];
-  if (task.kind == TaskKind::kReduce) return ReplicaOf(transfer).bytes;
-  std::uint64_t bytes = 0;
-  for (const TaskId input : task.inputs) bytes += OutputOf(input).bytes;
-  return task.kind == TaskKind::kCollect ? bytes * worker_count_ : bytes;
-}
-
-Operation JobRun::OperationOf(TaskId id, Rank rank) const {
-  const Task& task = plan_[id];
-  const StepSpec& step = steps_[task.step];
-  const Sums& sums = sums_[task.step];
-  const DataId output = NameOfOutput(id);
-  const auto input = [&](std::size_t i) { return OutputOf(task.inputs[i]).data; };
-  switch (task.kind) {
-    case TaskKind::kLoad:
-    case TaskKind::kBrief: return op::Load{output};
-    case TaskKind::kSelect: return op::Select{input(0), output};
-    case TaskKind::kShard: return op::BuildShard{input(Raw(rank)), output, task.index};
-    case TaskKind::kRounds:
-      return op::RunRounds{step.algorithm, input(worker_count_), input(Raw(rank)), output,
-                           task.index};
-    case TaskKind::kCollect: return op::Collect{input(0), output};
-    case TaskKind::kGather: {
-      const TaskId sent = task.inputs.front();
-      return op::Receive{output, OutputOf(sent).bytes, std::get<Rank>(plan_[sent].site)};
-    }
-    case TaskKind::kPrepare: {
-      op::Prepare prepare{.algorithm = step.algorithm, .prepared = output};
-      for (std::size_t i = 0; i < task.inputs.size(); ++i) prepare.partitions.push_back(input(i));
-      return prepare;
-    }
-    case TaskKind::kBroadcast: {
-      const Held prepared = OutputOf(task.inputs.front());
-      return op::Broadcast{step.algorithm, prepared.data, prepared.bytes, output};
-    }
-    case TaskKind::kCompute:
-      return op::Compute{ReplicaOf(id).data, NameOfOutput(sums.last_reduce), task.index, task.count,
-                         sums.round};
-    case TaskKind::kReduce:
-      return op::Reduce{ReplicaOf(id).data, NameOfOutput(sums.last_reduce), step.task_count,
-                        id == sums.last_reduce ? sums.round : task.index, output};
-    case TaskKind::kCheckpoint: return op::Save{input(0)};
-    case TaskKind::kFinish: break;
+std::vector<DataId> JobRun::Borrowed() const {
+  std::vector<DataId> data;
+  for (const auto& [value, id] : values_) {
+    const auto* const done = std::get_if<Done>(&nodes_.at(id).state);
+    if (done != nullptr && done->is_resident) data.push_back(done->output.data);
   }
-  if (step.is_partitioned) return op::Deliver{input(0)};
-  return op::Finish{ReplicaOf(id).data, input(0)};
+  return data;
+}
+
+std::vector<DataId> JobRun::Owned() const {
+  std::vector<DataId> data;
+  for (const auto& [id, node] : nodes_) {
+    const auto* const done = std::get_if<Done>(&node.state);
+    if (node.uses_left > 0 && (done == nullptr || !done->is_resident)) data.push_back(NameOf(id));
+  }
+  for (const auto& [step, stage] : stages_) data.push_back(stage.state);
+  for (const Spent& spent : spent_) data.push_back(spent.data);
+  return data;
 }
 
 }  // namespace edgewise

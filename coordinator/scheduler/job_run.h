@@ -1,12 +1,12 @@
-// One job in one epoch: the state of each of its tasks, and the operations that they stand for.
+// One job in one epoch: the tasks of the stages that are running, and the data between them.
 #pragma once
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <set>
-#include <span>
-#include <utility>
+#include <unordered_map>
 #include <variant>
 #include <vector>
 
@@ -16,14 +16,9 @@
 
 namespace edgewise {
 
-// What of a step outlives an epoch.
-struct StepProgress {
-  TaskSet saved;  // The compute tasks in its checkpoint.
-  bool is_finished = false;
-
-  bool HasSaved(std::uint32_t task) const {
-    return is_finished || (!saved.empty() && saved[task] != 0);
-  }
+struct StepTask {
+  std::uint32_t step = 0;
+  Task task;
 };
 
 class JobRun {
@@ -39,21 +34,24 @@ class JobRun {
     DataId data{};
   };
 
-  // Skips the tasks that `progress` has, those whose output is resident, and those that only they
-  // needed. `serial` is its own, and goes into the names of its data. Keeps a reference to both
-  // steps and residency.
-  JobRun(std::span<const StepSpec> steps, std::span<const StepProgress> progress,
-         const RankTable& ranks, Residency& residency, std::uint32_t serial);
+  enum class Outcome : std::uint8_t { kGoesOn, kTaskIsDone, kStageIsDone };
 
-  const Plan& plan() const { return plan_; }
-  bool has_ready_compute() const { return !ready_computes_.empty(); }
+  // `serial` is its own, and goes into the names of its data. Keeps the two references.
+  JobRun(const RankTable& ranks, Residency& residency, std::uint32_t serial)
+      : ranks_(ranks), residency_(residency), serial_(serial) {}
+
+  // Skips the work that is `saved`, the tasks whose value is resident or is being made for another
+  // stage, and those that only they needed.
+  void BeginStage(std::uint32_t step, const StageSpec& stage, const TaskSet& saved);
+
+  bool has_ready_compute() const { return !ready_anywhere_.empty(); }
   bool has_open_orders() const { return open_orders_ > 0; }
-  bool is_complete() const { return unfinished_ == 0; }
-  // Whether the end of the epoch would lose compute tasks that have started.
+  // Whether the end of the epoch would lose work that has started.
   bool has_unsaved_work() const;
-  // Whether some worker has yet to report on it.
-  bool IsRunning(TaskId id) const;
-  bool IsDone(TaskId id) const { return std::holds_alternative<Done>(states_[Raw(id)]); }
+  // Null unless some worker has yet to report on it.
+  const StepTask* FindRunning(TaskId id) const;
+  // Of a task that is ready or running.
+  const StepTask& operator[](TaskId id) const { return nodes_.at(id); }
   // Whether this is not about the stretch that the task is in, but about an earlier one.
   bool IsStale(TaskId id, const TaskDone& done) const;
   std::vector<TaskId> TasksRunningOn(Rank rank) const;
@@ -61,7 +59,7 @@ class JobRun {
   std::uint64_t BytesOf(TaskId transfer) const;
 
   // Each takes a task whose inputs are there. It must be started next.
-  std::optional<TaskId> TakePinned();
+  std::optional<TaskId> TakePinned(bool may_be_work);
   TaskId TakeCompute();
 
   // Returns who is to do what. `free_worker` is for a task that can run anywhere.
@@ -69,25 +67,24 @@ class JobRun {
 
   // Takes a worker's report. Returns false for one that is not awaited, such as a repeat.
   bool Close(TaskId id, Rank rank);
-  // After Close, if the worker succeeded. The task is done when all its workers have, or
-  // else is ready for its next stretch.
-  void Succeed(TaskId id, const TaskDone& done);
+  // After Close, if the worker succeeded. The task is done when all its workers have, or else is
+  // ready for its next stretch. Once done, it may be forgotten.
+  Outcome Succeed(TaskId id, const TaskDone& done);
 
-  // Adds the tasks that save what has been computed or started so far. Later compute tasks add to
-  // the sums of another round, and need not wait. A step that is being saved already is left alone.
+  // Adds the tasks that save the work that has been started so far. Later work belongs to another
+  // round, and need not wait. A stage that is being saved already is left alone.
   void BeginCheckpoint();
 
   // Starts no more tasks.
   void Stop();
 
   // Resident data that this job counts on, and the data that is the job's own to release.
-  const std::vector<DataId>& borrowed() const { return borrowed_; }
-  const std::vector<DataId>& owned() const { return owned_; }
+  std::vector<DataId> Borrowed() const;
+  std::vector<DataId> Owned() const;
   // What has been spent since the last call. It is then no longer the job's to release.
-  std::vector<Spent> TakeSpent();
+  std::vector<Spent> TakeSpent() { return std::exchange(spent_, {}); }
 
  private:
-  struct Unneeded {};
   struct Waiting {
     std::size_t missing_inputs;
   };
@@ -99,48 +96,54 @@ class JobRun {
   };
   struct Done {
     Held output;
+    bool is_resident = false;
   };
-  using State = std::variant<Unneeded, Waiting, Ready, Running, Done>;
 
-  // Of a step.
-  struct Sums {
-    TaskId last_reduce{};  // Of the last round. Its output also names the sums on the workers.
-    TaskId broadcast{};
+  // It lasts until its task is done, and its output has had its last use.
+  struct Node : StepTask {
+    std::variant<Waiting, Ready, Running, Done> state;
+    std::vector<TaskId> dependents;  // Those that wait for it.
+    std::uint32_t uses_left = 0;
+    std::optional<std::uint32_t> round;  // Unless it is that of its stage when it starts.
+  };
+
+  struct RunningStage {
+    std::string algorithm;
+    DataId state{};
+    TaskId last{};
+    std::optional<Saving> saving;
     std::uint32_t round = 0;
-    std::vector<TaskId> unsaved;  // The compute tasks of this round.
-    bool is_saving = false;       // The round before it.
+    std::set<TaskId> unsaved;       // The work that was started in this round.
+    std::optional<TaskId> pending;  // The delivery of the round before it.
   };
 
-  void MarkNeeded(TaskId id);
-  TaskId AddNeeded(const Task& task);
-  // Returns whether `id` has to wait for it.
-  bool Require(TaskId id, TaskId input);
-  void MakeReady(TaskId id);
-  void Finish(TaskId id, Held output);
-  void NoteUsed(TaskId input);
+  // The ids that a plan's tasks have here, so far.
+  using Adopted = std::vector<std::optional<TaskId>>;
 
-  DataId NameOfOutput(TaskId id) const { return DataId{std::uint64_t{serial_} << 32U | Raw(id)}; }
-  Held OutputOf(TaskId id) const { return std::get<Done>(states_[Raw(id)]).output; }
-  Held ReplicaOf(TaskId id) const { return OutputOf(sums_[plan_[id].step].broadcast); }
+  TaskId Adopt(std::uint32_t step, const Plan& plan, TaskId own_id, const TaskSet& saved,
+               Adopted& adopted);
+  TaskId Add(Node node);
+  void WaitFor(TaskId id, TaskId earlier);
+  void MakeReady(TaskId id);
+  Outcome Finish(TaskId id, Held output);
+  void Forget(TaskId id);
+
+  DataId NameOf(TaskId id) const { return DataId{std::uint64_t{serial_} << 32U | Raw(id)}; }
+  Held OutputOf(TaskId id) const { return std::get<Done>(nodes_.at(id).state).output; }
   Operation OperationOf(TaskId id, Rank rank) const;
 
-  std::span<const StepSpec> steps_;
+  const RankTable& ranks_;
   Residency& residency_;
-  const std::uint32_t worker_count_;
-  const Rank root_;
   const std::uint32_t serial_;
-  Plan plan_;
-  std::vector<State> states_;
-  std::vector<std::vector<TaskId>> dependents_;  // Those that wait for a task.
-  std::vector<std::uint32_t> uses_left_;         // Of a task's output.
-  std::vector<Sums> sums_;                       // By step.
+  TaskId last_id_{};
+  std::unordered_map<TaskId, Node> nodes_;
+  std::map<Value, TaskId> values_;
+  std::map<std::uint32_t, RunningStage> stages_;  // By step.
   std::deque<TaskId> ready_pinned_;
-  std::deque<TaskId> ready_computes_;
-  std::size_t unfinished_ = 0;
+  std::deque<TaskId> ready_pinned_work_;
+  std::deque<TaskId> ready_anywhere_;
   std::size_t open_orders_ = 0;
   bool stopped_ = false;
-  std::vector<DataId> borrowed_;
-  std::vector<DataId> owned_;
   std::vector<Spent> spent_;
 };
 

@@ -1,17 +1,11 @@
 #include "coordinator/scheduler/job_tally.h"
 
 #include <algorithm>
+#include <map>
+#include <span>
 #include <utility>
 
 namespace edgewise {
-namespace {
-
-TaskKind PhaseOf(TaskKind kind) {
-  if (kind == TaskKind::kBrief) return TaskKind::kLoad;
-  return kind == TaskKind::kRounds ? TaskKind::kCompute : kind;
-}
-
-}  // namespace
 
 void JobTally::Stopwatch::Start(std::size_t count, Instant now) {
   if (open == 0) since = now;
@@ -23,15 +17,8 @@ void JobTally::Stopwatch::Stop(std::size_t count, Instant now) {
   open -= count;
 }
 
-JobTally::JobTally(std::span<const StepSpec> steps, std::span<const StepProgress> progress,
-                   Instant submitted) {
+JobTally::JobTally(std::size_t steps, Instant submitted) : steps_(steps) {
   queued_.Start(1, submitted);
-  for (std::size_t step = 0; step < steps.size(); ++step) {
-    Step& own = steps_.emplace_back(
-        Step{steps[step].is_partitioned, std::vector<Compute>(steps[step].task_count)});
-    for (std::uint32_t task = 0; task < steps[step].task_count; ++task)
-      own.done += progress[step].HasSaved(task) ? 1 : 0;
-  }
 }
 
 void JobTally::NoteStart(const RankTable& ranks, Instant now) {
@@ -47,58 +34,81 @@ void JobTally::NoteStart(const RankTable& ranks, Instant now) {
     shares_[place->second].rank = rank++;
     share_of_.push_back(place->second);
   }
-  for (Step& step : steps_) {
-    if (step.is_partitioned && step.done == 0) step.tasks.resize(ranks.size());
+}
+
+void JobTally::NoteStage(std::uint32_t step, const StageSpec& stage, const TaskSet& saved) {
+  Step& own = steps_[step];
+  own.tasks.resize(stage.WorkCount(std::max(static_cast<std::uint32_t>(share_of_.size()), 1U)));
+  own.done = std::ranges::count(saved, 1);
+  own.progress_before = stage.progress_before;
+  own.progress_after = stage.progress_after;
+}
+
+JobTally::Stopwatch& JobTally::PhaseOf(const Task& task) {
+  for (auto& [name, phase] : phases_) {
+    if (name == task.traits().phase) return phase;
+  }
+  return phases_.emplace_back(task.traits().phase, Stopwatch()).second;
+}
+
+void JobTally::NoteIssued(const StepTask& issued, std::size_t orders, Instant now) {
+  const Task& task = issued.task;
+  PhaseOf(task).Start(orders, now);
+  const bool is_on_all = std::holds_alternative<EveryWorker>(task.site);
+  if (!task.traits().is_work || (is_on_all && task.index > 0)) return;
+  for (Work& work : std::span(steps_[issued.step].tasks).subspan(task.index, orders)) {
+    if (std::exchange(work.was_issued, true)) ++status_.retried_tasks;
   }
 }
 
-void JobTally::NoteIssued(const Task& task, std::size_t orders, Instant now) {
-  phases_[PhaseOf(task.kind)].Start(orders, now);
-  std::vector<Compute>& tasks = steps_[task.step].tasks;
-  if (task.kind == TaskKind::kCompute) NoteIssued(tasks[task.index]);
-  if (task.kind != TaskKind::kRounds || task.index > 0) return;
-  for (Compute& of_one_worker : tasks) NoteIssued(of_one_worker);
-}
-
-void JobTally::NoteIssued(Compute& task) {
-  if (std::exchange(task.was_issued, true)) ++status_.retried_tasks;
-}
-
-void JobTally::NoteDone(const Task& task, Rank rank, double progress, Instant now) {
-  phases_.at(PhaseOf(task.kind)).Stop(1, now);
-  if (PhaseOf(task.kind) != TaskKind::kCompute) return;
-  Step& step = steps_[task.step];
+void JobTally::NoteDone(std::uint32_t step, const Task& task, Rank rank, double progress,
+                        Instant now) {
+  PhaseOf(task).Stop(1, now);
+  if (!task.traits().is_work) return;
+  Step& own = steps_[step];
   if (progress < 1) {
-    step.estimate = std::max(step.estimate, progress);
+    own.estimate = std::max(own.estimate, progress);
     return;
   }
-  step.tasks[step.is_partitioned ? Raw(rank) : task.index].done_by = share_of_[Raw(rank)];
+  const bool is_on_all = std::holds_alternative<EveryWorker>(task.site);
+  own.tasks[is_on_all ? Raw(rank) : task.index].done_by = share_of_[Raw(rank)];
   ++shares_[share_of_[Raw(rank)]].tasks;
-  ++step.done;
+  ++own.done;
 }
 
-void JobTally::NoteEpochEnded(std::span<const StepProgress> progress, Instant now) {
+void JobTally::NoteStageEnded(std::uint32_t step, bool is_last) {
+  Step& own = steps_[step];
+  status_.tasks += own.tasks.size();
+  own = {.progress_before = is_last ? 1 : own.progress_after};
+}
+
+void JobTally::NoteLoss(std::uint32_t step, const TaskSet& saved) {
+  Step& own = steps_[step];
+  own.estimate = 0;
+  for (std::size_t i = 0; i < own.tasks.size(); ++i) {
+    if (!own.tasks[i].done_by || (!saved.empty() && saved[i] != 0)) continue;
+    --shares_[*std::exchange(own.tasks[i].done_by, std::nullopt)].tasks;
+    --own.done;
+  }
+}
+
+void JobTally::NoteEpochEnded(Instant now) {
   queued_.Start(1, now);
   status_.state = JobState::kQueued;
-  for (auto& [kind, phase] : phases_) phase.Stop(phase.open, now);
-  for (std::size_t step = 0; step < steps_.size(); ++step) {
-    steps_[step].estimate = 0;
-    for (std::uint32_t index = 0; Compute & task : steps_[step].tasks) {
-      if (progress[step].HasSaved(index++) || !task.done_by) continue;
-      --shares_[*std::exchange(task.done_by, std::nullopt)].tasks;
-      --steps_[step].done;
-    }
-  }
+  for (auto& [name, phase] : phases_) phase.Stop(phase.open, now);
 }
 
 JobStatus JobTally::Status(Instant now) const {
   JobStatus status = status_;
   for (const Step& step : steps_) {
     status.tasks += step.tasks.size();
-    status.progress += std::max(
-        step.estimate, static_cast<double>(step.done) / static_cast<double>(step.tasks.size()));
+    status.progress += step.progress_before;
+    if (step.tasks.empty()) continue;
+    const double share = static_cast<double>(step.done) / static_cast<double>(step.tasks.size());
+    status.progress +=
+        std::max(step.estimate, share) * (step.progress_after - step.progress_before);
   }
-  status.progress /= static_cast<double>(steps_.size());
+  status.progress = steps_.empty() ? 1 : status.progress / static_cast<double>(steps_.size());
   std::vector<WorkerShare> others = shares_;
   for (const std::uint32_t share : share_of_)
     status.workers.push_back(std::exchange(others[share], {}));
@@ -106,8 +116,8 @@ JobStatus JobTally::Status(Instant now) const {
     if (share.tasks > 0) status.workers.push_back(share);
   }
   status.phases.push_back({"queued", queued_.Seconds(now)});
-  for (const auto& [kind, phase] : phases_)
-    status.phases.push_back({std::string(NameOf(kind)), phase.Seconds(now)});
+  for (const auto& [name, phase] : phases_)
+    status.phases.push_back({std::string(name), phase.Seconds(now)});
   return status;
 }
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
-#include <span>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "common/clock.h"
@@ -15,15 +15,21 @@ namespace edgewise {
 
 class JobTally {
  public:
-  JobTally(std::span<const StepSpec> steps, std::span<const StepProgress> progress,
-           Instant submitted);
+  JobTally(std::size_t steps, Instant submitted);
 
   void NoteStart(const RankTable& ranks, Instant now);
-  void NoteIssued(const Task& task, std::size_t orders, Instant now);
+  // The stage that a step is at, with the work that its checkpoint has. Call it again when the
+  // stage begins, in each epoch.
+  void NoteStage(std::uint32_t step, const StageSpec& stage, const TaskSet& saved);
+  void NoteIssued(const StepTask& task, std::size_t orders, Instant now);
   // For each of those orders.
-  void NoteDone(const Task& task, Rank rank, double progress, Instant now);
-  // Takes back the compute tasks that were not saved. The job is queued again.
-  void NoteEpochEnded(std::span<const StepProgress> progress, Instant now);
+  void NoteDone(std::uint32_t step, const Task& task, Rank rank, double progress, Instant now);
+  // Its work counts for good.
+  void NoteStageEnded(std::uint32_t step, bool is_last);
+  // Takes back the work of the stage that is not `saved`.
+  void NoteLoss(std::uint32_t step, const TaskSet& saved);
+  // The job is queued again.
+  void NoteEpochEnded(Instant now);
 
   // Queued or running. The id and the description are left to the caller.
   JobStatus Status(Instant now) const;
@@ -42,27 +48,27 @@ class JobTally {
     std::size_t open = 0;
   };
 
-  struct Compute {
+  struct Work {
     bool was_issued = false;
     std::optional<std::uint32_t> done_by;  // In `shares_`.
   };
 
-  // A partitioned step counts as one compute task for each worker.
   struct Step {
-    bool is_partitioned = false;
-    std::vector<Compute> tasks;
+    std::vector<Work> tasks;  // Of the stage that it is at.
     std::uint64_t done = 0;
-    double estimate = 0;  // Of rounds that have not ended.
+    double estimate = 0;  // Of stretches that have not ended.
+    double progress_before = 0;
+    double progress_after = 0;
   };
 
-  void NoteIssued(Compute& task);
+  Stopwatch& PhaseOf(const Task& task);
 
-  JobStatus status_;
+  JobStatus status_;                     // Its tasks are those of stages that have ended.
   std::vector<WorkerShare> shares_;      // Of every worker that has had a rank, with its last.
   std::vector<std::uint32_t> share_of_;  // By rank, in the last epoch.
   std::vector<Step> steps_;
   Stopwatch queued_;
-  std::map<TaskKind, Stopwatch> phases_;
+  std::vector<std::pair<std::string_view, Stopwatch>> phases_;  // In the order that they began.
 };
 
 }  // namespace edgewise

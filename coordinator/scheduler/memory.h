@@ -4,20 +4,12 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 
 #include "common/text.h"
 #include "coordinator/planner/plan.h"
 
 namespace edgewise {
-
-// On each of so many workers. The steps of a job may all run at the same time.
-inline MemoryNeed NeedOf(std::span<const StepSpec> steps, std::uint32_t workers) {
-  MemoryNeed need;
-  for (const StepSpec& step : steps) need = need + step.memory;
-  return need.On(workers);
-}
 
 // Every worker holds every replica, so this is the one that counts.
 inline const Hello& Tightest(const RankTable& ranks) {
@@ -26,7 +18,7 @@ inline const Hello& Tightest(const RankTable& ranks) {
       ->hello;
 }
 
-// Why a job can never run on this worker, if it cannot.
+// Why a stage can never run on this worker, if it cannot.
 inline std::optional<std::string> WhyNoRoom(MemoryNeed need, const Hello& worker) {
   if (need.least() <= worker.memory_limit) return std::nullopt;
   return fmt::format(
@@ -37,7 +29,7 @@ inline std::optional<std::string> WhyNoRoom(MemoryNeed need, const Hello& worker
                                           : "");
 }
 
-// How many of a worker's threads each step may use, while jobs that need `all` are running.
+// How many of a worker's threads each stage may use, while stages that need `all` are running.
 inline std::uint32_t ThreadsWithRoom(MemoryNeed all, const Hello& worker) {
   const std::uint64_t room = worker.memory_limit - std::min(worker.memory_limit, all.shared);
   return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(

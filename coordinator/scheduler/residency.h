@@ -1,8 +1,6 @@
-// What workers keep from one job to the next: partitions, shards, and the replica that was used
-// last.
+// The values that workers keep from one job to the next.
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -23,35 +21,28 @@ struct Held {
 // Holds for one epoch.
 class Residency {
  public:
-  // Each takes a task of the step, and does nothing unless its output is of a kind that is kept.
-  std::optional<Held> Find(const Task& task, const StepSpec& step);
+  // Each takes a task, and does nothing unless its output is a value with a slot.
+  std::optional<Held> Find(const Task& task);
   // Returns whether the output is kept now, and no longer the job's to release.
-  bool Keep(const Task& task, const StepSpec& step, Held output);
+  bool Keep(const Task& task, Held output);
 
-  // Forgets the replicas other than the last used, and all that belongs to `dropped` graphs, or
-  // without `keeps_cache` all; but nothing that is `in_use`. Returns what the workers can release.
+  // Forgets the values that are not the last used of their slots, and all that belongs to `dropped`
+  // graphs, or without `keeps_cache` all; but nothing that is `in_use`. Returns what the workers
+  // can release.
   std::vector<DataId> Evict(const std::set<DataId>& in_use, const std::set<GraphId>& dropped,
                             bool keeps_cache);
 
-  // Roughly, on the worker that has the most.
+  // Roughly, on any one worker.
   std::uint64_t bytes() const;
 
  private:
-  // Equal keys mean equal data.
-  struct Key {
-    GraphId graph{};
-    TaskKind kind{};
-    std::uint32_t partition = 0;
-    std::string algorithm;
-    Bytes settings;
-
-    auto operator<=>(const Key&) const = default;
+  struct Kept {
+    Held held;
+    Site site;
   };
 
-  static std::optional<Key> KeyOf(const Task& task, const StepSpec& step);
-
-  std::map<Key, Held> kept_;
-  DataId last_replica_{};
+  std::map<Value, Kept> kept_;
+  std::map<std::string, DataId> last_used_;  // By slot.
 };
 
 }  // namespace edgewise

@@ -8,33 +8,43 @@
 
 namespace edgewise {
 
-// A job that has to wait for memory holds up later ones only if they do not fit either.
-void Scheduler::StartQueuedJobs() {
+// A stage that has to wait for memory holds up later ones only if they do not fit either.
+void Scheduler::BeginStages() {
   if (epoch_->is_draining) return;
+  const std::uint64_t limit = epoch_->tightest.memory_limit;
   MemoryNeed in_use = memory_in_use();
   for (auto& [id, job] : jobs_) {
-    if (job.run) continue;
-    const MemoryNeed need = NeedOf(job.steps, epoch_->ranks.size());
-    if (const std::optional<std::string> reason = WhyNoRoom(need, epoch_->tightest)) {
-      // One that had room on more workers waits for them to come back.
-      if (!job.has_had_room)
-        End(id, JobState::kFailed, Failure{{ErrorCode::kResourceExhausted, *reason}});
-      continue;
+    const std::set<std::uint32_t>& ready = job.steps.ready();
+    for (auto next = ready.begin(); next != ready.end() && !job.ended;) {
+      const std::uint32_t step = *next++;
+      const MemoryNeed need = NeedOf(job.steps[step]);
+      if (const std::optional<std::string> reason = WhyNoRoom(need, epoch_->tightest)) {
+        if (!job.steps[step].need)
+          End(id, JobState::kFailed, Failure{{ErrorCode::kResourceExhausted, *reason}});
+        continue;
+      }
+      job.steps[step].need = need;
+      if ((in_use + need).least() > limit) continue;
+      in_use = in_use + need;
+      BeginStage(id, step);
+      // What is kept for later jobs gives way.
+      if (epoch_->residency.bytes() + in_use.least() > limit)
+        ReleaseUnused({}, /*keeps_cache=*/false);
     }
-    job.need = need;
-    job.has_had_room = true;
-    if ((in_use + job.need).least() > epoch_->tightest.memory_limit) continue;
-    in_use = in_use + job.need;
-    job.run = std::make_unique<JobRun>(job.steps, job.progress, epoch_->ranks, epoch_->residency,
-                                       ++last_run_);
-    job.next_checkpoint = now_ + checkpoint_interval_;
-    job.tally.NoteStart(epoch_->ranks, now_);
-    effects_.emplace_back(JobStarted{id});
-    // What is kept for later jobs gives way.
-    if (epoch_->residency.bytes() + in_use.least() > epoch_->tightest.memory_limit)
-      ReleaseUnused({}, /*keeps_cache=*/false);
   }
   ForgetEndedJobs();
+}
+
+void Scheduler::BeginStage(JobId id, std::uint32_t step) {
+  LiveJob& job = jobs_.at(id);
+  if (!job.run) {
+    job.run = std::make_unique<JobRun>(epoch_->ranks, epoch_->residency, ++last_run_);
+    job.next_checkpoint = now_ + checkpoint_interval_;
+    job.steps.tally().NoteStart(epoch_->ranks, now_);
+    effects_.emplace_back(JobStarted{id});
+  }
+  job.steps.BeginStage(step);
+  job.run->BeginStage(step, job.steps[step].stage, job.steps[step].saved);
 }
 
 void Scheduler::IssueTasks() {
@@ -47,9 +57,9 @@ void Scheduler::IssueTasks() {
       job.next_checkpoint = now_ + checkpoint_interval_;
     }
     if (alone && alone != id && !job.run->has_unsaved_work()) continue;
-    while (const std::optional<TaskId> task = job.run->TakePinned()) Issue(id, *task);
-    if (!epoch_->is_draining && alone.value_or(id) == id && job.run->has_ready_compute())
-      hungry.emplace_back(id, &job);
+    const bool may_work = !epoch_->is_draining && alone.value_or(id) == id;
+    while (const std::optional<TaskId> task = job.run->TakePinned(may_work)) Issue(id, *task);
+    if (may_work && job.run->has_ready_compute()) hungry.emplace_back(id, &job);
   }
   if (hungry.empty()) return;
 
@@ -70,16 +80,16 @@ void Scheduler::IssueTasks() {
 
 void Scheduler::Issue(JobId id, TaskId task_id, Rank free_worker) {
   LiveJob& job = jobs_.at(id);
-  const Task& task = job.run->plan()[task_id];
-  const bool is_transfer = IsTransfer(task.kind);
+  const StepTask& issued = (*job.run)[task_id];
+  const bool is_transfer = issued.task.traits().is_transfer;
   const std::uint64_t sequence = is_transfer ? ++epoch_->sequence : 0;
   const std::uint64_t backlog = is_transfer ? epoch_->backlog += job.run->BytesOf(task_id) : 0;
   std::vector<JobRun::Assignment> assignments = job.run->Start(task_id, free_worker);
-  job.tally.NoteIssued(task, assignments.size(), now_);
+  job.steps.tally().NoteIssued(issued, assignments.size(), now_);
   for (auto& [rank, operation] : assignments) {
     const Member& member = epoch_->ranks[rank];
-    if (auto* const compute = std::get_if<op::Compute>(&operation)) {
-      compute->most_at_once = ThreadsWithRoom(memory_in_use(), member.hello);
+    if (std::holds_alternative<AnyWorker>(issued.task.site)) {
+      operation.most_at_once = ThreadsWithRoom(memory_in_use(), member.hello);
       job.issued[task_id] = now_;
     }
     effects_.emplace_back(
@@ -91,7 +101,7 @@ void Scheduler::Issue(JobId id, TaskId task_id, Rank free_worker) {
 void Scheduler::End(JobId id, JobState state, std::optional<Failure> failure) {
   LiveJob& job = jobs_.at(id);
   if (std::exchange(job.ended, true)) return;
-  JobStatus status = job.tally.Status(now_);
+  JobStatus status = job.steps.tally().Status(now_);
   status.state = state;
   effects_.emplace_back(JobEnded{id, std::move(status), std::move(failure)});
   if (!job.run) return;
@@ -104,13 +114,13 @@ void Scheduler::ForgetEndedJobs() {
   const std::size_t forgotten = std::erase_if(jobs_, [&](const auto& entry) {
     const LiveJob& job = entry.second;
     if (!job.ended || (job.run && job.run->has_open_orders())) return false;
-    if (job.run) std::ranges::copy(job.run->owned(), std::back_inserter(leftovers));
+    if (job.run) std::ranges::copy(job.run->Owned(), std::back_inserter(leftovers));
     return true;
   });
   if (forgotten > 0) ReleaseUnused(std::move(leftovers));
 }
 
-void Scheduler::ReleaseSpent(JobRun& run, const Task& last) {
+void Scheduler::ReleaseSpent(JobRun& run) {
   for (const auto& [site, data] : run.TakeSpent()) {
     const Release release{epoch_->ranks.epoch, {data}};
     if (const Rank* const rank = std::get_if<Rank>(&site)) {
@@ -119,16 +129,15 @@ void Scheduler::ReleaseSpent(JobRun& run, const Task& last) {
       TellAll(release);
     }
   }
-  // A step that has finished no longer holds on to its replica.
-  if (last.kind == TaskKind::kFinish) ReleaseUnused({});
 }
 
 void Scheduler::ReleaseUnused(std::vector<DataId> data, bool keeps_cache) {
   std::set<DataId> data_in_use;
   std::set<GraphId> graphs_in_use;
   for (const auto& [id, job] : jobs_) {
-    if (job.run) data_in_use.insert(job.run->borrowed().begin(), job.run->borrowed().end());
-    for (const StepSpec& step : job.steps) graphs_in_use.insert(step.graph);
+    if (job.run)
+      std::ranges::copy(job.run->Borrowed(), std::inserter(data_in_use, data_in_use.end()));
+    graphs_in_use.insert(job.steps.graphs().begin(), job.steps.graphs().end());
   }
   if (epoch_) {
     std::ranges::copy(epoch_->residency.Evict(data_in_use, dropped_, keeps_cache),
@@ -157,51 +166,56 @@ bool Scheduler::is_drained() const {
          });
 }
 
+MemoryNeed Scheduler::NeedOf(const JobSteps::Step& step) const {
+  return step.stage.estimate.memory.On(epoch_->ranks.size());
+}
+
 std::optional<std::string> Scheduler::WhyStarved() const {
   if (!epoch_) return std::nullopt;
   for (const auto& [id, job] : jobs_) {
-    if (auto reason = WhyNoRoom(NeedOf(job.steps, epoch_->ranks.size()), epoch_->tightest))
-      return reason;
+    for (const std::uint32_t step : job.steps.ready()) {
+      if (job.ended || !job.steps[step].need) continue;
+      if (auto reason = WhyNoRoom(NeedOf(job.steps[step]), epoch_->tightest)) return reason;
+    }
   }
   return std::nullopt;
 }
 
 JobStatus Scheduler::Status(JobId id, Instant now) const {
-  const LiveJob& job = jobs_.at(id);
-  JobStatus status = job.tally.Status(now);
-  if (epoch_ && !job.run) {
-    status.waiting_for = epoch_->is_draining
-                             ? "the workers to change"
-                             : ByteSize(job.need.least()) + " of memory, which other jobs hold";
-    if (WhyNoRoom(NeedOf(job.steps, epoch_->ranks.size()), epoch_->tightest))
-      status.waiting_for = "more workers, to spread its graph over";
-  }
+  const JobSteps& steps = jobs_.at(id).steps;
+  JobStatus status = steps.tally().Status(now);
+  if (!epoch_ || steps.ready().empty() || steps.memory_in_use().least() > 0) return status;
+  const MemoryNeed need = NeedOf(steps[*steps.ready().begin()]);
+  status.waiting_for = epoch_->is_draining
+                           ? "the workers to change"
+                           : ByteSize(need.least()) + " of memory, which other jobs hold";
+  if (WhyNoRoom(need, epoch_->tightest))
+    status.waiting_for = "more workers, to spread its graph over";
   return status;
 }
 
 MemoryNeed Scheduler::memory_in_use() const {
   MemoryNeed need;
-  for (const auto& [id, job] : jobs_) {
-    if (job.run) need = need + job.need;
-  }
+  for (const auto& [id, job] : jobs_) need = need + job.steps.memory_in_use();
   return need;
 }
 
 std::uint64_t Scheduler::memory_to_join() const {
   std::uint64_t bytes = memory_in_use().least();
   for (const auto& [id, job] : jobs_) {
-    if (job.has_had_room && !job.ended) bytes = std::max(bytes, job.need.least());
+    for (const std::uint32_t step : job.steps.ready()) {
+      if (!job.ended) bytes = std::max(bytes, job.steps[step].need.value_or(MemoryNeed()).least());
+    }
   }
   return bytes;
 }
 
-const Task* Scheduler::FindWanted(const TaskKey& key) const {
+const StepTask* Scheduler::FindWanted(const TaskKey& key) const {
   if (!epoch_ || key.epoch != epoch_->ranks.epoch) return nullptr;
   const auto found = jobs_.find(key.job);
-  if (found == jobs_.end()) return nullptr;
-  const LiveJob& job = found->second;
-  return job.run && !job.ended && job.run->IsRunning(key.task) ? &job.run->plan()[key.task]
-                                                               : nullptr;
+  if (found == jobs_.end() || !found->second.run || found->second.ended) return nullptr;
+  const StepTask* const task = found->second.run->FindRunning(key.task);
+  return task != nullptr && !found->second.steps[task->step].next ? task : nullptr;
 }
 
 }  // namespace edgewise

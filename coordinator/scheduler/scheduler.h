@@ -1,13 +1,14 @@
 // Decides which worker does what, and when.
 //
-// A state machine: events in, effects out, and no threads, sockets or clock inside. It keeps these
-// promises:
+// A state machine: events in, effects out, and no threads, sockets or clock inside. It knows
+// tasks, transfers and values, and nothing of what they are for. It keeps these promises:
 //
 // - A worker has only a few more compute tasks than it runs at once, so fast workers take more. The
 //   job that has had the least of the workers' time gets the next.
 // - Transfers are numbered in one sequence for the epoch, so all ranks meet them in the same order.
 // - Data is released after its last use, but only when no open order uses it, even if its job has
 //   long ended.
+// - A stage begins once the steps before it have finished, and there is memory for it.
 // - A job outlives its epoch, and in the next runs only the tasks that its checkpoint lacks.
 #pragma once
 
@@ -23,7 +24,7 @@
 
 #include "common/clock.h"
 #include "coordinator/scheduler/job_run.h"
-#include "coordinator/scheduler/job_tally.h"
+#include "coordinator/scheduler/job_steps.h"
 #include "coordinator/scheduler/residency.h"
 #include "coordinator/scheduler/suspects.h"
 
@@ -43,16 +44,28 @@ class Scheduler {
     WorkerId worker{};
     Report report;
   };
-  // A checkpoint task that is running has delivered its sums. The step's checkpoint now has these.
+  // A checkpoint task that is running has delivered its sums. The stage's checkpoint now has these.
   struct Saved {
     JobId job{};
     std::uint32_t step = 0;
     TaskSet tasks;
   };
+  // The last task of a stage is running, and has delivered. The step goes on with another stage.
+  struct Advanced {
+    JobId job{};
+    std::uint32_t step = 0;
+    StageSpec next;
+  };
+  // The subgraph of a step that has not begun is known now.
+  struct Sized {
+    JobId job{};
+    std::uint32_t step = 0;
+    MemoryNeed memory;
+  };
   struct EpochBegan {
     RankTable ranks;
   };
-  // The epoch is about to end: start no more compute tasks, and save those that were.
+  // The epoch is about to end: start no more work, and save what was started.
   struct Draining {};
   struct EpochEnded {
     EpochEnd end;
@@ -67,10 +80,10 @@ class Scheduler {
   // Has all workers time a transfer, in its turn. There must be an epoch.
   struct Probed {
     TaskId probe{};
-    op::Measure measure;
+    Operation measure;
   };
-  using Event = std::variant<Submitted, Cancelled, Reported, Saved, EpochBegan, Draining,
-                             EpochEnded, GaveUp, GraphDropped, Probed>;
+  using Event = std::variant<Submitted, Cancelled, Reported, Saved, Advanced, Sized, EpochBegan,
+                             Draining, EpochEnded, GaveUp, GraphDropped, Probed>;
 
   struct Failure {
     TaskFailed cause;
@@ -103,20 +116,18 @@ class Scheduler {
   std::optional<std::string> WhyStarved() const;
   // Of a job that has not ended.
   JobStatus Status(JobId id, Instant now) const;
-  // What the jobs that are running need together.
+  // What the stages that are running need together.
   MemoryNeed memory_in_use() const;
-  // What a worker must have in order to join: enough for those, and for each job that has had room.
+  // What a worker must have in order to join: enough for those, and for each stage that has had
+  // room.
   std::uint64_t memory_to_join() const;
-  // Null unless the task is running, in this epoch, for a job that has not ended.
-  const Task* FindWanted(const TaskKey& key) const;
+  // Null unless the task is running, in this epoch, for a job that has not ended, and its stage has
+  // not delivered.
+  const StepTask* FindWanted(const TaskKey& key) const;
 
  private:
   struct LiveJob {
-    std::vector<StepSpec> steps;
-    std::vector<StepProgress> progress;
-    JobTally tally;
-    MemoryNeed need;  // On each worker of the last epoch.
-    bool has_had_room = false;
+    JobSteps steps;
     Suspects suspects;
     int broken_epochs = 0;  // Since its last checkpoint, with one of its transfers open.
     Duration served{};      // How long its compute tasks have held workers' slots.
@@ -143,6 +154,8 @@ class Scheduler {
   void On(const Cancelled& event);
   void On(const Reported& event);
   void On(const Saved& event);
+  void On(const Advanced& event);
+  void On(const Sized& event);
   void On(const EpochBegan& event);
   void On(const Draining& event);
   void On(const EpochEnded& event);
@@ -150,20 +163,22 @@ class Scheduler {
   void On(const GraphDropped& event);
   void On(const Probed& event);
 
-  void OnDone(LiveJob& job, TaskId id, Rank rank, TaskDone done);
+  void OnDone(JobId id, TaskId task, Rank rank, TaskDone done);
   void OnProbeReport(Rank rank, const Report& report);
   std::optional<Failure> Judge(LiveJob& job, const EpochEnd& end) const;
 
   // After each event, these do all that can be done.
-  void StartQueuedJobs();
+  void BeginStages();
   void IssueTasks();
   void ForgetEndedJobs();
 
+  void BeginStage(JobId id, std::uint32_t step);
   void Issue(JobId id, TaskId task, Rank free_worker = {});
   void End(JobId id, JobState state, std::optional<Failure> failure = {});
-  void ReleaseSpent(JobRun& run, const Task& last);
+  void ReleaseSpent(JobRun& run);
   void ReleaseUnused(std::vector<DataId> data, bool keeps_cache = true);
   void TellAll(const ToWorker& message);
+  MemoryNeed NeedOf(const JobSteps::Step& step) const;
   std::optional<JobId> JobThatRunsAlone() const;
 
   const Duration checkpoint_interval_;

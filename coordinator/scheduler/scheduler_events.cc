@@ -13,7 +13,6 @@ namespace {
 constexpr JobId kJobOfProbes{0};
 // Links that let a group form, but never carry a job's data, must not keep it trying for ever.
 constexpr int kMostBrokenEpochs = 10;
-constexpr std::uint32_t kAnyNumberOfWorkers = ~std::uint32_t{0};
 
 // The spare tasks hide the round trip between one task and the next.
 int SlotsOf(const Member& member) {
@@ -40,22 +39,15 @@ std::vector<Scheduler::Effect> Scheduler::Handle(const Event& event, Instant now
   std::visit([this](const auto& which) { On(which); }, event);
   ForgetEndedJobs();
   if (epoch_) {
-    StartQueuedJobs();
+    BeginStages();
     IssueTasks();
   }
   return std::exchange(effects_, {});
 }
 
 void Scheduler::On(const Submitted& event) {
-  std::vector<StepProgress> progress = event.progress;
-  progress.resize(event.steps.size());
-  const auto is_begun = [](const StepProgress& step) {
-    return step.is_finished || !step.saved.empty();
-  };
-  jobs_.emplace(event.job, LiveJob{event.steps, progress, JobTally(event.steps, progress, now_),
-                                   NeedOf(event.steps, kAnyNumberOfWorkers),
-                                   std::ranges::any_of(progress, is_begun)});
-  if (std::ranges::all_of(progress, &StepProgress::is_finished)) End(event.job, JobState::kDone);
+  const auto job = jobs_.emplace(event.job, LiveJob{JobSteps(event.steps, event.progress, now_)});
+  if (job.first->second.steps.are_finished()) End(event.job, JobState::kDone);
 }
 
 void Scheduler::On(const Cancelled& event) {
@@ -76,42 +68,63 @@ void Scheduler::On(const Reported& event) {
   const auto found = jobs_.find(key.job);
   if (found == jobs_.end() || !found->second.run) return;
   LiveJob& job = found->second;
+  const StepTask* const running = job.run->FindRunning(key.task);
   const auto* const done = std::get_if<TaskDone>(&event.report.outcome);
-  if ((done != nullptr && job.run->IsStale(key.task, *done)) || !job.run->Close(key.task, rank))
+  if (running == nullptr || (done != nullptr && job.run->IsStale(key.task, *done)) ||
+      !job.run->Close(key.task, rank))
     return;
 
-  const Task& task = job.run->plan()[key.task];
-  if (task.kind == TaskKind::kCompute) {
+  const auto& [step, task] = *running;
+  if (std::holds_alternative<AnyWorker>(task.site)) {
     epoch_->free_slots.push_back(rank);
     job.served += now_ - job.issued.extract(key.task).mapped();
   }
-  if (IsTransfer(task.kind) && !job.run->IsRunning(key.task))
+  if (task.traits().is_transfer && job.run->FindRunning(key.task) == nullptr)
     epoch_->backlog -= job.run->BytesOf(key.task);
-  if (done != nullptr) {
-    OnDone(job, key.task, rank, *done);
-    if (job.run->is_complete()) return End(key.job, JobState::kDone);
-    if (!job.ended) ReleaseSpent(*job.run, task);
-    return;
-  }
+  if (done != nullptr) return OnDone(key.job, key.task, rank, *done);
+
   TaskFailed cause = *failed;
   if (cause.code != ErrorCode::kInvalidArgument) {
     cause.message = fmt::format("worker {} could not {}: {}", epoch_->ranks[rank].name(),
-                                NameOf(task.kind), cause.message);
+                                task.traits().phase, cause.message);
   }
-  End(key.job, JobState::kFailed, Failure{std::move(cause), task.step});
+  End(key.job, JobState::kFailed, Failure{std::move(cause), step});
 }
 
-void Scheduler::OnDone(LiveJob& job, TaskId id, Rank rank, TaskDone done) {
-  job.run->Succeed(id, done);
-  const Task& task = job.run->plan()[id];
-  job.tally.NoteDone(task, rank, done.progress, now_);
-  if (job.run->IsDone(id)) job.suspects.Clear(task);
-  if (task.kind == TaskKind::kFinish) job.progress[task.step].is_finished = true;
-  if (task.kind == TaskKind::kCheckpoint) job.broken_epochs = 0;
+void Scheduler::OnDone(JobId id, TaskId task_id, Rank rank, TaskDone done) {
+  LiveJob& job = jobs_.at(id);
+  const auto& [running_step, running] = (*job.run)[task_id];
+  const std::uint32_t step = running_step;  // Copies, since the run may forget the task.
+  const Task task{.function = running.function, .index = running.index, .site = running.site};
+  job.steps.tally().NoteDone(step, task, rank, done.progress, now_);
+
+  const JobRun::Outcome outcome = job.run->Succeed(task_id, done);
+  if (outcome == JobRun::Outcome::kGoesOn) return;
+  job.suspects.Clear(step, task);
+  if (outcome == JobRun::Outcome::kStageIsDone) {
+    job.suspects.ClearStage(step);
+    job.steps.EndStage(step);
+    job.broken_epochs = 0;
+    if (job.steps.are_finished()) End(id, JobState::kDone);
+  }
+  if (job.ended) return;
+  ReleaseSpent(*job.run);
+  // The stage no longer holds on to its values.
+  if (outcome == JobRun::Outcome::kStageIsDone) ReleaseUnused({});
 }
 
 void Scheduler::On(const Saved& event) {
-  jobs_.at(event.job).progress[event.step].saved = event.tasks;
+  LiveJob& job = jobs_.at(event.job);
+  job.steps[event.step].saved = event.tasks;
+  job.broken_epochs = 0;
+}
+
+void Scheduler::On(const Advanced& event) {
+  jobs_.at(event.job).steps[event.step].next = event.next;
+}
+
+void Scheduler::On(const Sized& event) {
+  jobs_.at(event.job).steps[event.step].stage.estimate.memory = event.memory;
 }
 
 void Scheduler::On(const EpochBegan& event) {
@@ -135,7 +148,7 @@ void Scheduler::On(const EpochEnded& event) {
     const std::optional<Failure> verdict = Judge(job, event.end);
     job.run.reset();
     job.issued.clear();
-    job.tally.NoteEpochEnded(job.progress, now_);
+    job.steps.EndEpoch(now_);
     if (verdict) End(id, JobState::kFailed, verdict);
   }
   epoch_.reset();
@@ -143,15 +156,15 @@ void Scheduler::On(const EpochEnded& event) {
 
 // Whether the job is to blame for the end of the epoch, once too often.
 std::optional<Scheduler::Failure> Scheduler::Judge(LiveJob& job, const EpochEnd& end) const {
-  const Plan& plan = job.run->plan();
   if (end.lost) {
     for (const TaskId id : job.run->TasksRunningOn(epoch_->rank_of.at(*end.lost))) {
-      if (!job.suspects.Blame(plan[id])) continue;
+      const auto& [step, task] = (*job.run)[id];
+      if (!job.suspects.Blame(step, task)) continue;
       return Failure{{ErrorCode::kResourceExhausted,
                       fmt::format("{} workers were lost while they ran one {} task of this job, "
                                   "perhaps for lack of memory; see their logs, and set "
                                   "--memory-limit (the last time, {})",
-                                  Suspects::kLossesToConvict, NameOf(plan[id].kind), end.reason)}};
+                                  Suspects::kLossesToConvict, task.traits().name, end.reason)}};
     }
   } else if (end.is_break && job.run->has_open_orders() &&
              ++job.broken_epochs == kMostBrokenEpochs) {

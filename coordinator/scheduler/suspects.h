@@ -17,16 +17,22 @@ class Suspects {
   static constexpr int kLossesToConvict = 3;
 
   // Returns whether that convicts it.
-  bool Blame(const Task& task) { return ++losses_[KeyOf(task)] == kLossesToConvict; }
+  bool Blame(std::uint32_t step, const Task& task) {
+    return ++losses_[KeyOf(step, task)] == kLossesToConvict;
+  }
 
-  // Also clears what had to come before it, and which another epoch may not have as a task.
-  void Clear(const Task& task) {
-    losses_.erase(KeyOf(task));
+  // Also clears what had to come before it, and which another epoch may not have as a task. That
+  // is not so for work, some of which may be saved while the rest goes on.
+  void Clear(std::uint32_t step, const Task& task) {
+    losses_.erase(KeyOf(step, task));
     std::erase_if(losses_, [&](const auto& entry) {
-      const auto [step, kind, index] = entry.first;
-      return step == task.step && kind < task.kind &&
-             (kind != TaskKind::kCompute || task.kind == TaskKind::kFinish);
+      const auto [blamed_step, function, index] = entry.first;
+      return blamed_step == step && function < task.function && !TraitsOf(function).is_work;
     });
+  }
+
+  void ClearStage(std::uint32_t step) {
+    std::erase_if(losses_, [&](const auto& entry) { return std::get<0>(entry.first) == step; });
   }
 
   bool must_run_alone() const {
@@ -35,12 +41,11 @@ class Suspects {
   }
 
  private:
-  using Key = std::tuple<std::uint32_t, TaskKind, std::uint32_t>;
+  using Key = std::tuple<std::uint32_t, Function, std::uint32_t>;
 
-  static Key KeyOf(const Task& task) {
-    const bool is_numbered = IsByPartition(task.kind) || task.kind == TaskKind::kGather ||
-                             task.kind == TaskKind::kCompute;
-    return {task.step, task.kind, is_numbered ? task.index : 0};
+  // The index of a task on every worker only counts its stretches.
+  static Key KeyOf(std::uint32_t step, const Task& task) {
+    return {step, task.function, task.site == Site(EveryWorker()) ? 0 : task.index};
   }
 
   std::map<Key, int> losses_;

@@ -24,27 +24,49 @@ class Binder {
   Binder(const Job& job, const GraphLookup& find_graph)
       : steps_(CheckJob(job)), find_graph_(find_graph) {}
 
-  std::vector<BoundStep> TakeSteps() { return std::move(bound_); }
+  BoundJob Bind(const Job& job) && {
+    for (const std::string& name : job.outputs) {
+      if (std::ranges::count(bound_.outputs, name, &JobOutput::name) == 0)
+        bound_.outputs.push_back({name, TableOf(name)});
+    }
+    for (const std::string& name : job.graphs) GraphOf(name);
+    bound_.SelectSubgraphs(StepResults(bound_.steps.size()));
+    return std::move(bound_);
+  }
 
+ private:
   RowsOfStep TableOf(const std::string& name) {
     if (tables_.contains(name)) return tables_.at(name);
     const Step& step = *steps_.at(name);
     if (const auto* const run = std::get_if<RunAlgorithm>(&step.action))
       return tables_[name] = {Run(name, *run, GraphOf(step.inputs.front()))};
-    const RowsOfStep all = TableOf(step.inputs.front());
-    const std::uint64_t count = std::get<TopRows>(step.action).count;
-    return tables_[name] = {all.step, std::min(count, all.top.value_or(count))};
+
+    RowsOfStep rows = TableOf(step.inputs.front());
+    if (const auto* const top = std::get_if<TopRows>(&step.action)) {
+      CheckScores(rows, top->by, step);
+      rows.tops.push_back(*top);
+    } else {
+      rows.table =
+          FindTable(*bound_.steps[rows.step].algorithm, std::get<PickTable>(step.action).name);
+    }
+    return tables_[name] = rows;
   }
 
- private:
+  void CheckScores(const RowsOfStep& rows, const std::string& column, const Step& user) const {
+    FindScores(bound_.steps[rows.step].TableSpecs().at(rows.table), column,
+               "the rows of " + Quoted(user.name));
+  }
+
   BoundGraph GraphOf(const std::string& name) {
     if (graphs_.contains(name)) return graphs_.at(name);
     const Step& step = *steps_.at(name);
     if (const auto* const stored = std::get_if<StoredGraph>(&step.action))
       return graphs_[name] = {find_graph_(stored->name)};
     const BoundGraph parent = GraphOf(step.inputs.front());
-    return graphs_[name] = {parent.stored, std::make_shared<const Subgraph>(name, parent.subgraph,
-                                                                            RuleOf(step, parent))};
+    const auto subgraph = std::make_shared<const Subgraph>(name, parent.stored, parent.subgraph,
+                                                           RuleOf(step, parent));
+    bound_.subgraphs.push_back(subgraph);
+    return graphs_[name] = {parent.stored, subgraph};
   }
 
   SubgraphRule RuleOf(const Step& step, const BoundGraph& parent) {
@@ -57,11 +79,12 @@ class Binder {
         induced != nullptr ? induced->choice : std::get<FilterEdges>(step.action).choice;
     if (induced != nullptr && step.inputs.size() == 1) {
       return {FindVertices("the step " + Quoted(step.name), induced->vertices,
-                           parent.stored->graph.ids),
+                           parent.stored->graph->ids),
               choice};
     }
     const RowsOfStep rows = TableOf(step.inputs.back());
-    if (bound_[rows.step].graph != parent.stored) {
+    CheckScores(rows, choice.by, step);
+    if (bound_.steps[rows.step].graph->root() != parent.stored->root()) {
       Reject("the step {} takes a graph and a table that come from different stored graphs",
              Quoted(step.name));
     }
@@ -70,7 +93,7 @@ class Binder {
 
   std::uint32_t Run(const std::string& name, const RunAlgorithm& run, const BoundGraph& graph) {
     const Algorithm& algorithm = FindAlgorithm(run.algorithm);
-    const LabeledGraph& stored = graph.stored->graph;
+    const LabeledGraph& stored = *graph.stored->graph;
     if (algorithm.weights == WeightUse::kStrengths && !stored.merged_repeat.empty()) {
       Reject(
           "{} repeats an earlier one, and {} takes weights as strengths.\n  If they add up, read "
@@ -82,15 +105,18 @@ class Binder {
     } catch (const EdgeError& error) {
       throw stored.Explain(error);
     }
-    BoundStep step = BoundStep::Of(name, algorithm, graph.stored, graph.subgraph,
-                                   ResolveOptions(algorithm.options, run.options, stored.ids,
-                                                  KindOf(stored.topology.weights)));
-    const auto same = std::ranges::find_if(bound_, [&](const BoundStep& other) {
-      return other.algorithm == step.algorithm && other.graph == step.graph &&
-             other.subgraph == step.subgraph && other.spec.settings == step.spec.settings;
+    const auto settings = std::make_shared<const Settings>(ResolveOptions(
+        algorithm.options, run.options, stored.ids, KindOf(stored.topology.weights)));
+    algorithm.estimate(graph.stored->info, *settings);  // It refuses settings that make no sense.
+
+    std::vector<BoundStep>& steps = bound_.steps;
+    const auto same = std::ranges::find_if(steps, [&](const BoundStep& other) {
+      return other.algorithm == &algorithm && other.graph == graph.stored &&
+             other.subgraph == graph.subgraph && Pack(*other.settings) == Pack(*settings);
     });
-    const auto index = static_cast<std::uint32_t>(same - bound_.begin());
-    if (same == bound_.end()) bound_.push_back(std::move(step));
+    const auto index = static_cast<std::uint32_t>(same - steps.begin());
+    if (same == steps.end())
+      steps.push_back({name, &algorithm, graph.stored, graph.subgraph, settings});
     return index;
   }
 
@@ -98,19 +124,13 @@ class Binder {
   const GraphLookup& find_graph_;
   std::map<std::string, BoundGraph> graphs_;
   std::map<std::string, RowsOfStep> tables_;
-  std::vector<BoundStep> bound_;
+  BoundJob bound_;
 };
 
 }  // namespace
 
 BoundJob BindJob(const Job& job, const GraphLookup& find_graph) {
-  Binder binder(job, find_graph);
-  std::vector<JobOutput> outputs;
-  for (const std::string& name : job.outputs) {
-    if (std::ranges::count(outputs, name, &JobOutput::name) == 0)
-      outputs.push_back({name, binder.TableOf(name)});
-  }
-  return {binder.TakeSteps(), std::move(outputs)};
+  return Binder(job, find_graph).Bind(job);
 }
 
 }  // namespace edgewise

@@ -17,60 +17,62 @@ bool AreEqual(const LabeledGraph& a, const LabeledGraph& b) {
 
 }  // namespace
 
-// A subgraph that waits for a table is planned for as if it kept everything.
-BoundStep BoundStep::Of(const std::string& name, const Algorithm& algorithm,
-                        std::shared_ptr<const GraphRecord> graph,
-                        std::shared_ptr<const Subgraph> subgraph, const Settings& settings) {
-  GraphInfo size = graph->info;
-  if (subgraph && subgraph->choosers().empty()) {
-    const std::shared_ptr<const Selection> known = subgraph->Select(graph->graph, {});
-    size.vertices = known->vertices.size();
-    size.edges = known->edges.size();
-  }
-  const Outline outline = algorithm.outline(size, settings);
-  StepSpec spec{name,
-                algorithm.name,
-                graph->id,
-                Pack(settings),
-                outline.task_count,
-                outline.version,
-                outline.memory,
-                std::holds_alternative<PartitionedPlan>(algorithm.plan)};
-  if (subgraph) {
-    spec.subgraph = subgraph->name();
-    spec.after = subgraph->choosers();
-  }
-  return {std::move(spec), &algorithm, std::move(graph), std::move(subgraph)};
+std::vector<TableSpec> BoundStep::TableSpecs() const {
+  return algorithm->tables_for ? algorithm->tables_for(*settings) : algorithm->tables;
 }
 
-StepResult BoundStep::BlankTable(std::span<const StepResult> tables) const {
-  return {.algorithm = algorithm,
-          .graph = graph,
-          .selection = subgraph ? subgraph->Select(graph->graph, tables) : nullptr};
+std::shared_ptr<const Selection> BoundStep::Select(const StepResults& results) const {
+  return subgraph ? subgraph->Select(results) : nullptr;
 }
 
-std::vector<StepSpec> BoundJob::Specs() const {
-  std::vector<StepSpec> specs;
-  specs.reserve(steps.size());
-  for (const BoundStep& step : steps) specs.push_back(step.spec);
-  return specs;
+std::shared_ptr<const StepResult> BoundStep::ResultWith(Tables tables,
+                                                        const StepResults& results) const {
+  StepResult result{TableSpecs(), std::make_shared<const Tables>(std::move(tables)), graph,
+                    Select(results)};
+  result.CheckFit();
+  return std::make_shared<const StepResult>(std::move(result));
+}
+
+std::vector<std::shared_ptr<const GraphRecord>> BoundJob::Graphs() const {
+  std::vector<std::shared_ptr<const GraphRecord>> graphs;
+  graphs.reserve(steps.size() + subgraphs.size());
+  for (const BoundStep& step : steps) graphs.push_back(step.graph);
+  for (const auto& subgraph : subgraphs) graphs.push_back(subgraph->stored());
+  return graphs;
+}
+
+void BoundJob::SelectSubgraphs(const StepResults& results) const {
+  for (const auto& subgraph : subgraphs) {
+    if (!subgraph->Info() && subgraph->CanSelect(results)) subgraph->Select(results);
+  }
 }
 
 std::string BoundJob::Describe() const {
+  const auto name_of = [](const GraphRecord& graph) {
+    return graph.is_temporary() ? "an unnamed graph" : graph.info.name;
+  };
+  if (outputs.empty()) return "part of " + name_of(*subgraphs.back()->stored());
   const BoundStep& first = steps[outputs.front().rows.step];
   return fmt::format(
-      "{} of {}{}{}", first.spec.algorithm, first.subgraph ? "part of " : "",
-      first.graph->is_temporary() ? "an unnamed graph" : first.graph->info.name,
+      "{} of {}{}{}", first.algorithm->name, first.subgraph ? "part of " : "",
+      name_of(*first.graph),
       outputs.size() > 1 ? " and " + Counted(outputs.size() - 1, "more output") : "");
 }
 
 bool AskTheSame(const BoundJob& a, const BoundJob& b) {
-  const auto are_alike = [](const BoundStep& x, const BoundStep& y) {
-    return x.algorithm == y.algorithm && x.spec.settings == y.spec.settings &&
-           AreMadeAlike(x.subgraph.get(), y.subgraph.get()) &&
-           (x.graph == y.graph || AreEqual(x.graph->graph, y.graph->graph));
+  const auto steps_are_alike = [](const BoundStep& x, const BoundStep& y) {
+    return x.algorithm == y.algorithm && Pack(*x.settings) == Pack(*y.settings) &&
+           AreMadeAlike(x.subgraph.get(), y.subgraph.get());
   };
-  return a.outputs == b.outputs && std::ranges::equal(a.steps, b.steps, are_alike);
+  const auto subgraphs_are_alike = [](const auto& x, const auto& y) {
+    return AreMadeAlike(x.get(), y.get());
+  };
+  const auto graphs_are_equal = [](const auto& x, const auto& y) {
+    return x == y || AreEqual(*x->graph, *y->graph);
+  };
+  return a.outputs == b.outputs && std::ranges::equal(a.steps, b.steps, steps_are_alike) &&
+         std::ranges::is_permutation(a.subgraphs, b.subgraphs, subgraphs_are_alike) &&
+         std::ranges::equal(a.Graphs(), b.Graphs(), graphs_are_equal);
 }
 
 }  // namespace edgewise

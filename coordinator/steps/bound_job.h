@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -13,24 +12,35 @@ namespace edgewise {
 
 // A step that runs an algorithm. The vertices in its settings are numbered as in the stored graph.
 struct BoundStep {
-  static BoundStep Of(const std::string& name, const Algorithm& algorithm,
-                      std::shared_ptr<const GraphRecord> graph,
-                      std::shared_ptr<const Subgraph> subgraph, const Settings& settings);
-
-  // Its table, as yet without values. `tables` are by step, and have those that `spec` comes after.
-  StepResult BlankTable(std::span<const StepResult> tables) const;
-
-  StepSpec spec;
+  std::string name;
   const Algorithm* algorithm = nullptr;
   std::shared_ptr<const GraphRecord> graph;
   std::shared_ptr<const Subgraph> subgraph;  // Or null.
+  std::shared_ptr<const Settings> settings;
+
+  std::vector<TableSpec> TableSpecs() const;
+  // `results` have those that its subgraph needs.
+  std::shared_ptr<const Selection> Select(const StepResults& results) const;
+  // Throws unless the tables fit.
+  std::shared_ptr<const StepResult> ResultWith(Tables tables, const StepResults& results) const;
+};
+
+struct JobOutput {
+  std::string name;
+  RowsOfStep rows;
+
+  bool operator==(const JobOutput&) const = default;
 };
 
 struct BoundJob {
   std::vector<BoundStep> steps;  // Each after those that it needs.
   std::vector<JobOutput> outputs;
+  std::vector<std::shared_ptr<const Subgraph>> subgraphs;  // Each after its parent.
 
-  std::vector<StepSpec> Specs() const;
+  // The stored graph of each step, and then of each subgraph.
+  std::vector<std::shared_ptr<const GraphRecord>> Graphs() const;
+  // Works out the subgraphs that can be known by now.
+  void SelectSubgraphs(const StepResults& results) const;
   // "edge-betweenness of roads".
   std::string Describe() const;
 };

@@ -16,8 +16,19 @@ namespace {
 
 constexpr std::size_t kMaxSteps = 1000;
 
-// What a step makes: a table by this algorithm, or if null, a graph.
-using Type = const Algorithm*;
+// What a step makes: a table of this algorithm, or without one, a graph.
+struct Type {
+  const Algorithm* algorithm = nullptr;
+  std::uint32_t table = 0;
+
+  bool is_graph() const { return algorithm == nullptr; }
+  const TableSpec& spec() const { return algorithm->tables[table]; }
+};
+
+// Columns that depend on the settings are checked when the job is bound.
+void CheckHasScores(Type type, const std::string& column, std::string_view what) {
+  if (!type.algorithm->tables_for) FindScores(type.spec(), column, what);
+}
 
 enum class Wanted : std::uint8_t { kGraph, kTable, kEdgeTable, kVertexTable };
 
@@ -26,11 +37,13 @@ std::string_view NameOf(Wanted wanted) {
 }
 
 Wanted KindOf(Type type) {
-  if (type == nullptr) return Wanted::kGraph;
-  return type->rows == RowKind::kEdges ? Wanted::kEdgeTable : Wanted::kVertexTable;
+  if (type.is_graph()) return Wanted::kGraph;
+  if (type.spec().subject() == RowKind::kAny) return Wanted::kTable;
+  return type.spec().subject() == RowKind::kEdges ? Wanted::kEdgeTable : Wanted::kVertexTable;
 }
 
-void CheckChoice(const Step& step, const Choice& choice) {
+void CheckChoice(const Step& step, const Choice& choice, Type table) {
+  CheckHasScores(table, choice.by, "the rows of " + Quoted(step.name));
   if (choice.at_least.value_or(-HUGE_VAL) <= choice.at_most.value_or(HUGE_VAL)) return;
   Reject("no score can lie within the bounds of the step {}", Quoted(step.name));
 }
@@ -67,14 +80,13 @@ class Checker {
              inputs.empty() ? "no input" : fmt::format("{}", fmt::join(names, " and ")),
              Counted(step.inputs.size(), "input"));
     }
-    Type type = nullptr;
+    Type type;
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       type = types_.at(step.inputs[i]);
-      if (inputs[i] == Wanted::kTable ? type == nullptr : inputs[i] != KindOf(type)) {
+      if (inputs[i] == Wanted::kTable ? type.is_graph() : inputs[i] != KindOf(type)) {
         Reject("the step {} takes {}, but {} makes {}", Quoted(step.name), NameOf(inputs[i]),
                Quoted(step.inputs[i]), NameOf(KindOf(type)));
       }
-      if (type != nullptr) CheckHasScores(*type, "the rows of " + Quoted(step.name));
     }
     return type;
   }
@@ -85,12 +97,21 @@ class Checker {
     Expect(step, {Wanted::kGraph});
     const Algorithm& algorithm = FindAlgorithm(run.algorithm);
     CheckOptions(algorithm.name, algorithm.options, run.options);
-    return &algorithm;
+    return {&algorithm};
   }
 
   Type Check(const Step& step, const TopRows& top) const {
     if (top.count == 0) Reject("the step {} needs a count of at least 1", Quoted(step.name));
-    return Expect(step, {Wanted::kTable});
+    const Type type = Expect(step, {Wanted::kTable});
+    CheckHasScores(type, top.by, "the rows of " + Quoted(step.name));
+    return type;
+  }
+
+  Type Check(const Step& step, const PickTable& pick) const {
+    const Algorithm* const algorithm = Expect(step, {Wanted::kTable}).algorithm;
+    if (!std::holds_alternative<RunAlgorithm>(steps_.at(step.inputs.front())->action))
+      Reject("the step {} takes a step that runs an algorithm", Quoted(step.name));
+    return {algorithm, FindTable(*algorithm, pick.name)};
   }
 
   Type Check(const Step& step, const LargestComponent& /*action*/) const {
@@ -98,18 +119,16 @@ class Checker {
   }
 
   Type Check(const Step& step, const FilterEdges& filter) const {
-    Expect(step, {Wanted::kGraph, Wanted::kEdgeTable});
-    CheckChoice(step, filter.choice);
-    return nullptr;
+    CheckChoice(step, filter.choice, Expect(step, {Wanted::kGraph, Wanted::kEdgeTable}));
+    return {};
   }
 
   Type Check(const Step& step, const InducedSubgraph& induced) const {
     if (induced.vertices.ids.empty() && step.inputs.size() != 1) {
-      Expect(step, {Wanted::kGraph, Wanted::kVertexTable});
-      CheckChoice(step, induced.choice);
-      return nullptr;
+      CheckChoice(step, induced.choice, Expect(step, {Wanted::kGraph, Wanted::kVertexTable}));
+      return {};
     }
-    if (induced.choice.at_least || induced.choice.at_most)
+    if (induced.choice.at_least || induced.choice.at_most || !induced.choice.by.empty())
       Reject("the step {} lists its vertices, so it has no scores to bound", Quoted(step.name));
     return Expect(step, {Wanted::kGraph});
   }
@@ -121,7 +140,7 @@ class Checker {
 
 }  // namespace
 
-StepsByName CheckJob(const Job& job, JobDemands demands) {
+StepsByName CheckJob(const Job& job, const JobDemands& demands) {
   if (job.steps.size() > kMaxSteps) Reject("a job can have at most {}", Counted(kMaxSteps, "step"));
   StepsByName steps;
   for (const Step& step : job.steps) {
@@ -131,13 +150,26 @@ StepsByName CheckJob(const Job& job, JobDemands demands) {
   }
   Checker checker(steps);
   for (const Step& step : job.steps) checker.TypeOf(step.name);
-  if (job.outputs.empty()) Reject("the job names no output");
+  if (job.outputs.empty() && job.graphs.empty()) Reject("the job names no output");
   for (const std::string& output : job.outputs) {
     const Type type = checker.TypeOf(output);
-    if (type == nullptr) Reject("the output {} is a graph, but outputs are tables", Quoted(output));
-    if (demands.outputs_need_scores) CheckHasScores(*type, "the top rows");
+    if (type.is_graph()) Reject("the output {} is a graph, but outputs are tables", Quoted(output));
+    if (demands.top_by) CheckHasScores(type, *demands.top_by, "the top rows");
+  }
+  for (const std::string& name : job.graphs) {
+    if (!checker.TypeOf(name).is_graph() ||
+        std::holds_alternative<StoredGraph>(steps.at(name)->action))
+      Reject("the step {} is among the job's graphs, but makes no subgraph", Quoted(name));
   }
   return steps;
+}
+
+std::uint32_t FindTable(const Algorithm& algorithm, const std::string& name) {
+  const std::vector<TableSpec>& tables = algorithm.tables;
+  const auto found = std::ranges::find(tables.begin() + 1, tables.end(), name, &TableSpec::name);
+  if (found != tables.end()) return static_cast<std::uint32_t>(found - tables.begin());
+  Reject("{} has no table {}; `edgewise algorithms` lists those it has", algorithm.name,
+         Quoted(name));
 }
 
 }  // namespace edgewise

@@ -1,9 +1,12 @@
 // Whether a job makes sense, whatever its graphs are.
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 
+#include "algorithms/algorithm.h"
 #include "edgewise/job.h"
 
 namespace edgewise {
@@ -11,11 +14,14 @@ namespace edgewise {
 using StepsByName = std::map<std::string, const Step*>;
 
 struct JobDemands {
-  bool outputs_need_scores = false;  // To take their top rows later.
+  std::optional<std::string> top_by;  // If the top rows of the outputs are to be taken later.
 };
 
 // Refuses a cycle, an unknown step, an input of the wrong type or a bad option, even in steps that
 // no output needs.
-StepsByName CheckJob(const Job& job, JobDemands demands = {});
+StepsByName CheckJob(const Job& job, const JobDemands& demands = {});
+
+// Refuses a name that none of its tables has.
+std::uint32_t FindTable(const Algorithm& algorithm, const std::string& name);
 
 }  // namespace edgewise

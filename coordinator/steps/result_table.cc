@@ -1,97 +1,188 @@
 #include "coordinator/steps/result_table.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <span>
 
 #include "common/errors.h"
+#include "common/match.h"
+#include "common/text.h"
 #include "protocol/message_size.h"
 
 namespace edgewise {
 namespace {
 
-// A part is copied several times on its way to a file, and at this size it stays in the cache.
-constexpr std::size_t kPartBytes = kMessageBytes / 8;
+using RowNumbers = std::span<const std::uint32_t>;
 
-// Takes rows off the front until the table is full.
-Table TakeRows(const StepResult& result, std::span<const std::uint32_t>& rows) {
-  const LabeledGraph& graph = result.graph->graph;
-  const bool has_numbers = result.algorithm->values == ValueKind::kNumbers;
-  Table table{.directed = graph.topology.directed};
-  for (const std::string& name : result.algorithm->Info().columns) table.columns.push_back({name});
-  if (has_numbers) table.columns.back().values = Column::Numbers();
+std::uint32_t InStoredGraph(const ResultTable& table, RowKind kind, std::size_t number) {
+  if (!table.selection) return static_cast<std::uint32_t>(number);
+  return (kind == RowKind::kEdges ? table.selection->edges : table.selection->vertices)[number];
+}
 
-  std::size_t bytes = 0;
-  const auto add_id = [&](std::size_t column, VertexId v) {
-    std::get<Column::Text>(table.columns[column].values).emplace_back(graph.ids[v]);
-    bytes += graph.ids[v].size() + kValueBytes;
+// Rows without a score come last, and ties stay in their order.
+void KeepHighest(std::vector<std::uint32_t>& rows, const TypedColumn& scores, std::uint64_t count) {
+  std::vector<std::uint32_t> places(rows.size());
+  std::iota(places.begin(), places.end(), 0);
+  const auto kept = static_cast<std::ptrdiff_t>(std::min<std::uint64_t>(count, rows.size()));
+  const auto sort_by = [&](const auto& values) {
+    const auto key = [&](std::uint32_t place) {
+      const std::uint32_t row = rows[place];
+      const bool has_score = scores.has_value(row) && !std::isnan(values[row]);
+      return std::tuple(has_score, has_score ? values[row] : 0, ~place);
+    };
+    std::partial_sort(places.begin(), places.begin() + kept, places.end(),
+                      [&](std::uint32_t a, std::uint32_t b) { return key(a) > key(b); });
   };
-  for (; !rows.empty() && bytes < kPartBytes; rows = rows.subspan(1)) {
-    const std::uint32_t stored = result.StoredRow(rows.front());
-    if (result.algorithm->rows == RowKind::kEdges) {
-      add_id(0, graph.topology.edges[stored].source);
-      add_id(1, graph.topology.edges[stored].target);
-    } else {
-      add_id(0, stored);
+  Match(scores.values, sort_by, [](const Strings&) {});
+  places.resize(kept);
+  for (std::uint32_t& place : places) place = rows[place];
+  rows = std::move(places);
+}
+
+// Builds the columns that users see.
+class Gatherer {
+ public:
+  explicit Gatherer(const ResultTable& table) : table_(table), graph_(*table.graph->graph) {}
+
+  RecordBatch Gather(RowNumbers rows) && {
+    if (table_.spec.rows != RowKind::kAny) AddIds(table_.spec.rows, rows, nullptr);
+    for (std::size_t i = 0; const ColumnSpec& spec : table_.spec.columns) {
+      const TypedColumn& column = (*table_.columns)[i++];
+      const std::size_t first = columns_.size();
+      if (spec.kind == ColumnKind::kVertex || spec.kind == ColumnKind::kEdge) {
+        AddIds(spec.kind == ColumnKind::kEdge ? RowKind::kEdges : RowKind::kVertices, rows,
+               &column);
+      } else {
+        Match(column.values, [&](const auto& values) { AddValues(values, rows); });
+      }
+      for (TypedColumn& added : std::span(columns_).subspan(first)) {
+        if (column.nullable)
+          MarkRows(added, [&](std::size_t at) { return column.has_value(rows[at]); });
+      }
     }
-    const double value = (*result.values)[rows.front()];
-    if (has_numbers) {
-      std::get<Column::Numbers>(table.columns.back().values).push_back(value);
-    } else {
-      const auto v = static_cast<VertexId>(value);
-      add_id(table.columns.size() - 1, result.selection ? result.selection->vertices.at(v) : v);
+    for (std::size_t i = 0; std::string & name : table_.spec.ColumnNames())
+      columns_[i++].name = std::move(name);
+    return {std::move(columns_), graph_.topology.directed};
+  }
+
+ private:
+  template <typename Values>
+  void AddValues(const Values& values, RowNumbers rows) {
+    auto& some = columns_.emplace_back().values.emplace<Values>();
+    if constexpr (!std::is_same_v<Values, Strings>) some.reserve(rows.size());
+    for (const std::uint32_t row : rows) some.push_back(values[row]);
+  }
+
+  // Of what a column names, or without one, of the rows themselves.
+  void AddIds(RowKind kind, RowNumbers rows, const TypedColumn* named) {
+    for (int end = 0; end < (kind == RowKind::kEdges ? 2 : 1); ++end) {
+      auto& ids = columns_.emplace_back(TypedColumn{.holds_ids = true}).values.emplace<Strings>();
+      ids.offsets.reserve(rows.size() + 1);
+      for (const std::uint32_t row : rows) {
+        if (named != nullptr && !named->has_value(row)) {
+          ids.push_back("");
+          continue;
+        }
+        std::uint32_t v =
+            InStoredGraph(table_, kind, named != nullptr ? named->integers()[row] : row);
+        if (kind == RowKind::kEdges)
+          v = end == 0 ? graph_.topology.edges[v].source : graph_.topology.edges[v].target;
+        ids.push_back(graph_.ids[v]);
+      }
     }
   }
-  return table;
+
+  const ResultTable& table_;
+  const LabeledGraph& graph_;
+  Columns columns_;
+};
+
+std::size_t BytesOf(const RecordBatch& batch) {
+  std::size_t bytes = batch.rows() * batch.columns.size() * kValueBytes;
+  for (const TypedColumn& column : batch.columns) {
+    if (const auto* const text = std::get_if<Strings>(&column.values)) bytes += text->bytes.size();
+  }
+  return bytes;
+}
+
+bool Fits(const TypedColumn& column, ColumnKind kind, std::uint64_t vertices, std::uint64_t edges) {
+  if (kind == ColumnKind::kNumber)
+    return std::holds_alternative<TypedColumn::Doubles>(column.values);
+  if (kind == ColumnKind::kText) return std::holds_alternative<Strings>(column.values);
+  if (!std::holds_alternative<TypedColumn::Integers>(column.values)) return false;
+  const std::uint64_t bound = kind == ColumnKind::kEdge ? edges : vertices;
+  for (std::size_t row = 0; kind != ColumnKind::kInteger && row < column.size(); ++row) {
+    if (column.has_value(row) && static_cast<std::uint64_t>(column.integers()[row]) >= bound)
+      return false;
+  }
+  return true;
 }
 
 }  // namespace
 
-std::size_t StepResult::RowCount() const {
-  const bool by_edge = algorithm->rows == RowKind::kEdges;
-  if (selection) return by_edge ? selection->edges.size() : selection->vertices.size();
-  return by_edge ? graph->info.edges : graph->info.vertices;
-}
-
-StepResult StepResult::Top(std::optional<std::uint64_t> count) const {
-  StepResult trimmed = *this;
-  if (!count) return trimmed;
-  CheckHasScores(*algorithm, "the top rows");
-  trimmed.top = std::min(*count, top.value_or(*count));
-  return trimmed;
-}
-
-std::vector<std::uint32_t> StepResult::Rows() const {
-  std::vector<std::uint32_t> rows(values->size());
+std::vector<std::uint32_t> ResultTable::Rows() const {
+  std::vector<std::uint32_t> rows(columns->front().size());
   std::iota(rows.begin(), rows.end(), 0);
-  if (!top) return rows;
-  // No score is negative, so rows without one come last.
-  const auto score = [&](std::uint32_t row) {
-    return std::isnan((*values)[row]) ? -1 : (*values)[row];
-  };
-  const auto kept = static_cast<std::ptrdiff_t>(std::min<std::uint64_t>(*top, rows.size()));
-  std::ranges::partial_sort(rows, rows.begin() + kept, [&](std::uint32_t a, std::uint32_t b) {
-    return score(a) != score(b) ? score(a) > score(b) : a < b;
-  });
-  rows.resize(kept);
+  for (const TopRows& top : tops)
+    KeepHighest(rows, (*columns)[FindScores(spec, top.by, "the top rows")], top.count);
   return rows;
 }
 
-std::uint32_t StepResult::StoredRow(std::uint32_t row) const {
-  if (!selection) return row;
-  return (algorithm->rows == RowKind::kEdges ? selection->edges : selection->vertices)[row];
+std::uint32_t ResultTable::SubjectOf(std::uint32_t row) const {
+  return InStoredGraph(*this, spec.subject(),
+                       spec.rows == RowKind::kAny ? columns->front().integers()[row] : row);
 }
 
-void CheckHasScores(const Algorithm& algorithm, std::string_view what) {
-  if (algorithm.values == ValueKind::kNumbers) return;
-  Reject("{} gives ids, not scores, so there is nothing to choose {} by", algorithm.name, what);
+void StepResult::CheckFit() const {
+  const std::uint64_t vertices = selection ? selection->vertices.size() : graph->info.vertices;
+  const std::uint64_t edges = selection ? selection->edges.size() : graph->info.edges;
+  const auto fits = [&](const Columns& columns, const TableSpec& spec) {
+    CheckWellFormed(columns);
+    const auto is_as_declared = [&](const TypedColumn& column, const ColumnSpec& declared) {
+      return Fits(column, declared.kind, vertices, edges);
+    };
+    return std::ranges::equal(columns, spec.columns, is_as_declared) &&
+           (spec.rows == RowKind::kAny ||
+            columns.front().size() == (spec.rows == RowKind::kEdges ? edges : vertices));
+  };
+  if (!std::ranges::equal(*tables, specs, fits))
+    Fail(ErrorCode::kInternal, "a result does not fit its graph, or its algorithm's columns");
 }
 
-void StreamRows(const StepResult& result, const std::function<bool(Table)>& sink) {
-  const std::vector<std::uint32_t> rows = result.Rows();
-  std::span<const std::uint32_t> rest = rows;
-  while (sink(TakeRows(result, rest)) && !rest.empty()) {
+ResultTable StepResult::View(const RowsOfStep& rows) const {
+  return {specs.at(rows.table), {tables, &tables->at(rows.table)}, graph, selection, rows.tops};
+}
+
+std::size_t FindScores(const TableSpec& spec, const std::string& name, std::string_view what) {
+  std::vector<std::string_view> names;
+  for (std::size_t i = 0; i < spec.columns.size(); ++i) {
+    if (!spec.columns[i].has_scores()) continue;
+    if (name.empty() || name == spec.columns[i].name) return i;
+    names.push_back(spec.columns[i].name);
+  }
+  if (names.empty())
+    Reject("the table gives ids, not scores, so there is nothing to choose {} by", what);
+  Reject("there is no column of numbers {} to choose {} by; the table has {}", Quoted(name), what,
+         fmt::join(names, ", "));
+}
+
+// The size of a part is known only once it is made. So one that is far too large is made again.
+void StreamRows(const ResultTable& table, std::size_t part_bytes,
+                const std::function<bool(RecordBatch)>& sink) {
+  const std::vector<std::uint32_t> rows = table.Rows();
+  const std::size_t most = part_bytes / (kValueBytes * table.spec.ColumnNames().size()) + 1;
+  RowNumbers rest = rows;
+  for (std::size_t count = most;;) {
+    RecordBatch part = Gatherer(table).Gather(rest.first(std::min(count, rest.size())));
+    const std::size_t taken = part.rows();
+    const std::size_t times_too_large = BytesOf(part) / part_bytes;
+    count = times_too_large > 1 ? taken / times_too_large + 1 : std::min(2 * count, most);
+    if (times_too_large > 4 && taken > 1) continue;
+    rest = rest.subspan(taken);
+    if (!sink(std::move(part)) || rest.empty()) return;
   }
 }
 

@@ -1,39 +1,61 @@
-// A step's numbers, and the rows of the stored graph that they belong to.
+// A step's tables, and the rows of the stored graph that they belong to.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "algorithms/algorithm.h"
 #include "coordinator/graph_store.h"
-#include "edgewise/table.h"
-#include "graph/selection.h"
+#include "edgewise/job.h"
 
 namespace edgewise {
 
-struct StepResult {
-  const Algorithm* algorithm = nullptr;
-  std::shared_ptr<const GraphRecord> graph;
-  std::shared_ptr<const std::vector<double>> values;  // By edge or by vertex.
-  std::shared_ptr<const Selection> selection;         // If it ran on a subgraph.
-  std::optional<std::uint64_t> top;                   // If it is trimmed to its highest rows.
+// One table of a step, or its highest rows.
+struct RowsOfStep {
+  std::uint32_t step = 0;
+  std::uint32_t table = 0;
+  std::vector<TopRows> tops;  // One after another.
 
-  std::size_t RowCount() const;
-  // Trimmed once more. Refuses values that have no order.
-  StepResult Top(std::optional<std::uint64_t> count) const;
-  // Those that are left, in the order that they are shown in.
-  std::vector<std::uint32_t> Rows() const;
-  // The edge or the vertex in the stored graph.
-  std::uint32_t StoredRow(std::uint32_t row) const;
+  bool operator==(const RowsOfStep&) const = default;
 };
 
-// Refuses an algorithm whose values cannot be compared, since `what` would do that.
-void CheckHasScores(const Algorithm& algorithm, std::string_view what);
+struct ResultTable {
+  TableSpec spec;
+  std::shared_ptr<const Columns> columns;
+  std::shared_ptr<const GraphRecord> graph;
+  std::shared_ptr<const Selection> selection;  // If it is of a subgraph.
+  std::vector<TopRows> tops;
 
-// Hands over parts that each fit in a message, at least one, for as long as `sink` returns true.
-void StreamRows(const StepResult& result, const std::function<bool(Table)>& sink);
+  // Those that are left, in the order that they are shown in.
+  std::vector<std::uint32_t> Rows() const;
+  // The edge or the vertex of the stored graph that a row stands for.
+  std::uint32_t SubjectOf(std::uint32_t row) const;
+};
+
+struct StepResult {
+  std::vector<TableSpec> specs;
+  std::shared_ptr<const Tables> tables;
+  std::shared_ptr<const GraphRecord> graph;
+  std::shared_ptr<const Selection> selection;
+
+  // Throws unless the tables are as the algorithm declared them, and fit the graph.
+  void CheckFit() const;
+  ResultTable View(const RowsOfStep& rows) const;
+};
+
+// By step. Null for one that has not finished.
+using StepResults = std::vector<std::shared_ptr<const StepResult>>;
+
+// The column of numbers with this name, or without a name the first. Refuses a table that has no
+// such column, since `what` would be chosen by it.
+std::size_t FindScores(const TableSpec& spec, const std::string& name, std::string_view what);
+
+// Hands over parts of about `part_bytes`, at least one, for as long as `sink` returns true.
+void StreamRows(const ResultTable& table, std::size_t part_bytes,
+                const std::function<bool(RecordBatch)>& sink);
 
 }  // namespace edgewise

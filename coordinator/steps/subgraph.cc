@@ -1,7 +1,7 @@
 #include "coordinator/steps/subgraph.h"
 
 #include <algorithm>
-#include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "common/errors.h"
@@ -11,40 +11,54 @@
 namespace edgewise {
 namespace {
 
-// Edges or vertices of the stored graph.
+// Edges or vertices of a stored graph.
 struct Chosen {
   RowKind kind = RowKind::kVertices;
   std::vector<std::uint32_t> rows;
 };
 
-Selection Whole(const EdgeList& graph) {
-  Selection all{std::vector<VertexId>(graph.vertex_count), std::vector<EdgeId>(graph.edge_count())};
-  std::iota(all.vertices.begin(), all.vertices.end(), 0);
-  std::iota(all.edges.begin(), all.edges.end(), 0);
-  return all;
-}
-
-Chosen ByScore(const StepResult& table, const Choice& choice) {
-  Chosen chosen{table.algorithm->rows};
+Chosen ByScore(const ResultTable& table, const Choice& choice) {
+  const TypedColumn& scores = (*table.columns)[FindScores(table.spec, choice.by, "rows")];
+  Chosen chosen{table.spec.subject()};
   for (const std::uint32_t row : table.Rows()) {
-    const double score = (*table.values)[row];
+    if (table.spec.rows == RowKind::kAny && !table.columns->front().has_value(row)) continue;
+    const double score = NumberAt(scores, row);
     if (score >= choice.at_least.value_or(score) && score <= choice.at_most.value_or(score))
-      chosen.rows.push_back(table.StoredRow(row));
+      chosen.rows.push_back(table.SubjectOf(row));
   }
   return chosen;
 }
 
-Chosen Largest(const StepResult& components) {
-  std::vector<VertexId> sizes(components.values->size());
-  for (const double component : *components.values) ++sizes.at(static_cast<std::size_t>(component));
+Chosen Largest(const ResultTable& components) {
+  const TypedColumn::Integers& numbers = components.columns->front().integers();
+  std::vector<VertexId> sizes(numbers.size());
+  for (const std::int64_t component : numbers) ++sizes.at(component);
   const auto largest = static_cast<double>(std::ranges::max_element(sizes) - sizes.begin());
   return ByScore(components, {largest, largest});
 }
 
+// By way of the root that both graphs come from. Rows that the other one lacks are left out.
+Chosen InRelative(Chosen chosen, const GraphRecord& from, const GraphRecord& to) {
+  if (from.id == to.id) return chosen;
+  const auto numbers = [&](const Lineage& lineage) -> std::span<const std::uint32_t> {
+    return chosen.kind == RowKind::kEdges ? lineage.of_root.edges : lineage.of_root.vertices;
+  };
+  for (const std::uint32_t row : std::exchange(chosen.rows, {})) {
+    const std::uint32_t in_root = from.lineage ? numbers(*from.lineage)[row] : row;
+    if (const auto place = to.lineage ? PlaceAmong(numbers(*to.lineage), in_root) : in_root)
+      chosen.rows.push_back(*place);
+  }
+  return chosen;
+}
+
 }  // namespace
 
-Subgraph::Subgraph(std::string name, std::shared_ptr<const Subgraph> parent, SubgraphRule rule)
-    : name_(std::move(name)), parent_(std::move(parent)), rule_(std::move(rule)) {
+Subgraph::Subgraph(std::string name, std::shared_ptr<const GraphRecord> stored,
+                   std::shared_ptr<const Subgraph> parent, SubgraphRule rule)
+    : name_(std::move(name)),
+      stored_(std::move(stored)),
+      parent_(std::move(parent)),
+      rule_(std::move(rule)) {
   if (parent_) choosers_ = parent_->choosers();
   Match(
       rule_.from, [](const Settings::VertexSet&) {},
@@ -54,22 +68,35 @@ Subgraph::Subgraph(std::string name, std::shared_ptr<const Subgraph> parent, Sub
       });
 }
 
-std::shared_ptr<const Selection> Subgraph::Select(const LabeledGraph& stored,
-                                                  std::span<const StepResult> tables) const {
+bool Subgraph::CanSelect(const StepResults& results) const {
+  return std::ranges::all_of(choosers_ | std::views::reverse,
+                             [&](std::uint32_t step) { return results[step] != nullptr; });
+}
+
+std::shared_ptr<const Selection> Subgraph::Select(const StepResults& results) const {
   const std::scoped_lock lock(mutex_);
   if (!selection_) {
-    selection_ = std::make_shared<const Selection>(
-        Apply(stored, parent_ ? *parent_->Select(stored, tables) : Whole(stored.topology), tables));
+    selection_ = std::make_shared<const Selection>(Apply(
+        parent_ ? *parent_->Select(results) : Selection::Whole(stored_->graph->topology), results));
+    is_known_ = true;
   }
   return selection_;
 }
 
-Selection Subgraph::Apply(const LabeledGraph& stored, Selection kept,
-                          std::span<const StepResult> tables) const {
+std::optional<GraphInfo> Subgraph::Info() const {
+  if (!is_known_) return std::nullopt;
+  return GraphInfo{name_, selection_->vertices.size(), selection_->edges.size(),
+                   stored_->info.directed, stored_->info.weights};
+}
+
+Selection Subgraph::Apply(Selection kept, const StepResults& results) const {
+  const LabeledGraph& stored = *stored_->graph;
   const Chosen chosen = Match(
-      rule_.from, [&](SubgraphRule::LargestOf rule) { return Largest(tables[rule.step]); },
+      rule_.from,
+      [&](SubgraphRule::LargestOf rule) { return Largest(results[rule.step]->View({})); },
       [&](const RowsOfStep& rows) {
-        return ByScore(tables[rows.step].Top(rows.top), rule_.choice);
+        const ResultTable table = results[rows.step]->View(rows);
+        return InRelative(ByScore(table, rule_.choice), *table.graph, *stored_);
       },
       [&](const Settings::VertexSet& listed) {
         if (parent_) {
@@ -101,12 +128,12 @@ bool AreMadeAlike(const Subgraph* a, const Subgraph* b) {
 
 VertexId NumberIn(const Selection& selection, std::string_view name, const IdTable& ids,
                   VertexId v) {
-  const auto found = std::ranges::lower_bound(selection.vertices, v);
-  if (found == selection.vertices.end() || *found != v) {
+  const std::optional<VertexId> place = PlaceAmong(selection.vertices, v);
+  if (!place) {
     Reject("the vertex {} is not in the subgraph {}; name one that is", Quoted(ids[v]),
            Quoted(name));
   }
-  return static_cast<VertexId>(found - selection.vertices.begin());
+  return *place;
 }
 
 }  // namespace edgewise

@@ -5,15 +5,15 @@
 // make its part from the partition that it holds, in any epoch.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
-#include <span>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "coordinator/planner/plan.h"
 #include "coordinator/steps/result_table.h"
 #include "edgewise/job.h"
 
@@ -37,28 +37,34 @@ struct SubgraphRule {
 class Subgraph {
  public:
   // Without a parent, it is made from the stored graph.
-  Subgraph(std::string name, std::shared_ptr<const Subgraph> parent, SubgraphRule rule);
+  Subgraph(std::string name, std::shared_ptr<const GraphRecord> stored,
+           std::shared_ptr<const Subgraph> parent, SubgraphRule rule);
 
   const std::string& name() const { return name_; }
+  const std::shared_ptr<const GraphRecord>& stored() const { return stored_; }
   const Subgraph* parent() const { return parent_.get(); }
   const SubgraphRule& rule() const { return rule_; }
   // The steps whose tables it needs, for its parents too. Ascending.
   const std::vector<std::uint32_t>& choosers() const { return choosers_; }
 
-  // `tables` are by step. Only the first call takes time.
-  std::shared_ptr<const Selection> Select(const LabeledGraph& stored,
-                                          std::span<const StepResult> tables) const;
+  // Whether all of those have finished.
+  bool CanSelect(const StepResults& results) const;
+  // Only the first call takes time.
+  std::shared_ptr<const Selection> Select(const StepResults& results) const;
+  // Once that has returned. It has the name of its step. Never waits.
+  std::optional<GraphInfo> Info() const;
 
  private:
-  Selection Apply(const LabeledGraph& stored, Selection kept,
-                  std::span<const StepResult> tables) const;
+  Selection Apply(Selection kept, const StepResults& results) const;
 
   const std::string name_;
+  const std::shared_ptr<const GraphRecord> stored_;
   const std::shared_ptr<const Subgraph> parent_;
   const SubgraphRule rule_;
   std::vector<std::uint32_t> choosers_;
   mutable std::mutex mutex_;
   mutable std::shared_ptr<const Selection> selection_;
+  mutable std::atomic<bool> is_known_ = false;
 };
 
 // Either may be null, for a stored graph.

@@ -15,7 +15,7 @@
 
 namespace edgewise {
 
-inline constexpr std::uint32_t kFormatVersion = 1;
+inline constexpr std::uint32_t kFormatVersion = 2;
 
 std::uint32_t Checksum(std::string_view bytes, std::uint32_t so_far = 0);
 

@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "coordinator/store/migration.h"
 #include "coordinator/store/state_reader.h"
 #include "coordinator/store/stored_files.h"
 #include "coordinator/store/stored_rows.h"
@@ -15,7 +16,7 @@ namespace fs = std::filesystem;
 
 class StateFolder final : public Archive {
  public:
-  explicit StateFolder(const fs::path& path) : state_(path) {}
+  explicit StateFolder(const fs::path& path) : state_(path) { Migrate(state_); }
 
   bool is_durable() const override { return true; }
 
@@ -28,16 +29,17 @@ class StateFolder final : public Archive {
   }
 
   void WriteGraph(const GraphRecord& graph) override {
-    WriteGraphFile(state_.GraphPath(graph.id), graph.graph);
+    WriteGraphFile(state_.GraphPath(graph.id), *graph.graph);
+    if (graph.lineage) WriteLineageFile(state_.LineagePath(graph.id), *graph.lineage);
   }
 
-  void WriteCheckpoint(JobId job, std::uint32_t step, const StepSpec& spec,
-                       const Subtotal& checkpoint) override {
-    WriteCheckpointFile(state_.CheckpointPath(job, step), spec.plan, checkpoint);
+  void WriteCheckpoint(JobId job, std::uint32_t index, const BoundStep& step,
+                       const StepCourse& course) override {
+    WriteCheckpointFile(state_.CheckpointPath(job, index), step, course);
   }
 
-  void WriteResult(JobId job, std::uint32_t step, std::span<const double> values) override {
-    WriteResultFile(state_.ResultPath(job, step), values);
+  void WriteResult(JobId job, std::uint32_t step, const Tables& tables) override {
+    WriteTablesFile(state_.TablesPath(job, step), tables);
   }
 
   void AddGraph(const GraphRecord& graph) override {
@@ -63,8 +65,8 @@ class StateFolder final : public Archive {
     Change([&] {
       Run("INSERT INTO jobs VALUES (?, ?, ?, NULL)",
           {Key(job.id), job.request_id, RequestBlobOf(job)});
-      for (std::int64_t index = 0; const BoundStep& step : job.bound.steps)
-        Run("INSERT INTO steps VALUES (?, ?, ?)", {Key(job.id), index++, Key(step.spec.graph)});
+      for (std::int64_t index = 0; const auto& graph : job.bound.Graphs())
+        Run("INSERT INTO steps VALUES (?, ?, ?)", {Key(job.id), index++, Key(graph->id)});
       Run("UPDATE last SET job = ?", {Key(job.id)});
     });
   }
@@ -106,7 +108,7 @@ class StateFolder final : public Archive {
     for (const Database::Row& row :
          Run("DELETE FROM steps WHERE job = ? RETURNING step, graph", {Key(job)})) {
       unwanted_.push_back(state_.CheckpointPath(job, row.Number(0)));
-      unwanted_.push_back(state_.ResultPath(job, row.Number(0)));
+      unwanted_.push_back(state_.TablesPath(job, row.Number(0)));
       RemoveIfUnused(static_cast<GraphId>(row.Number(1)));
     }
   }
@@ -118,6 +120,7 @@ class StateFolder final : public Archive {
     if (!Run(uses, {Key(graph)}).empty()) return;
     Run("DELETE FROM graphs WHERE id = ?", {Key(graph)});
     unwanted_.push_back(state_.GraphPath(graph));
+    unwanted_.push_back(state_.LineagePath(graph));
   }
 
   std::mutex mutex_;  // Over the catalogue, and what follows.

@@ -99,27 +99,34 @@ fs::path StateLayout::GraphPath(GraphId graph) const {
   return folder_ / kData / fmt::format("{}.graph", Raw(graph));
 }
 
+fs::path StateLayout::LineagePath(GraphId graph) const {
+  return GraphPath(graph).replace_extension(".lineage");
+}
+
 fs::path StateLayout::CheckpointPath(JobId job, std::size_t step) const {
   return folder_ / kData / fmt::format("{}-{}.checkpoint", ToString(job), step);
 }
 
-fs::path StateLayout::ResultPath(JobId job, std::size_t step) const {
-  return CheckpointPath(job, step).replace_extension(".result");
+fs::path StateLayout::TablesPath(JobId job, std::size_t step) const {
+  return CheckpointPath(job, step).replace_extension(".tables");
 }
 
 std::vector<std::string> StateLayout::Sweep(GraphId last_graph, JobId last_job) {
   std::set<fs::path> wanted;
-  for (const Database::Row& row : catalogue_.Run("SELECT id FROM graphs"))
-    wanted.insert(GraphPath(static_cast<GraphId>(row.Number(0))));
+  for (const Database::Row& row : catalogue_.Run("SELECT id FROM graphs")) {
+    const auto graph = static_cast<GraphId>(row.Number(0));
+    wanted.insert({GraphPath(graph), LineagePath(graph)});
+  }
   for (const Database::Row& row : catalogue_.Run("SELECT job, step FROM steps")) {
     const auto job = static_cast<JobId>(row.Number(0));
-    wanted.insert({CheckpointPath(job, row.Number(1)), ResultPath(job, row.Number(1))});
+    wanted.insert({CheckpointPath(job, row.Number(1)), TablesPath(job, row.Number(1))});
   }
-  const std::set<fs::path> endings = {".graph", ".checkpoint", ".result", ".part"};
+  const std::set<fs::path> endings = {".graph",  ".lineage", ".checkpoint",
+                                      ".tables", ".result",  ".part"};
   std::vector<std::string> lines;
   for (const fs::path& path : fs::directory_iterator(folder_ / kData)) {
     if (!endings.contains(path.extension()) || wanted.contains(path)) continue;
-    const bool is_graph = path.extension() == ".graph";
+    const bool is_graph = path.extension() == ".graph" || path.extension() == ".lineage";
     const std::uint64_t id = std::strtoull(path.filename().c_str(), nullptr, is_graph ? 10 : 16);
     std::error_code ignored;
     if (id <= (is_graph ? Raw(last_graph) : Raw(last_job))) {

@@ -21,8 +21,9 @@ class StateLayout {
   Database& catalogue() { return catalogue_; }
 
   std::filesystem::path GraphPath(GraphId graph) const;
+  std::filesystem::path LineagePath(GraphId graph) const;
   std::filesystem::path CheckpointPath(JobId job, std::size_t step) const;
-  std::filesystem::path ResultPath(JobId job, std::size_t step) const;
+  std::filesystem::path TablesPath(JobId job, std::size_t step) const;
 
   // Clears away the files that no row accounts for. Those that are newer than all rows may only
   // lack theirs, as when an old catalogue was put back, and are set aside. Returns a line for each

@@ -1,6 +1,5 @@
 #include "coordinator/store/state_reader.h"
 
-#include <algorithm>
 #include <map>
 
 #include "common/errors.h"
@@ -34,7 +33,10 @@ class StateReader {
     GraphRecord record{.id = static_cast<GraphId>(row.Number(0)), .info = {name}};
     try {
       record.info = ReadGraphInfo(row.Text(2));
-      record.graph = ReadGraphFile(state_.GraphPath(record.id));
+      record.graph =
+          std::make_shared<const LabeledGraph>(ReadGraphFile(state_.GraphPath(record.id)));
+      if (const std::filesystem::path path = state_.LineagePath(record.id); exists(path))
+        record.lineage = ReadLineageFile(path);
     } catch (const Error& error) {
       record.damage = fmt::format(
           "the graph {} is lost, since {}; put back a copy and restart, or load it again with "
@@ -58,21 +60,23 @@ class StateReader {
     try {
       if (!row.Text(3).empty()) ReadEnd(row.Text(3), job);
       ReadRequest(row.Text(2), [this](GraphId id) { return FindGraph(id); }, job);
-      for (std::size_t step = 0; step < job.bound.steps.size(); ++step)
-        job.yields.push_back(ReadYield(job, step));
+      job.courses.resize(job.bound.steps.size());
+      job.results.resize(job.bound.steps.size());
+      for (std::size_t step = 0; step < job.bound.steps.size(); ++step) ReadStep(job, step);
+      job.bound.SelectSubgraphs(job.results);
     } catch (const Error& error) {
       const Error loss(ErrorCode::kDataLoss,
                        fmt::format("job {} cannot be read: {}", ToString(job.id), error.what()));
       contents_.faults.emplace_back(loss.what());
       if (!job.final_status) job.ended = WallClock::now();
       job.final_status = {.state = JobState::kFailed, .error = loss};
-      job.bound.steps = {};
+      job.bound = {.outputs = std::move(job.bound.outputs)};
     }
     return job;
   }
 
   // Whatever of this is lost can be computed again, to the same bytes.
-  StepYield ReadYield(JobRecord& job, std::size_t index) {
+  void ReadStep(JobRecord& job, std::size_t index) {
     const BoundStep& step = job.bound.steps[index];
     const auto attempt = [&](const std::filesystem::path& path, bool is_due, const auto& read) {
       try {
@@ -83,23 +87,15 @@ class StateReader {
         job.final_status.reset();
       }
     };
-    StepYield yield;
     // Without the tables that chose its subgraph, a result has no rows to belong to.
-    const auto is_there = [&](std::uint32_t earlier) {
-      return job.yields[earlier].table.values != nullptr;
-    };
-    if (!std::ranges::all_of(step.spec.after, is_there)) return yield;
-    attempt(state_.ResultPath(job.id, index), job.final_status.has_value(), [&](const auto& path) {
-      StepResult table = step.BlankTable(job.Tables());
-      table.values =
-          std::make_shared<const std::vector<double>>(ReadResultFile(path, table.RowCount()));
-      yield.table = std::move(table);
+    if (step.subgraph && !step.subgraph->CanSelect(job.results)) return;
+    step.Select(job.results);
+    attempt(state_.TablesPath(job.id, index), job.final_status.has_value(), [&](const auto& path) {
+      job.results[index] = step.ResultWith(ReadTablesFile(path), job.results);
     });
-    if (yield.table.values) return yield;
-    attempt(state_.CheckpointPath(job.id, index), /*is_due=*/false, [&](const auto& path) {
-      yield.checkpoint = std::make_shared<const Subtotal>(ReadCheckpointFile(path, step.spec.plan));
-    });
-    return yield;
+    if (job.results[index]) return;
+    attempt(state_.CheckpointPath(job.id, index), /*is_due=*/false,
+            [&](const auto& path) { job.courses[index] = ReadCheckpointFile(path, step); });
   }
 
   StateLayout& state_;

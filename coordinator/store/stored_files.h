@@ -2,12 +2,9 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
-#include <string>
 #include <vector>
 
-#include "algorithms/subtotal.h"
-#include "graph/labeled_graph.h"
+#include "coordinator/steps/stages.h"
 
 namespace edgewise {
 
@@ -15,12 +12,18 @@ namespace edgewise {
 void WriteGraphFile(const std::filesystem::path& path, const LabeledGraph& graph);
 LabeledGraph ReadGraphFile(const std::filesystem::path& path);
 
-// Reading refuses one that was made under another plan.
-void WriteCheckpointFile(const std::filesystem::path& path, const std::string& plan,
-                         const Subtotal& checkpoint);
-Subtotal ReadCheckpointFile(const std::filesystem::path& path, const std::string& plan);
+void WriteLineageFile(const std::filesystem::path& path, const Lineage& lineage);
+Lineage ReadLineageFile(const std::filesystem::path& path);
 
-void WriteResultFile(const std::filesystem::path& path, std::span<const double> values);
-std::vector<double> ReadResultFile(const std::filesystem::path& path, std::size_t rows);
+// Reading refuses one that was made under another plan.
+void WriteCheckpointFile(const std::filesystem::path& path, const BoundStep& step,
+                         const StepCourse& course);
+StepCourse ReadCheckpointFile(const std::filesystem::path& path, const BoundStep& step);
+
+void WriteTablesFile(const std::filesystem::path& path, const Tables& tables);
+Tables ReadTablesFile(const std::filesystem::path& path);
+
+// A result of format 1.
+std::vector<double> ReadDoublesFile(const std::filesystem::path& path);
 
 }  // namespace edgewise

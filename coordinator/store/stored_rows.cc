@@ -1,13 +1,11 @@
 #include "coordinator/store/stored_rows.h"
 
 #include <map>
-#include <set>
 
 #include "algorithms/registry.h"
 #include "common/errors.h"
 #include "common/match.h"
 #include "coordinator/store/record_file.h"
-#include "edgewise/internal/stored.pb.h"
 #include "protocol/api_codec.h"
 #include "protocol/job_codec.h"
 
@@ -23,97 +21,131 @@ std::string Sealed(const std::string& bytes) {
 
 template <typename Message>
 Message Unseal(const std::string& blob) {
-  const std::string bytes = blob.substr(0, blob.size() - sizeof(std::uint32_t));
   Message message;
-  if (Sealed(bytes) != blob || !message.ParseFromString(bytes))
-    Fail(ErrorCode::kDataLoss, "its row in the catalogue is damaged");
+  ReadBlob(blob, message);
   return message;
 }
 
-stored::Setting Encode(const Settings::Entry& entry) {
-  stored::Setting out;
-  out.set_name(entry.name);
-  Match(
-      entry.value, [&](bool flag) { out.set_flag(flag); },
-      [&](std::int64_t integer) { out.set_integer(integer); },
-      [&](double number) { out.set_number(number); },
-      [&](const Settings::VertexSet& vertices) {
-        out.mutable_vertices()->mutable_numbers()->Assign(vertices.begin(), vertices.end());
-      });
-  return out;
+void Put(const std::vector<VertexId>& vertices, stored::Vertices* out) {
+  out->mutable_numbers()->Assign(vertices.begin(), vertices.end());
 }
 
-Settings::Entry Decode(const stored::Setting& setting) {
-  const auto& numbers = setting.vertices().numbers();
+void Put(const std::vector<double>& numbers, v1::NumberValues* out) {
+  out->mutable_values()->Assign(numbers.begin(), numbers.end());
+}
+
+std::vector<VertexId> Get(const stored::Vertices& vertices) {
+  return {vertices.numbers().begin(), vertices.numbers().end()};
+}
+
+std::vector<double> Get(const v1::NumberValues& numbers) {
+  return {numbers.values().begin(), numbers.values().end()};
+}
+
+Settings::Value ValueOf(const stored::Setting& setting) {
   switch (setting.value_case()) {
-    case stored::Setting::kFlag: return {setting.name(), setting.flag()};
-    case stored::Setting::kInteger: return {setting.name(), setting.integer()};
-    case stored::Setting::kNumber: return {setting.name(), setting.number()};
-    default: return {setting.name(), Settings::VertexSet(numbers.begin(), numbers.end())};
+    case stored::Setting::kFlag: return setting.flag();
+    case stored::Setting::kInteger: return setting.integer();
+    case stored::Setting::kNumber: return setting.number();
+    case stored::Setting::kNumbers: return Get(setting.numbers());
+    case stored::Setting::kTable: break;
+    default: return Get(setting.vertices());
   }
+  Settings::Rows rows;
+  for (const auto& column : setting.table().vertices()) rows.vertices.push_back(Get(column));
+  for (const auto& column : setting.table().numbers()) rows.numbers.push_back(Get(column));
+  return rows;
 }
 
-stored::Rows Encode(const RowsOfStep& rows) {
-  stored::Rows out;
-  out.set_step(rows.step);
-  if (rows.top) out.set_top(*rows.top);
+void Put(const RowsOfStep& rows, stored::Rows* out) {
+  out->set_step(rows.step);
+  out->set_table(rows.table);
+  for (const TopRows& top : rows.tops) *out->add_tops() = Encode(top);
+}
+
+RowsOfStep Get(const stored::Rows& rows) {
+  RowsOfStep out{rows.step(), rows.table()};
+  for (const v1::TopRows& top : rows.tops()) out.tops.push_back(Decode(top));
   return out;
 }
 
-RowsOfStep Decode(const stored::Rows& rows) {
-  return {rows.step(), rows.has_top() ? std::optional(rows.top()) : std::nullopt};
-}
-
-// After its parents, unless it is `written` already.
-void AddSubgraph(const Subgraph* subgraph, std::set<const Subgraph*>& written, stored::Job& job) {
-  if (subgraph == nullptr || !written.insert(subgraph).second) return;
-  AddSubgraph(subgraph->parent(), written, job);
-  stored::Subgraph& out = *job.add_subgraphs();
-  out.set_name(subgraph->name());
-  if (subgraph->parent() != nullptr) out.set_parent(subgraph->parent()->name());
-  *out.mutable_choice() = edgewise::Encode(subgraph->rule().choice);
+void Put(const Subgraph& subgraph, stored::Subgraph* out) {
+  out->set_name(subgraph.name());
+  out->set_graph(Raw(subgraph.stored()->id));
+  if (subgraph.parent() != nullptr) out->set_parent(subgraph.parent()->name());
+  *out->mutable_choice() = Encode(subgraph.rule().choice);
   Match(
-      subgraph->rule().from, [&](SubgraphRule::LargestOf rule) { out.set_largest_of(rule.step); },
-      [&](const RowsOfStep& rows) { *out.mutable_by_score() = Encode(rows); },
-      [&](const Settings::VertexSet& listed) {
-        out.mutable_listed()->mutable_numbers()->Assign(listed.begin(), listed.end());
-      });
+      subgraph.rule().from, [&](SubgraphRule::LargestOf rule) { out->set_largest_of(rule.step); },
+      [&](const RowsOfStep& rows) { Put(rows, out->mutable_by_score()); },
+      [&](const Settings::VertexSet& listed) { Put(listed, out->mutable_listed()); });
 }
 
 SubgraphRule RuleOf(const stored::Subgraph& subgraph) {
-  const Choice choice = edgewise::Decode(subgraph.choice());
+  const Choice choice = Decode(subgraph.choice());
   if (subgraph.has_largest_of()) return {SubgraphRule::LargestOf{subgraph.largest_of()}, choice};
-  if (subgraph.has_by_score()) return {Decode(subgraph.by_score()), choice};
-  const auto& listed = subgraph.listed().numbers();
-  return {Settings::VertexSet(listed.begin(), listed.end()), choice};
+  if (subgraph.has_by_score()) return {Get(subgraph.by_score()), choice};
+  return {Get(subgraph.listed()), choice};
 }
 
 }  // namespace
 
-std::string BlobOf(const GraphInfo& info) { return Sealed(Encode(info).SerializeAsString()); }
+std::string BlobOf(const google::protobuf::Message& message) {
+  return Sealed(message.SerializeAsString());
+}
+
+void ReadBlob(const std::string& blob, google::protobuf::Message& message) {
+  const std::string bytes = blob.substr(0, blob.size() - sizeof(std::uint32_t));
+  if (Sealed(bytes) != blob || !message.ParseFromString(bytes))
+    Fail(ErrorCode::kDataLoss, "its row in the catalogue is damaged");
+}
+
+StoredSettings EncodeSettings(const Settings& settings) {
+  StoredSettings all;
+  for (const auto& [name, value] : settings.entries) {
+    stored::Setting& out = *all.Add();
+    out.set_name(name);
+    Match(
+        value, [&](bool flag) { out.set_flag(flag); },
+        [&](std::int64_t integer) { out.set_integer(integer); },
+        [&](double number) { out.set_number(number); },
+        [&](const Settings::VertexSet& vertices) { Put(vertices, out.mutable_vertices()); },
+        [&](const std::vector<double>& numbers) { Put(numbers, out.mutable_numbers()); },
+        [&](const Settings::Rows& rows) {
+          for (const auto& column : rows.vertices) Put(column, out.mutable_table()->add_vertices());
+          for (const auto& column : rows.numbers) Put(column, out.mutable_table()->add_numbers());
+        });
+  }
+  return all;
+}
+
+Settings DecodeSettings(const StoredSettings& settings) {
+  Settings out;
+  for (const stored::Setting& one : settings) out.entries.push_back({one.name(), ValueOf(one)});
+  return out;
+}
+
+std::string BlobOf(const GraphInfo& info) { return BlobOf(Encode(info)); }
 
 GraphInfo ReadGraphInfo(const std::string& blob) { return Decode(Unseal<v1::GraphInfo>(blob)); }
 
 std::string RequestBlobOf(const JobRecord& job) {
   stored::Job out;
   out.set_description(job.description);
-  std::set<const Subgraph*> written;
+  for (const auto& subgraph : job.bound.subgraphs) Put(*subgraph, out.add_subgraphs());
   for (const BoundStep& step : job.bound.steps) {
-    AddSubgraph(step.subgraph.get(), written, out);
     stored::Step& stored = *out.add_steps();
-    stored.set_name(step.spec.name);
-    stored.set_algorithm(step.spec.algorithm);
-    stored.set_graph(Raw(step.spec.graph));
-    stored.set_subgraph(step.spec.subgraph);
-    for (const Settings::Entry& entry : Unpack<Settings>(step.spec.settings).entries)
-      *stored.add_settings() = Encode(entry);
+    stored.set_name(step.name);
+    stored.set_algorithm(step.algorithm->name);
+    stored.set_graph(Raw(step.graph->id));
+    if (step.subgraph) stored.set_subgraph(step.subgraph->name());
+    *stored.mutable_settings() = EncodeSettings(*step.settings);
   }
   for (const JobOutput& output : job.bound.outputs) {
     stored::Output& stored = *out.add_outputs();
     stored.set_name(output.name);
-    *stored.mutable_rows() = Encode(output.rows);
+    Put(output.rows, stored.mutable_rows());
   }
-  return Sealed(out.SerializeAsString());
+  return BlobOf(out);
 }
 
 void ReadRequest(const std::string& blob,
@@ -122,23 +154,20 @@ void ReadRequest(const std::string& blob,
   const auto request = Unseal<stored::Job>(blob);
   job.description = request.description();
   for (const stored::Output& output : request.outputs())
-    job.bound.outputs.push_back({output.name(), Decode(output.rows())});
-  for (int step = 0; request.outputs().empty() && step < request.steps_size(); ++step)
-    job.bound.outputs.push_back({request.steps(step).name(), {static_cast<std::uint32_t>(step)}});
+    job.bound.outputs.push_back({output.name(), Get(output.rows())});
   if (job.final_status && job.final_status->state != JobState::kDone) return;
 
   std::map<std::string, std::shared_ptr<const Subgraph>> subgraphs;
   for (const stored::Subgraph& subgraph : request.subgraphs()) {
-    subgraphs[subgraph.name()] = std::make_shared<const Subgraph>(
-        subgraph.name(), subgraphs[subgraph.parent()], RuleOf(subgraph));
+    subgraphs[subgraph.name()] =
+        std::make_shared<const Subgraph>(subgraph.name(), find_graph(GraphId{subgraph.graph()}),
+                                         subgraphs[subgraph.parent()], RuleOf(subgraph));
+    job.bound.subgraphs.push_back(subgraphs[subgraph.name()]);
   }
   for (const stored::Step& step : request.steps()) {
-    Settings settings;
-    for (const stored::Setting& setting : step.settings())
-      settings.entries.push_back(Decode(setting));
-    job.bound.steps.push_back(BoundStep::Of(step.name(), FindAlgorithm(step.algorithm()),
-                                            find_graph(GraphId{step.graph()}),
-                                            subgraphs[step.subgraph()], settings));
+    job.bound.steps.push_back({step.name(), &FindAlgorithm(step.algorithm()),
+                               find_graph(GraphId{step.graph()}), subgraphs[step.subgraph()],
+                               std::make_shared<const Settings>(DecodeSettings(step.settings()))});
   }
 }
 
@@ -146,7 +175,7 @@ std::string EndBlobOf(const JobRecord& job) {
   stored::JobEnd out;
   *out.mutable_status() = Encode(*job.final_status);
   out.set_unix_milliseconds(duration_cast<milliseconds>(job.ended.time_since_epoch()).count());
-  return Sealed(out.SerializeAsString());
+  return BlobOf(out);
 }
 
 void ReadEnd(const std::string& blob, JobRecord& job) {

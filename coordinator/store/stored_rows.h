@@ -6,10 +6,18 @@
 #include <string>
 
 #include "coordinator/job_store.h"
+#include "edgewise/internal/stored.pb.h"
 
 namespace edgewise {
 
 // Each blob is a message and its CRC-32. Reading a damaged one is an error with the code kDataLoss.
+
+std::string BlobOf(const google::protobuf::Message& message);
+void ReadBlob(const std::string& blob, google::protobuf::Message& message);
+
+using StoredSettings = google::protobuf::RepeatedPtrField<stored::Setting>;
+StoredSettings EncodeSettings(const Settings& settings);
+Settings DecodeSettings(const StoredSettings& settings);
 
 std::string BlobOf(const GraphInfo& info);
 GraphInfo ReadGraphInfo(const std::string& blob);

@@ -126,6 +126,7 @@ void GraphReader::ReadParts(auto& source, const std::string& name) {
   const std::vector<std::string> left_out = ForEachPart(
       source,
       [&](Input& bytes) {
+        bytes.StopWith(reading_.options.stop);
         LineReader file(bytes, reading_.options.encoding);
         const auto [format, is_by_name] =
             given_format_ != nullptr ? Detected{given_format_} : DetectFormat(file);

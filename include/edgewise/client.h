@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,10 @@
 
 namespace edgewise {
 
+namespace client {
+class Service;
+}
+
 struct UploadOptions {
   // Without a name the graph is temporary: the cluster names it, does not list it, and drops it
   // ten minutes after its upload or the last GetGraph.
@@ -26,6 +31,7 @@ struct UploadOptions {
 struct ResultOptions {
   std::string output;                // May be left empty when the job has only one.
   std::optional<std::uint64_t> top;  // Keep the highest rows, highest first.
+  std::string by;                    // The column for that; if empty, the first of numbers.
 };
 
 // All but the last two are paths.
@@ -49,11 +55,17 @@ class Client {
   // The address is HOST:PORT, or that of a LocalCluster. Nothing is sent before the first call.
   explicit Client(const std::string& address, const ClientOptions& options = {});
 
+  // A copy whose calls throw once a stop is requested, instead of waiting on. Jobs go on.
+  Client Until(const std::stop_token& stop) const;
+
   GraphInfo UploadGraph(const Graph& graph, const UploadOptions& options = {}) const;
   GraphInfo GetGraph(const std::string& name) const;
   std::vector<GraphInfo> ListGraphs() const;
   // Jobs that were already submitted keep the graph.
   void DropGraph(const std::string& name) const;
+  // Waits for the job, and stores one of its subgraphs as a graph of its own.
+  GraphInfo KeepGraph(const std::string& job, const std::string& step,
+                      const UploadOptions& options = {}) const;
 
   // Returns the job's id.
   std::string SubmitJob(const Job& job) const;
@@ -67,9 +79,13 @@ class Client {
   // A job that has already ended stays as it is.
   JobStatus CancelJob(const std::string& id) const;
 
-  // Both wait for the job, and throw its error if it failed or was cancelled.
-  Table GetResult(const std::string& id, const ResultOptions& options = {}) const;
+  // These four wait for the job, and throw its error if it failed or was cancelled.
+  RecordBatch GetBatch(const std::string& id, const ResultOptions& options = {}) const;
   // Hands over the rows in parts of bounded size: at least one, perhaps with no rows.
+  void StreamBatches(const std::string& id, const std::function<void(RecordBatch)>& on_rows,
+                     const ResultOptions& options = {}) const;
+  // The same, with all numbers as doubles.
+  Table GetResult(const std::string& id, const ResultOptions& options = {}) const;
   void StreamResult(const std::string& id, const std::function<void(Table)>& on_rows,
                     const ResultOptions& options = {}) const;
 
@@ -80,10 +96,9 @@ class Client {
 
  private:
   friend class LocalCluster;
-  class Connection;
-  explicit Client(std::shared_ptr<const Connection> connection);
+  explicit Client(std::shared_ptr<const client::Service> service);
 
-  std::shared_ptr<const Connection> connection_;
+  std::shared_ptr<const client::Service> service_;
 };
 
 }  // namespace edgewise

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -104,6 +105,7 @@ struct ReadOptions {
   std::optional<bool> comments;     // Whether lines that start with # or % are comments.
   std::optional<bool> zero_edges;   // Whether a 0 that a sparse matrix stores is an edge.
   bool weighted_if_stated = false;  // The graph is weighted if the files have weights.
+  std::stop_token stop;             // Ends the reading with an Error.
 };
 
 struct ReadResult {

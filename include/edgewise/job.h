@@ -27,6 +27,14 @@ struct RunAlgorithm {
 // Makes a table, from that of its one input: the highest rows, highest first.
 struct TopRows {
   std::uint64_t count = 0;
+  std::string by;  // The column; if empty, the first of numbers.
+
+  bool operator==(const TopRows&) const = default;
+};
+
+// Makes a table: another one of the algorithm that is its one input.
+struct PickTable {
+  std::string name;
 };
 
 // The next three make a subgraph of their first input. It keeps the order of vertices and edges.
@@ -39,6 +47,7 @@ struct Choice {
   std::optional<double> at_least;
   std::optional<double> at_most;
   bool invert = false;  // Keep all that is not chosen, instead.
+  std::string by;       // The column of the scores, as for TopRows.
 
   bool operator==(const Choice&) const = default;
 };
@@ -57,7 +66,8 @@ struct InducedSubgraph {
 
 struct Step {
   std::string name;  // Unique in the job.
-  std::variant<StoredGraph, RunAlgorithm, TopRows, LargestComponent, FilterEdges, InducedSubgraph>
+  std::variant<StoredGraph, RunAlgorithm, TopRows, LargestComponent, FilterEdges, InducedSubgraph,
+               PickTable>
       action;
   std::vector<std::string> inputs;  // Names of other steps.
 };
@@ -69,6 +79,7 @@ struct Job {
   // A job with the id of one that the cluster still has is not run again: that one stands for it.
   // Without one, SubmitJob makes one up, which serves its own retries.
   std::string request_id;
+  std::vector<std::string> graphs;  // Subgraphs to work out, though no output needs them.
 };
 
 // The job of one algorithm on one stored graph.
@@ -111,6 +122,7 @@ struct JobStatus {
   std::optional<Error> error;     // Why a failed job failed.
   std::string warning;            // What went wrong without failing it, such as a full disk.
   std::vector<std::string> outputs;
+  std::vector<GraphInfo> graphs;  // The subgraphs that are known so far, named as their steps.
 };
 
 enum class ExplainFormat { kText, kDot };

@@ -25,7 +25,8 @@ struct LocalClusterOptions {
 };
 
 // The same coordinator, ranks, task graph and workers as any other cluster, with no port for
-// clients. The constructor returns once ranks are published.
+// clients. With one worker it opens no socket at all. The constructor returns once ranks are
+// published.
 class LocalCluster {
  public:
   explicit LocalCluster(const LocalClusterOptions& options = {});
@@ -36,6 +37,10 @@ class LocalCluster {
   Client client() const;
   // "unix:PATH" if the cluster is shared, and else empty.
   std::string address() const;
+
+  // These do later what the options would have done at the start. Each returns the address.
+  std::string Share();
+  std::string ServeDashboard(std::uint16_t port = 0);
 
  private:
   class Impl;

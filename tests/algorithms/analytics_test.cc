@@ -40,13 +40,40 @@ std::vector<double> OnRanks(std::uint32_t ranks, const EdgeList& graph, Body bod
   return values;
 }
 
-std::vector<double> ValuesOnRanks(std::uint32_t ranks, const std::string& algorithm,
-                                  const EdgeList& graph, const Settings& settings) {
+Briefing BriefingFor(const EdgeList& graph, const Settings& settings) {
   Briefing briefing{settings, std::vector<Index>(graph.vertex_count)};
   std::iota(briefing.id_order.begin(), briefing.id_order.end(), 0);
+  return briefing;
+}
+
+std::vector<double> ValuesOnRanks(std::uint32_t ranks, const std::string& algorithm,
+                                  const EdgeList& graph, const Briefing& briefing) {
   return OnRanks(ranks, graph, [&](RoundLoop& loop, const EdgeList& partition) {
-    return loop.RunStep(algorithm, partition, briefing);
+    return NumbersOf(loop.RunStage(algorithm, partition, briefing));
   });
+}
+
+// One after each round but the last. Also returns the values that the rounds then come to.
+std::vector<double> SaveEachRound(std::uint32_t ranks, const std::string& algorithm,
+                                  const EdgeList& graph, const Briefing& briefing,
+                                  std::vector<Snapshot>& snapshots) {
+  std::vector<std::vector<Snapshot>> by_rank(ranks);
+  std::vector<double> values =
+      OnRanks(ranks, graph, [&](RoundLoop& loop, const EdgeList& partition) {
+        const std::unique_ptr<ShardBuilder> builder = loop.StartShard(partition);
+        loop.RunStretch(*builder, Duration::max(), {});
+        const Shard shard = builder->TakeShard();
+        const std::unique_ptr<Program> program = loop.Start(algorithm, shard, briefing);
+        while (loop.RunStretch(*program, {}, {}) < 1)
+          by_rank[shard.peers().rank()].push_back(loop.Save(*program));
+        return NumbersOf(loop.ValuesOf(*program));
+      });
+  snapshots = by_rank.front();
+  for (const std::vector<Snapshot>& parts : std::span(by_rank).subspan(1)) {
+    for (std::size_t round = 0; round < parts.size(); ++round)
+      std::ranges::copy(parts[round].by_vertex, std::back_inserter(snapshots[round].by_vertex));
+  }
+  return values;
 }
 
 class Partitioned : public testing::TestWithParam<std::string> {};
@@ -59,10 +86,32 @@ TEST_P(Partitioned, FollowsItsDefinitionWithTheSameBitsOnAnyRanks) {
     const std::vector<double> alone = Scores(GetParam(), graph, settings);
     ASSERT_TRUE(AreRelativelyNear(alone, expected));
     for (const std::uint32_t ranks : {2, 3, 7})
-      ASSERT_TRUE(AreNear(ValuesOnRanks(ranks, GetParam(), graph, settings), alone, 0)) << ranks;
+      ASSERT_TRUE(
+          AreNear(ValuesOnRanks(ranks, GetParam(), graph, BriefingFor(graph, settings)), alone, 0))
+          << ranks;
     with_idle_ranks += graph.vertex_count < 7 ? 1 : 0;
   }
   EXPECT_GT(with_idle_ranks, 5);
+}
+
+TEST_P(Partitioned, GoesOnFromAnySnapshotToTheSameBitsOnOtherRanks) {
+  std::size_t resumed = 0;
+  for (std::uint32_t seed = 0; seed < 48; ++seed) {
+    SCOPED_TRACE(seed);
+    const auto [graph, settings, expected] = NewPlainTrial(GetParam(), seed);
+    const std::vector<double> alone = Scores(GetParam(), graph, settings);
+    Briefing briefing = BriefingFor(graph, settings);
+    std::vector<Snapshot> snapshots;
+    ASSERT_TRUE(AreNear(SaveEachRound(3, GetParam(), graph, briefing, snapshots), alone, 0));
+    for (std::size_t round = 0; round < snapshots.size(); round += 1 + round, ++resumed) {
+      briefing.checkpoint = snapshots[round];
+      std::vector<Snapshot> later;
+      ASSERT_TRUE(AreNear(SaveEachRound(3, GetParam(), graph, briefing, later), alone, 0));
+      ASSERT_LT(later.size(), snapshots.size()) << "it began again";
+      ASSERT_TRUE(AreNear(ValuesOnRanks(1 + seed % 2, GetParam(), graph, briefing), alone, 0));
+    }
+  }
+  EXPECT_GT(resumed, 30);
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Partitioned, testing::ValuesIn(PartitionedAlgorithms()), NameOfCase);

@@ -32,15 +32,16 @@ TEST_P(RandomGraphs, AgreeWithTheReferenceAndGiveTheSameBitsOnEverySimdTarget) {
 TEST_P(RandomGraphs, GiveTheSameBitsWhoeverRunsWhichTaskWhen) {
   for (std::uint32_t seed = 0; seed < 20; ++seed) {
     const Trial trial = RandomTrial(seed, GetParam());
-    const std::unique_ptr<Replica> replica =
-        ReplicaOf(trial.algorithm, trial.graph, trial.settings);
-    const std::array runners = {replica->NewRunner(), replica->NewRunner(), replica->NewRunner()};
-    FixedSums sums(replica->sum_count());
+    const std::unique_ptr<Query> query = QueryOf(trial.algorithm, trial.graph, trial.settings);
+    const std::array runners = {query->NewRunner(), query->NewRunner(), query->NewRunner()};
+    FixedSums sums(query->sum_count());
     std::mt19937 random(seed);
     const std::uint32_t count = TaskCountOf(trial.algorithm, trial.graph, trial.settings);
     for (std::uint32_t task = count; task-- > 0;)
       runners[random() % runners.size()]->Run({{{task, count}}}, sums, {});
-    ASSERT_EQ(replica->Finish(sums), Scores(trial.algorithm, trial.graph, trial.settings)) << seed;
+    ASSERT_EQ(NumbersOf(query->Finish(sums).front()),
+              Scores(trial.algorithm, trial.graph, trial.settings))
+        << seed;
   }
 }
 

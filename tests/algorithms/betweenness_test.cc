@@ -118,7 +118,8 @@ TEST(Samples, OfAllVerticesOrMoreAreTheExactResult) {
 TEST(Batches, AreWideOnlyWhereTheirSourcesLieClose) {
   const EdgeList grid = Grid(400);
   const auto width = [&](const Settings& settings) {
-    return betweenness::Prepare(grid, {RowKind::kEdges, grid.vertex_count, settings})
+    return betweenness::Prepare(betweenness::Prune(grid),
+                                {RowKind::kEdges, grid.vertex_count, settings})
         .prepared.core.width;
   };
   EXPECT_EQ(width({}), 32);
@@ -136,22 +137,21 @@ TEST(Betweenness, OfNoVerticesHasNoRows) {
 // Stored checkpoints are sums of these tasks. If this fails, raise the version of the plan.
 TEST(Betweenness, HasTheTasksThatItsVersionSays) {
   const EdgeList grid = Grid(20);
-  EXPECT_EQ(FindAlgorithm("edge-betweenness").outline({.vertices = 400}, {}).version,
+  EXPECT_EQ(FindAlgorithm("edge-betweenness").estimate({.vertices = 400}, {}).version,
             "version 2, width 32, 13 tasks");
-  const std::unique_ptr<Replica> replica = ReplicaOf("edge-betweenness", grid);
-  FixedSums sums(replica->sum_count());
-  replica->NewRunner()->Run({{{5, 13}}}, sums, {});
+  const std::unique_ptr<Query> query = QueryOf("edge-betweenness", grid);
+  FixedSums sums(query->sum_count());
+  query->NewRunner()->Run({{{5, 13}}}, sums, {});
   EXPECT_NEAR(sums[400], 240.5570417, 1e-6);
 }
 
 TEST(Betweenness, StopsWhenAsked) {
-  const std::unique_ptr<Replica> replica = ReplicaOf("betweenness", Grid(4));
-  FixedSums sums(replica->sum_count());
+  const std::unique_ptr<Query> query = QueryOf("betweenness", Grid(4));
+  FixedSums sums(query->sum_count());
   std::stop_source stop;
   stop.request_stop();
-  EXPECT_TRUE(FailsWith(ErrorCode::kCancelled, "stopped", [&] {
-    replica->NewRunner()->Run({{TaskShare()}}, sums, stop.get_token());
-  }));
+  EXPECT_TRUE(FailsWith(ErrorCode::kCancelled, "stopped",
+                        [&] { query->NewRunner()->Run({{TaskShare()}}, sums, stop.get_token()); }));
 }
 
 }  // namespace

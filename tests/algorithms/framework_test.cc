@@ -7,6 +7,8 @@
 #include "algorithms/registry.h"
 #include "tests/support/errors.h"
 #include "tests/support/graphs.h"
+#include "tests/support/scores.h"
+#include "tests/support/trials.h"
 
 namespace edgewise::test {
 namespace {
@@ -60,9 +62,9 @@ TEST(Options, AreCheckedAgainstTheDeclaration) {
 TEST(Options, NameVerticesByIdAndCountEachOnce) {
   const LabeledGraph graph = WithIds(Grid(2));
   const auto resolve = [&](const VertexList& list) {
-    return ResolveOptions(FindAlgorithm("betweenness").options, {{"sources", list}}, graph.ids,
-                          WeightKind::kNone)
-        .Get<Settings::VertexSet>("sources");
+    return *ResolveOptions(FindAlgorithm("betweenness").options, {{"sources", list}}, graph.ids,
+                           WeightKind::kNone)
+                .Find<Settings::VertexSet>("sources");
   };
   EXPECT_THAT(resolve({.ids = {"v3", "v1", "v3"}}), ElementsAre(1, 3));
   EXPECT_TRUE(Rejects("s.txt: line 9: the graph has no vertex 'v01'",
@@ -71,12 +73,49 @@ TEST(Options, NameVerticesByIdAndCountEachOnce) {
 
 // The CLI has one flag for each name.
 TEST(Registry, GivesAnOptionOneTypeInAllAlgorithms) {
-  std::map<std::string, OptionType> types;
+  std::map<std::string_view, OptionType> types;
   for (const Algorithm& algorithm : Algorithms()) {
     EXPECT_EQ(&FindAlgorithm(algorithm.name), &algorithm);
     for (const OptionSpec& spec : algorithm.options) {
-      EXPECT_EQ(types.try_emplace(spec.info.name, spec.info.type).first->second, spec.info.type)
-          << spec.info.name;
+      EXPECT_EQ(types.try_emplace(spec.name, spec.type).first->second, spec.type) << spec.name;
+    }
+  }
+}
+
+TEST(Options, ThatTakeATableCheckItsColumns) {
+  const auto check = [](const std::vector<Column>& columns) {
+    CheckOptions("pagerank", FindAlgorithm("pagerank").options,
+                 {{"personalization", SideTable{columns}}});
+  };
+  const Column ids{"", Column::Text{"a", "b"}};
+  const auto numbers = [](const Column::Numbers& values) { return Column{"", values}; };
+  EXPECT_NO_THROW(check({ids, numbers({0, 2})}));
+  EXPECT_TRUE(Rejects("has no rows", [&] { check({}); }));
+  EXPECT_TRUE(Rejects("takes 2 columns, not 1", [&] { check({ids}); }));
+  EXPECT_TRUE(Rejects("a number in each row", [&] { check({ids, ids}); }));
+  EXPECT_TRUE(Rejects("a number in each row", [&] { check({ids, numbers({1})}); }));
+  EXPECT_TRUE(Rejects("the weight in row 1 is -2", [&] { check({ids, numbers({1, -2})}); }));
+}
+
+TEST(Replicas, GiveEachQuestionTheBitsOfOneThatWasMadeForIt) {
+  const std::shared_ptr<Device> cpu = OpenCpu();
+  for (std::uint32_t seed = 0; seed < 40; ++seed) {
+    std::mt19937 random(seed);
+    const EdgeList graph =
+        RandomGraph(random, seed % 2 == 0, seed % 4 < 2 ? Lengths::kNone : Lengths::kSmall);
+    const auto& maker = std::get<BatchedPlan>(FindAlgorithm("betweenness").plan);
+    const std::shared_ptr<const Replica> replica =
+        maker.open(maker.prepare(graph, {}, *cpu, {}), *cpu);
+    for (const auto credit : {betweenness::Credit::kEdges, betweenness::Credit::kAllVertices}) {
+      const Trial trial = RandomTrialOn(graph, credit, random);
+      const auto query = std::get<BatchedPlan>(FindAlgorithm(trial.algorithm).plan)
+                             .ask(replica, trial.settings, *cpu, {});
+      const std::uint32_t count = TaskCountOf(trial.algorithm, graph, trial.settings);
+      FixedSums sums(query->sum_count());
+      for (std::uint32_t task = 0; task < count; ++task)
+        query->NewRunner()->Run({{{task, count}}}, sums, {});
+      ASSERT_EQ(NumbersOf(query->Finish(sums).front()),
+                Scores(trial.algorithm, graph, trial.settings));
     }
   }
 }

@@ -16,7 +16,7 @@ namespace {
 using betweenness::Credit;
 
 betweenness::Preparation Prepare(const EdgeList& graph) {
-  return betweenness::Prepare(graph, {RowKind::kEdges, graph.vertex_count, {}});
+  return betweenness::Prepare(betweenness::Prune(graph), {RowKind::kEdges, graph.vertex_count, {}});
 }
 
 void AddWeights(EdgeList& graph, std::mt19937& random, std::uint32_t most) {
@@ -164,7 +164,9 @@ TEST(Halving, MakesCompactBatchesInEachOfManyMeshes) {
       meshes.edges.push_back({meshes.vertex_count + a, meshes.vertex_count + b});
   }
   std::vector<VertexId> order =
-      OrderSources(meshes.edges, false, std::vector(meshes.vertex_count, true), kMaxLanes).vertices;
+      OrderSources(meshes.edges, false, BuildCsr(meshes.vertex_count, meshes.edges, false),
+                   std::vector(meshes.vertex_count, true), kMaxLanes)
+          .vertices;
   ASSERT_EQ(order.size(), meshes.vertex_count);
   std::size_t extents = 0;
   for (std::size_t first = 0; first < order.size(); first += kMaxLanes) {

@@ -13,12 +13,25 @@ using namespace std::chrono_literals;
 using cli::TableFormat;
 using testing::HasSubstr;
 
+RecordBatch Typed(const Table& table) {
+  RecordBatch batch{.directed = table.directed};
+  for (const Column& column : table.columns) {
+    TypedColumn& typed = batch.columns.emplace_back(TypedColumn{Strings(), column.name});
+    if (const auto* const numbers = std::get_if<Column::Numbers>(&column.values)) {
+      typed.values = *numbers;
+      continue;
+    }
+    for (const std::string& text : column.text()) std::get<Strings>(typed.values).push_back(text);
+  }
+  return batch;
+}
+
 // With the warnings after it.
 std::string Written(const Table& table, TableFormat format, Formulas formulas = Formulas::kGuard) {
   std::string text;
   Output out([&](std::string_view more) { text += more; });
   const auto writer = cli::TableWriter::For(format, out, formulas);
-  writer->Add(table);
+  writer->Add(Typed(table));
   writer->Finish();
   out.Flush();
   for (const std::string& warning : out.warnings()) text += warning;

@@ -140,7 +140,7 @@ TEST_F(State, LosesOnlyWhatIsInADamagedFileAndOnlyUntilItIsPutBack) {
   const std::string graph = FilesEndingIn(".graph").at(0);
   fs::copy(graph, scratch.Path("copy"));
   fs::resize_file(graph, 30);
-  fs::remove(FilesEndingIn(".result").at(1));
+  fs::remove(FilesEndingIn(".tables").at(1));
   scratch.Write("state/data/.edgewise-0.part", "of a load that was cut short");
   scratch.Write("state/data/99.graph", "newer than the catalogue");
 
@@ -174,8 +174,8 @@ TEST_F(State, IsRefusedAndLeftAloneIfItIsInUseNewerOrWithoutItsCatalogue) {
   cluster.coordinator().Wait();
   const fs::path catalogue = folder / "catalogue.sqlite";
   const std::string sound = ReadFile(catalogue);
-  Overwrite(catalogue, 63, "\x02");  // SQLite's user_version.
-  expect_refusal("is of format 2, and this edgewise knows only those up to 1");
+  Overwrite(catalogue, 63, "\x03");  // SQLite's user_version.
+  expect_refusal("is of format 3, and this edgewise knows only those up to 2");
   for (const std::string& damaged : {std::string(sound.size(), 'x'), sound.substr(0, 5000)}) {
     scratch.Write("state/catalogue.sqlite", damaged);
     expect_refusal("catalogue.sqlite is damaged");
@@ -244,7 +244,8 @@ TEST(StoredStates, OfEveryFormatOpenWhole) {
     cluster.AddWorker("w");
     for (const Words& job : jobs)
       EXPECT_EQ(cluster.Run({"result", job[0]}).out, ReadFile(kept / (job[0] + ".csv"))) << job[0];
-    EXPECT_FALSE(Contains(cluster.coordinator().ErrorsSoFar(), "damaged"));
+    // Otherwise a result or a checkpoint was lost, and only computed again.
+    EXPECT_FALSE(Contains(cluster.coordinator().ErrorsSoFar(), " error "));
   }
   EXPECT_GT(formats, 0);
 }

@@ -15,8 +15,17 @@ inline RankTable Ranks(std::uint32_t size, Epoch epoch = Epoch{1}) {
 
 inline StepSpec StepOf(std::uint32_t task_count, std::uint64_t graph = 1,
                        const std::string& algorithm = "walk") {
-  return {
-      .name = "scores", .algorithm = algorithm, .graph = GraphId{graph}, .task_count = task_count};
+  return {"scores",
+          {.algorithm = algorithm,
+           .graph = GraphId{graph},
+           .replica_key = algorithm,
+           .estimate = {task_count}}};
+}
+
+inline StepSpec StepOfKind(StageKind kind, std::uint64_t graph = 1) {
+  StepSpec step = StepOf(1, graph);
+  step.stage.kind = kind;
+  return step;
 }
 
 }  // namespace edgewise::test

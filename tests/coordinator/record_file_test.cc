@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "algorithms/registry.h"
 #include "common/bytes.h"
 #include "coordinator/store/stored_files.h"
 #include "tests/support/errors.h"
@@ -33,12 +34,30 @@ TEST(StoredFiles, ShowEveryChangedByteEveryCutAndAWrongName) {
 
 TEST(StoredFiles, GiveACheckpointBackOnlyUnderItsOwnPlan) {
   const Scratch scratch;
-  Subtotal saved{{1, 0, 1}, FixedSums(100'000)};
-  saved.sums.Add(99'999, 1.0 / 3);
-  WriteCheckpointFile(scratch.Path("c"), "width 32", saved);
-  EXPECT_EQ(Pack(ReadCheckpointFile(scratch.Path("c"), "width 32")), Pack(saved));
-  EXPECT_TRUE(FailsWith(ErrorCode::kDataLoss, "this release has \"width 64\"",
-                        [&] { ReadCheckpointFile(scratch.Path("c"), "width 64"); }));
+  const auto step_of_width = [](std::int64_t width) {
+    return BoundStep{.algorithm = &FindAlgorithm("betweenness"),
+                     .graph = std::make_shared<GraphRecord>(),
+                     .settings = std::make_shared<Settings>(Settings{{{"batch-width", width}}})};
+  };
+  Checkpoint saved{{{1, 0, 1}, FixedSums(100'000)}, {Pack(7), Bytes(3'000'000, std::byte{5})}};
+  saved.sums.sums.Add(99'999, 1.0 / 3);
+  WriteCheckpointFile(scratch.Path("c"), step_of_width(32),
+                      {.checkpoint = std::make_shared<Checkpoint>(saved)});
+  EXPECT_TRUE(Pack(*ReadCheckpointFile(scratch.Path("c"), step_of_width(32)).checkpoint) ==
+              Pack(saved));
+  EXPECT_TRUE(FailsWith(ErrorCode::kDataLoss, "this release has \"version 2, width 8",
+                        [&] { ReadCheckpointFile(scratch.Path("c"), step_of_width(8)); }));
+}
+
+TEST(StoredFiles, GiveBackTablesOfEveryType) {
+  const Scratch scratch;
+  TypedColumn sparse{TypedColumn::Integers{4, 0, -6}};
+  MarkRows(sparse, [](std::size_t row) { return row != 1; });
+  const Tables tables = {{sparse, {Strings{{0, 1, 1, 3}, "abc"}}},
+                         {{TypedColumn::Doubles()}},
+                         {{TypedColumn::Doubles(300'000, 0.1)}}};
+  WriteTablesFile(scratch.Path("t"), tables);
+  EXPECT_TRUE(ReadTablesFile(scratch.Path("t")) == tables);
 }
 
 }  // namespace

@@ -70,7 +70,7 @@ class SchedulerTest : public testing::Test {
   Scheduler::Reported last_report;
   Scheduler::JobEnded last_end;
   std::uint64_t last_backlog = 0;
-  op::Compute last_compute;
+  Operation last_compute;
 
  private:
   std::string Describe(const Tell& tell) {
@@ -80,10 +80,10 @@ class SchedulerTest : public testing::Test {
     const auto& order = std::get<Order>(tell.message);
     open[Raw(tell.worker)].push_back(order.key);
     last_backlog = order.backlog;
-    const std::string what = NameOf(order.operation);
-    if (const auto* compute = std::get_if<op::Compute>(&order.operation)) {
-      last_compute = *compute;
-      return fmt::format("{}compute {}.{}", who, Raw(order.key.job), compute->index);
+    const std::string what = std::string(TraitsOf(order.operation.function).name);
+    if (order.operation.function == Function::kCompute) {
+      last_compute = order.operation;
+      return fmt::format("{}compute {}.{}", who, Raw(order.key.job), last_compute.index);
     }
     return who + what + (order.sequence == 0 ? "" : fmt::format(" #{}", order.sequence));
   }
@@ -99,8 +99,10 @@ TEST_F(SchedulerTest, GathersBroadcastsComputesAndReduces) {
   EXPECT_THAT(Answer(0), ElementsAre("w0 prepare"));
   EXPECT_THAT(Answer(0), ElementsAre("w0 release", "w0 broadcast #2", "w1 broadcast #2"));
   EXPECT_THAT(Answer(0), IsEmpty());
-  EXPECT_THAT(Answer(1), ElementsAre("w0 release", "w0 compute 1.0", "w1 compute 1.1",
-                                     "w0 compute 1.2", "w1 compute 1.3"));
+  EXPECT_THAT(Answer(1), ElementsAre("w0 release", "w0 ask", "w1 ask"));
+  EXPECT_THAT(Answer(0), IsEmpty());
+  EXPECT_THAT(Answer(1),
+              ElementsAre("w0 compute 1.0", "w1 compute 1.1", "w0 compute 1.2", "w1 compute 1.3"));
   EXPECT_THAT(Answer(1), ElementsAre("w1 compute 1.4"));  // Whoever is free.
   EXPECT_THAT(Handle(last_report), IsEmpty());  // A repeat frees no slot, and counts for nothing.
   EXPECT_EQ(scheduler.Status(JobId{1}, now).progress, 0.2);
@@ -114,7 +116,7 @@ TEST_F(SchedulerTest, GathersBroadcastsComputesAndReduces) {
   EXPECT_EQ(last_end.status.workers[1].tasks, 3);
   EXPECT_THAT(last_end.status.phases,
               ElementsAre(FieldsAre("queued", 1), FieldsAre("load", 2), FieldsAre("gather", 2),
-                          FieldsAre("prepare", 1), FieldsAre("broadcast", 2),
+                          FieldsAre("prepare", 1), FieldsAre("broadcast", 2), FieldsAre("ask", 2),
                           FieldsAre("compute", 6), FieldsAre("reduce", 2), FieldsAre("finish", 1)));
 }
 
@@ -123,6 +125,10 @@ TEST_F(SchedulerTest, ReusesPartitionsAndTheLastReplicaUntilTheGraphIsDropped) {
   Submit(1, StepOf(1));
   AnswerAll();
   EXPECT_THAT(Submit(2, StepOf(1)), ElementsAre("w0 compute 2.0"));
+  AnswerAll();
+  StepSpec other_sources = StepOf(1);
+  other_sources.stage.query_key = "other";
+  EXPECT_THAT(Submit(6, other_sources), ElementsAre("w0 ask"));
   AnswerAll();
   EXPECT_THAT(Submit(3, StepOf(1, 1, "other")), ElementsAre("w0 prepare"));
   AnswerAll();
@@ -147,7 +153,7 @@ TEST_F(SchedulerTest, TellsATransferHowMuchIsAheadOfIt) {
 TEST_F(SchedulerTest, GivesTheNextSlotToTheJobThatHasHadLeastOfTheWorkersTime) {
   Handle(Scheduler::EpochBegan{Ranks(1)});
   Submit(1, StepOf(100));
-  for (int i = 0; i < 3; ++i) Answer(0);
+  for (int i = 0; i < 4; ++i) Answer(0);
   EXPECT_THAT(Submit(2, StepOf(8)), IsEmpty());
   now += std::chrono::seconds(100);
   for (int task = 0; task < 8; ++task)
@@ -158,7 +164,7 @@ TEST_F(SchedulerTest, GivesTheNextSlotToTheJobThatHasHadLeastOfTheWorkersTime) {
 TEST_F(SchedulerTest, SavesARoundWhileTheNextRunsAndRunsOnlyUnsavedTasksAgain) {
   Handle(Scheduler::EpochBegan{Ranks(1)});
   Submit(1, StepOf(6));
-  for (int i = 0; i < 3; ++i) Answer(0);
+  for (int i = 0; i < 4; ++i) Answer(0);
   now += std::chrono::seconds(1000);
   EXPECT_THAT(Answer(0), ElementsAre("w0 compute 1.2"));
   EXPECT_EQ(last_compute.round, 1);
@@ -174,7 +180,8 @@ TEST_F(SchedulerTest, SavesARoundWhileTheNextRunsAndRunsOnlyUnsavedTasksAgain) {
               IsEmpty());
   EXPECT_THAT(Answer(0), ElementsAre("w0 prepare"));
   Answer(0);
-  EXPECT_THAT(Answer(0), ElementsAre("w0 release", "w0 compute 1.2", "w0 compute 1.3"));
+  Answer(0);
+  EXPECT_THAT(Answer(0), ElementsAre("w0 compute 1.2", "w0 compute 1.3"));
   AnswerAll();
   EXPECT_EQ(last_end.status.retried_tasks, 3);
   EXPECT_EQ(last_end.status.workers[0].tasks, 6);
@@ -185,9 +192,9 @@ TEST_F(SchedulerTest, RunsAsManyJobsAndThreadsAsTheMemoryLimitAllows) {
   ranks.members[0].hello = {.name = "w0", .threads = 8, .memory_limit = 100};
   Handle(Scheduler::EpochBegan{ranks});
   StepSpec step = StepOf(1);
-  step.memory = {.shared = 30, .per_thread = 21};
+  step.stage.estimate.memory = {.shared = 30, .per_thread = 21};
   Submit(1, step);
-  for (int i = 0; i < 3; ++i) Answer(0);
+  for (int i = 0; i < 4; ++i) Answer(0);
   EXPECT_EQ(last_compute.most_at_once, 3);
   EXPECT_THAT(Submit(2, step), IsEmpty());
   EXPECT_EQ(scheduler.Status(JobId{2}, now).waiting_for, "51 B of memory, which other jobs hold");
@@ -226,6 +233,53 @@ TEST_F(SchedulerTest, GivesUpOnAJobWhoseLinksBreakInEveryEpoch) {
     NewEpoch(Epoch{epoch}, {.reason = "no route", .is_break = true});
   }
   EXPECT_THAT(last_end.failure->cause.message, testing::HasSubstr("failed 10 times in a row"));
+}
+
+TEST_F(SchedulerTest, ChargesStepsThatRunOneAfterAnotherTheMemoryOfOne) {
+  RankTable ranks = Ranks(1);
+  ranks.members[0].hello.memory_limit = 100;
+  Handle(Scheduler::EpochBegan{ranks});
+  std::vector steps(3, StepOfKind(StageKind::kOnRoot));
+  for (StepSpec& step : steps) step.stage.estimate.memory = {.shared = 60};
+  steps[2].after = {0};
+  EXPECT_THAT(Handle(Scheduler::Submitted{JobId{1}, steps}), ElementsAre("w0 load"));
+  EXPECT_THAT(Answer(0), ElementsAre("w0 run"));
+  EXPECT_EQ(scheduler.memory_in_use().least(), 60);
+  Handle(Scheduler::Sized{JobId{1}, 2, {.shared = 40}});
+  EXPECT_THAT(Answer(0), ElementsAre("w0 run", "w0 run"));
+  EXPECT_EQ(scheduler.memory_in_use().least(), 100);
+  EXPECT_THAT(AnswerAll(), testing::Contains("job 1 done"));
+}
+
+TEST_F(SchedulerTest, GoesOnWithTheNextStageEvenIfTheEpochEndsBeforeTheReport) {
+  Handle(Scheduler::EpochBegan{Ranks(1)});
+  StepSpec step = StepOfKind(StageKind::kDecision);
+  step.stage.progress_after = 0;
+  EXPECT_THAT(Submit(1, step), ElementsAre("w0 deliver"));
+  StageSpec next = StepOfKind(StageKind::kOnRoot).stage;
+  next.progress_after = 0.25;
+  Handle(Scheduler::Advanced{JobId{1}, 0, next});
+  EXPECT_THAT(Answer(0), ElementsAre("w0 load"));
+  EXPECT_THAT(Answer(0), ElementsAre("w0 run"));
+  Handle(Scheduler::Advanced{JobId{1}, 0, StepOf(1).stage});
+  Handle(Scheduler::EpochEnded{{"lost"}});
+  EXPECT_EQ(scheduler.Status(JobId{1}, now).progress, 0.25);
+  NewEpoch(Epoch{2}, {});
+  EXPECT_THAT(Answer(0), ElementsAre("w0 prepare"));
+}
+
+TEST_F(SchedulerTest, SavesRoundsBetweenTwoStretchesAndStartsNoneWhileItDrains) {
+  Handle(Scheduler::EpochBegan{Ranks(1)});
+  Submit(1, StepOfKind(StageKind::kRounds));
+  Answer(0);
+  Answer(0);
+  EXPECT_THAT(Answer(0), ElementsAre("w0 rounds #2"));
+  EXPECT_THAT(Handle(Scheduler::Draining()), ElementsAre("w0 snapshot #3"));
+  EXPECT_THAT(Answer(0, TaskDone{.progress = 0.5}), IsEmpty());
+  EXPECT_THAT(Answer(0), ElementsAre("w0 save"));
+  EXPECT_FALSE(scheduler.is_drained());
+  Answer(0);
+  EXPECT_TRUE(scheduler.is_drained());
 }
 
 }  // namespace

@@ -21,8 +21,8 @@ class ServerTest : public testing::Test {
   // Sends one message as raw bytes, and returns the first that comes back, or else the error.
   std::string Call(const std::string& method, const std::string& request) const {
     grpc::GenericStub stub(channel.grpc);
-    grpc::ClientContext context;
-    Authorize(context, channel);
+    StoppableCall own(channel, {});
+    grpc::ClientContext& context = own.context;
     grpc::CompletionQueue queue;
     const auto wait = [&] {
       void* tag = nullptr;
@@ -66,8 +66,8 @@ TEST_F(ServerTest, DescribesItselfByReflection) {
 }
 
 TEST_F(ServerTest, AnswersWithTheUsualStatusCodes) {
-  grpc::ClientContext context;
-  Authorize(context, channel);
+  StoppableCall own(channel, {});
+  grpc::ClientContext& context = own.context;
   v1::GetJobRequest request;
   request.set_id("nonsense");
   v1::JobStatus response;

@@ -26,14 +26,26 @@ std::vector<StepSpec> AnySteps(Simulation& simulation) {
 std::vector<StepSpec> MixedSteps(Simulation& simulation) {
   std::vector<StepSpec> steps = AnySteps(simulation);
   if (simulation.Below(2) == 0) return steps;
-  StepSpec last = StepOf(1, Raw(steps.front().graph), "c");
-  last.is_partitioned = simulation.Below(3) != 0;
+  StepSpec last = StepOf(1, Raw(steps.front().stage.graph), "c");
+  if (simulation.Below(3) != 0) last.stage.kind = StageKind::kRounds;
   if (simulation.Below(2) == 0) {
-    last.subgraph = "part";
+    last.stage.subgraph_key = "part";
     last.after = {0};
   }
   steps.push_back(last);
   return steps;
+}
+
+// For a quarter of the jobs, one or two more stages of any kind.
+std::vector<StageSpec> LaterStages(Simulation& simulation, GraphId graph) {
+  std::vector<StageSpec> stages(simulation.Below(4) == 0 ? 1 + simulation.Below(2) : 0);
+  for (StageSpec& stage : stages) {
+    const auto kind = static_cast<StageKind>(simulation.Below(3));
+    stage = (kind == StageKind::kBatches ? StepOf(1 + simulation.Below(8), Raw(graph))
+                                         : StepOfKind(kind, Raw(graph)))
+                .stage;
+  }
+  return stages;
 }
 
 void Disturb(Simulation& simulation) {
@@ -48,8 +60,10 @@ void Disturb(Simulation& simulation) {
     case 7:
     case 8:
     case 9: return simulation.Join(1 + static_cast<int>(simulation.Below(2)));
-    default: return simulation.Submit(MixedSteps(simulation));
+    default: break;
   }
+  const std::vector<StepSpec> steps = MixedSteps(simulation);
+  simulation.Submit(steps, false, LaterStages(simulation, steps.front().stage.graph));
 }
 
 void RunDisturbed(Simulation& simulation) {

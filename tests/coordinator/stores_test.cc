@@ -12,7 +12,8 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 std::shared_ptr<const GraphRecord> GridNamed(const std::string& name, VertexId side = 2) {
-  return std::make_shared<GraphRecord>(GraphRecord::Of(GraphId{side}, name, WithIds(Grid(side))));
+  return std::make_shared<GraphRecord>(
+      GraphRecord::Of(GraphId{side}, name, std::make_shared<LabeledGraph>(WithIds(Grid(side)))));
 }
 
 TEST(GraphStore, ReplacesOnlyWhenAskedAndLeavesJobsTheirGraph) {
@@ -74,22 +75,36 @@ TEST(JobSteps, ThatMakeNoSenseAreRefusedAtSubmission) {
                         [&] { bind({{"in", StoredGraph{"h"}}, {"a", run, {"in"}}}, {"a"}); }));
 }
 
+Column::Text TopOf(const Columns& columns, const std::vector<TopRows>& tops) {
+  const ResultTable table{{RowKind::kVertices, {{"x"}, {"n", ColumnKind::kInteger}}},
+                          std::make_shared<Columns>(columns),
+                          GridNamed("g"),
+                          nullptr,
+                          tops};
+  Column::Text ids = {"no part came"};
+  StreamRows(table, 1000, [&](const RecordBatch& part) {
+    ids = PlainView(part).columns[0].text();
+    return true;
+  });
+  return ids;
+}
+
 TEST(ResultTable, KeepsTheTopRowsWithTiesInInputOrder) {
-  const StepResult result{
-      .algorithm = &FindAlgorithm("betweenness"),
-      .graph = GridNamed("g"),
-      .values = std::make_shared<std::vector<double>>(std::vector{2.0, 7.0, 2.0, 7.0})};
-  const auto top = [&](std::uint64_t count) {
-    Column::Text ids = {"no part came"};
-    StreamRows(result.Top(count), [&](const Table& part) {
-      ids = part.columns[0].text();
-      return true;
-    });
-    return ids;
-  };
-  EXPECT_THAT(top(0), IsEmpty());
-  EXPECT_THAT(top(3), ElementsAre("v1", "v3", "v0"));
-  EXPECT_THAT(top(99), ElementsAre("v1", "v3", "v0", "v2"));
+  const Columns columns = {{TypedColumn::Doubles{2, 7, 2, 7}}, {TypedColumn::Integers(4)}};
+  EXPECT_THAT(TopOf(columns, {{0}}), IsEmpty());
+  EXPECT_THAT(TopOf(columns, {{3}}), ElementsAre("v1", "v3", "v0"));
+  EXPECT_THAT(TopOf(columns, {{99}}), ElementsAre("v1", "v3", "v0", "v2"));
+}
+
+TEST(ResultTable, RanksByAnyColumnWithMissingValuesBelowNegativeOnes) {
+  constexpr std::int64_t kLarge = std::int64_t{1} << 60U;
+  Columns columns = {{TypedColumn::Doubles{-5, NAN, -2, 0}},
+                     {TypedColumn::Integers{kLarge, kLarge + 1, -3, 9}}};
+  MarkRows(columns[1], [](std::size_t row) { return row != 3; });
+  EXPECT_THAT(TopOf(columns, {{4}}), ElementsAre("v3", "v2", "v0", "v1"));
+  EXPECT_THAT(TopOf(columns, {{4, "n"}}), ElementsAre("v1", "v0", "v2", "v3"));
+  EXPECT_THAT(TopOf(columns, {{3, "x"}, {1, "n"}}), ElementsAre("v0"));
+  EXPECT_TRUE(Rejects("the table has x, n", [&] { TopOf(columns, {{1, "y"}}); }));
 }
 
 }  // namespace

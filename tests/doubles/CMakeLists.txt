@@ -60,8 +60,7 @@ if(WITH_NCCL)
 endif()
 
 # The whole program, on the doubles.
-add_executable(edgewise-simulated ${PROJECT_SOURCE_DIR}/clients/cli/main.cc)
-target_include_directories(edgewise-simulated PRIVATE ${PROJECT_SOURCE_DIR})
+add_executable(edgewise-simulated $<TARGET_OBJECTS:edgewise_main>)
 target_link_libraries(edgewise-simulated PRIVATE simulation edgewise::cli)
 set_target_properties(edgewise-simulated PROPERTIES
   HAS_CUDA_DOUBLES ON RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} EXPORT_COMPILE_COMMANDS OFF)

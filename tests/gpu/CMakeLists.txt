@@ -12,8 +12,7 @@ edgewise_test_objects(on_hardware on_hardware.cc CUDA::toolkit)
 edgewise_test_program(gpu on_hardware find_rig kernel_tests ${on_ranks})
 
 # The program for the bundle, which has no room for a second gRPC beside that of the tests.
-add_executable(edgewise-bundled ${PROJECT_SOURCE_DIR}/clients/cli/main.cc)
-target_include_directories(edgewise-bundled PRIVATE ${PROJECT_SOURCE_DIR})
+add_executable(edgewise-bundled $<TARGET_OBJECTS:edgewise_main>)
 target_link_libraries(edgewise-bundled PRIVATE edgewise::cli)
 set_target_properties(edgewise-bundled PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests EXPORT_COMPILE_COMMANDS OFF)

@@ -24,12 +24,13 @@ TEST(Churn, OfWorkersChangesNoBitOfTheJobsOfSeveralUsers) {
     workers.emplace_back(coordinator, fabric, Hello{Version(), "here", "cpu", "", 0, 2});
   };
   const auto use = [&](VertexId side) {
-    const std::string graph = coordinator.PutGraph(WithIds(Grid(side)), {}).name;
+    const std::string graph = coordinator.PutGraph(GraphAccess::Wrap(WithIds(Grid(side))), {}).name;
     coordinator.Cancel(coordinator.Submit(AlgorithmJob("betweenness", graph)).id);
     const std::string job = coordinator.Submit(AlgorithmJob("edge-betweenness", graph)).id;
     coordinator.DropGraph(graph);
     ASSERT_EQ(coordinator.AwaitJob(job, 5min).state, JobState::kDone);
-    EXPECT_TRUE(*coordinator.ResultOf(job, "").values == Scores("edge-betweenness", Grid(side)));
+    EXPECT_TRUE(NumbersOf(*coordinator.ResultOf(job).columns) ==
+                Scores("edge-betweenness", Grid(side)));
   };
 
   join();

@@ -12,20 +12,23 @@ namespace edgewise::test {
 
 std::vector<double> Scores(const std::string& algorithm, const EdgeList& graph,
                            const Settings& settings, Device& device) {
-  return RunAlone(algorithm, graph, settings, device);
+  return NumbersOf(RunAlone(algorithm, graph, settings, device).front());
 }
 
-std::unique_ptr<Replica> ReplicaOf(const std::string& algorithm, const EdgeList& graph,
-                                   const Settings& settings) {
+std::vector<double> NumbersOf(const Columns& columns) {
+  return PlainView({{columns.front()}}).columns.front().numbers();
+}
+
+std::unique_ptr<Query> QueryOf(const std::string& algorithm, const EdgeList& graph,
+                               const Settings& settings) {
   static const std::shared_ptr<Device> cpu = OpenCpu();
-  const auto& plan = std::get<BatchedPlan>(FindAlgorithm(algorithm).plan);
-  return plan.open(plan.prepare(graph, settings, *cpu, {}), *cpu);
+  return AskAlone(FindAlgorithm(algorithm), graph, settings, *cpu);
 }
 
 std::uint32_t TaskCountOf(const std::string& algorithm, const EdgeList& graph,
                           const Settings& settings) {
   const GraphInfo info{.vertices = graph.vertex_count, .edges = graph.edge_count()};
-  return FindAlgorithm(algorithm).outline(info, settings).task_count;
+  return FindAlgorithm(algorithm).estimate(info, settings).task_count;
 }
 
 std::vector<double> ReferenceEdgeScores(const EdgeList& graph) {

@@ -15,9 +15,12 @@ namespace edgewise::test {
 std::vector<double> Scores(const std::string& algorithm, const EdgeList& graph,
                            const Settings& settings = {}, Device& device = *OpenCpu());
 
+// Of the first column, with NaN for none.
+std::vector<double> NumbersOf(const Columns& columns);
+
 // On the CPU.
-std::unique_ptr<Replica> ReplicaOf(const std::string& algorithm, const EdgeList& graph,
-                                   const Settings& settings = {});
+std::unique_ptr<Query> QueryOf(const std::string& algorithm, const EdgeList& graph,
+                               const Settings& settings = {});
 
 std::uint32_t TaskCountOf(const std::string& algorithm, const EdgeList& graph,
                           const Settings& settings = {});

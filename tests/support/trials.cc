@@ -53,7 +53,7 @@ std::vector<double> Expected(const Trial& trial) {
   const auto k = static_cast<double>(sources.size());
   const double c = trial.graph.directed ? 1 : 2;
   const auto over = [](double a, double b) { return b == 0 ? 0 : a / b; };
-  const bool normalized = trial.settings.Get<bool>("normalized");
+  const bool normalized = trial.settings.Find<bool>("normalized") != nullptr;
   for (std::size_t row = 0; row < scores.size(); ++row) {
     double& r = scores[row];
     const double j = std::ranges::count(sources, row) > 0 ? k - 1 : k;

@@ -16,9 +16,9 @@ namespace {
 using testing::HasSubstr;
 
 TEST(PartialSums, AreKeptByRoundAndRefusedUnlessEveryTaskIsInExactlyOnce) {
-  const std::shared_ptr<const Replica> replica = ReplicaOf("edge-betweenness", Grid(5));
+  const std::shared_ptr<const Query> query = QueryOf("edge-betweenness", Grid(5));
   const auto total = [&](const std::vector<std::vector<std::uint32_t>>& rounds) {
-    PartialSums sums(replica);
+    PartialSums sums(query);
     for (std::uint32_t round = 0; round < rounds.size(); ++round) {
       for (const std::uint32_t task : rounds[round]) sums.Run({{{task, 3}}}, round, 1, {});
     }
@@ -29,7 +29,7 @@ TEST(PartialSums, AreKeptByRoundAndRefusedUnlessEveryTaskIsInExactlyOnce) {
       one.Add(all);
       all = one;
     }
-    return replica->Finish(std::move(all).Complete());
+    return NumbersOf(query->Finish(std::move(all).Complete()).front());
   };
   EXPECT_TRUE(AreNear(total({{2, 0}, {1}}), ReferenceEdgeScores(Grid(5))));
   EXPECT_TRUE(FailsWith(ErrorCode::kInternal, "task 1 is in the sums 2 times",
@@ -41,36 +41,36 @@ TEST(PartialSums, AreKeptByRoundAndRefusedUnlessEveryTaskIsInExactlyOnce) {
 }
 
 TEST(PartialSums, MakeNoMoreRunnersThanThereIsMemoryFor) {
-  struct Counting final : Replica {
+  struct Counting final : Query {
     std::size_t sum_count() const override { return real->sum_count(); }
     std::unique_ptr<TaskRunner> NewRunner() const override {
       ++runners;
       return real->NewRunner();
     }
-    std::vector<double> Finish(FixedSums sums) const override { return real->Finish(sums); }
+    Tables Finish(FixedSums sums) const override { return real->Finish(sums); }
 
-    std::unique_ptr<Replica> real = ReplicaOf("betweenness", Grid(60));
+    std::unique_ptr<Query> real = QueryOf("betweenness", Grid(60));
     mutable std::atomic<int> runners = 0;
   };
-  const auto replica = std::make_shared<Counting>();
-  PartialSums sums(replica);
+  const auto query = std::make_shared<Counting>();
+  PartialSums sums(query);
   std::vector<std::jthread> threads(8);
   for (std::uint32_t task = 0; task < 8; ++task)
     threads[task] = std::jthread([&, task] { sums.Run({{{task, 8}}}, 0, 2, {}); });
   threads.clear();
-  EXPECT_LE(replica->runners, 2);
+  EXPECT_LE(query->runners, 2);
   EXPECT_THAT(sums.TakeWords(0, 8).times, testing::Each(1));
 }
 
-TEST(OrderQueue, GangsUpOnlyComputeTasksOfOneStepAndPutsOthersFirst) {
+TEST(OrderQueue, GangsUpOnlyComputeTasksOfOneStageAndPutsOthersFirst) {
   OrderQueue queue(2);
   const auto add = [&](std::uint32_t task, const Operation& operation, Epoch epoch = Epoch{1}) {
     return queue.Add({}, {}, {{epoch, JobId{1}, TaskId{task}}, operation});
   };
-  const op::Compute first{.sums = DataId{1}};
+  const Operation first{.function = Function::kCompute, .state = DataId{1}};
   EXPECT_TRUE(add(0, first));
-  EXPECT_TRUE(add(1, op::Compute{.sums = DataId{2}}));
-  EXPECT_TRUE(add(2, op::Load()));
+  EXPECT_TRUE(add(1, {.function = Function::kCompute, .state = DataId{2}}));
+  EXPECT_TRUE(add(2, {Function::kLoad}));
   EXPECT_TRUE(add(3, first, Epoch{2}));
   EXPECT_FALSE(add(4, first));
   EXPECT_TRUE(add(5, first));
@@ -112,7 +112,7 @@ class WorkerTest : public testing::Test, public CoordinatorLink {
 TEST_F(WorkerTest, ReportsOnEveryAbandonedTask) {
   FormAlone(Epoch{1});
   for (const std::uint32_t task : {0, 1})
-    worker.Handle(Order{{Epoch{1}, JobId{7}, TaskId{task}}, op::Load()});
+    worker.Handle(Order{{Epoch{1}, JobId{7}, TaskId{task}}, {Function::kLoad}});
   worker.Handle(Abandon{Epoch{1}, JobId{7}});
   for (const std::uint32_t task : {0, 1}) {
     const auto report = Hear<Report>();
@@ -123,14 +123,14 @@ TEST_F(WorkerTest, ReportsOnEveryAbandonedTask) {
 
 TEST_F(WorkerTest, IgnoresOrdersOfAnotherEpoch) {
   FormAlone(Epoch{2});
-  worker.Handle(Order{{Epoch{1}}, op::Compute()});
-  worker.Handle(Order{{Epoch{2}}, op::Compute()});
+  worker.Handle(Order{{Epoch{1}}, {Function::kCompute}});
+  worker.Handle(Order{{Epoch{2}}, {Function::kCompute}});
   EXPECT_EQ(Hear<Report>().key.epoch, Epoch{2});
 }
 
 TEST_F(WorkerTest, BreaksTheGroupWhenItCannotDoItsPartOfATransfer) {
   FormAlone(Epoch{1});
-  worker.Handle(Order{{Epoch{1}}, op::Broadcast{"betweenness", DataId{5}}, 1});
+  worker.Handle(Order{{Epoch{1}}, {Function::kBroadcast, "betweenness", {DataId{5}}}, 1});
   EXPECT_THAT(Hear<GroupBroke>().reason, HasSubstr("data 5 is not on this worker"));
 }
 

@@ -1,17 +1,11 @@
 #include "worker/rpc/session.h"
 
-#include <unistd.h>
-
 #include <mutex>
 #include <optional>
-#include <random>
 #include <utility>
 
 #include "common/backoff.h"
-#include "common/machine.h"
 #include "common/periodic.h"
-#include "common/version.h"
-#include "device/cores.h"
 #include "edgewise/internal/worker.grpc.pb.h"
 #include "protocol/rpc.h"
 #include "protocol/worker_codec.h"
@@ -20,37 +14,7 @@
 namespace edgewise {
 namespace {
 
-constexpr int kHeartbeatsPerTimeout = 5;
 constexpr Duration kTimeToBeWelcomed = std::chrono::seconds(10);
-
-Hello HelloOf(const WorkerConfig& config) {
-  const Device& device = *config.equipment.device;
-  std::random_device random;
-  return {.version = Version(),
-          .host = config.host.empty() ? MachineName() : config.host,
-          .device = device.info().name(),
-          .name = config.name,
-          .pid = getpid(),
-          .threads = config.threads,
-          .gang_size = device.gang_size(),
-          .pci_address = device.info().pci_address,
-          .memory_limit = config.memory_limit,
-          .incarnation = std::uniform_int_distribution<std::uint64_t>(1)(random),
-          .first_number = config.first_number};
-}
-
-using OnStop = std::stop_callback<std::function<void()>>;
-
-// A call that is cancelled when a stop is requested.
-struct StoppableCall {
-  StoppableCall(const Channel& channel, const std::stop_token& stop)
-      : on_stop(stop, [this] { context.TryCancel(); }) {
-    Authorize(context, channel);
-  }
-
-  grpc::ClientContext context;
-  OnStop on_stop;
-};
 
 // One connection to the coordinator. Nothing that the worker holds outlives it.
 class Session final : public CoordinatorLink {
@@ -123,9 +87,7 @@ class Session final : public CoordinatorLink {
       worker.Handle(message);
       if (const auto* const welcome = std::get_if<Welcome>(&message)) {
         was_welcomed_ = true;
-        const auto beat = [this] { Send(Heartbeat{ResidentBytes()}); };
-        beat();
-        timer = RunPeriodically(welcome->timeout / kHeartbeatsPerTimeout, beat);
+        timer = StartHeartbeat(*welcome, *this);
         on_stop.emplace(stop, [this] { Send(Leaving()); });
       }
       if (const auto* const dismiss = std::get_if<Dismiss>(&message)) dismissal = *dismiss;

@@ -11,8 +11,8 @@ namespace {
 
 class GpuRunner final : public TaskRunner {
  public:
-  GpuRunner(Gpu& gpu, const Prepared& prepared, const DeviceGraph& graph)
-      : gpu_(gpu), prepared_(prepared), graph_(graph) {}
+  GpuRunner(Gpu& gpu, const Prepared& prepared, const DeviceGraph& graph, Summand summand)
+      : gpu_(gpu), prepared_(prepared), graph_(graph), summand_(summand) {}
 
   void Run(std::span<const TaskShare> tasks, FixedSums& sums,
            const std::stop_token& stop) override {
@@ -21,7 +21,7 @@ class GpuRunner final : public TaskRunner {
     const auto turn = gpu_.TakeTurn();
     const Array<Farness> farness(gpu_, prepared_.source_count);
     gpu_.Fill(farness.buffer(), std::byte{0});
-    KernelArguments arguments{.graph = graph_, .summand = prepared_.summand, .farness = farness};
+    KernelArguments arguments{.graph = graph_, .summand = summand_, .farness = farness};
     const auto equip = [&](TeamMemory& memory) { arguments.Equip(memory, prepared_.width); };
     const auto run = [&](Teams teams, const Dispatch& dispatch, const SearchMemory& search) {
       arguments.dispatch = dispatch;
@@ -40,9 +40,10 @@ class GpuRunner final : public TaskRunner {
   Gpu& gpu_;
   const Prepared& prepared_;
   const DeviceGraph& graph_;
+  const Summand summand_;
 };
 
-class GpuReplica final : public Replica {
+class GpuReplica final : public SearchableReplica {
  public:
   GpuReplica(Gpu& gpu, const Buffer& built) : gpu_(gpu), built_(built) {
     const auto [prepared, graph] = SplitParts<2>(gpu, built);
@@ -50,11 +51,10 @@ class GpuReplica final : public Replica {
     graph_ = ViewDeviceGraph(gpu, graph);
   }
 
-  std::size_t sum_count() const override { return prepared_.sum_count(); }
-  std::unique_ptr<TaskRunner> NewRunner() const override {
-    return std::make_unique<GpuRunner>(gpu_, prepared_, graph_);
+  const Prepared& prepared() const override { return prepared_; }
+  std::unique_ptr<TaskRunner> NewRunner(Summand summand) const override {
+    return std::make_unique<GpuRunner>(gpu_, prepared_, graph_, summand);
   }
-  std::vector<double> Finish(FixedSums sums) const override { return prepared_.Finish(sums); }
 
  private:
   Gpu& gpu_;

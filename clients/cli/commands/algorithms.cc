@@ -16,6 +16,8 @@ void ListAlgorithms(const Arguments& arguments, Interrupts& /*interrupts*/) {
     const AlgorithmInfo info = algorithm.Info();
     std::string& text = entries.emplace_back(fmt::format(
         "{}\n  {}\n  Columns: {}\n", info.name, info.summary, fmt::join(info.columns, ", ")));
+    for (const TableInfo& table : info.other_tables)
+      text += fmt::format("  With --table {}: {}\n", table.name, fmt::join(table.columns, ", "));
     for (const OptionInfo& option : info.options) {
       const Parameter flag = FlagOf(option);
       text += fmt::format("    {:<20} {}\n", flag.name + ' ' + flag.value_name, flag.help);

@@ -51,17 +51,17 @@ void Generate(const Arguments& arguments, Interrupts& /*interrupts*/) {
                                         .value_or(arguments.Has("--weighted") ? kDefaultWeight : 0);
   TableOutput output(arguments.Text("--output", "-"), arguments);
 
-  Column::Text sources;
-  Column::Text targets;
+  Strings sources;
+  Strings targets;
   std::mt19937_64 random(~seed);  // Its own, so that weights do not change the edges.
   const auto flush = [&] {
-    Column::Numbers weights(most_weight > 0 ? sources.size() : 0);
+    TypedColumn::Doubles weights(most_weight > 0 ? sources.size() : 0);
     for (double& weight : weights)
       weight = static_cast<double>(1 + UniformBelow(most_weight, random));
-    Table rows;
-    rows.columns.push_back({"source", std::exchange(sources, {})});
-    rows.columns.push_back({"target", std::exchange(targets, {})});
-    if (most_weight > 0) rows.columns.push_back({"weight", std::move(weights)});
+    RecordBatch rows;
+    rows.columns.push_back({std::exchange(sources, {}), "source"});
+    rows.columns.push_back({std::exchange(targets, {}), "target"});
+    if (most_weight > 0) rows.columns.push_back({std::move(weights), "weight"});
     output.Write(rows);
   };
   generate([&](Edge edge) {

@@ -28,12 +28,10 @@ std::optional<ExplainFormat> ExplainFormatOf(const Arguments& arguments) {
 }
 
 std::vector<std::string> InputFiles(const Arguments& arguments) {
-  std::vector<std::string> files = arguments.Words("FILE");
+  std::vector<std::string> files = FilesOfOptions(arguments);
+  std::ranges::copy(arguments.Words("FILE"), std::back_inserter(files));
   files.push_back(arguments.Text("--vertices"));
   files.push_back(arguments.Text("--config"));
-  for (const Parameter& flag : AlgorithmFlags().parameters) {
-    if (flag.value_name == "FILE") files.push_back(arguments.Text(flag.name));
-  }
   return files;
 }
 
@@ -48,8 +46,8 @@ void CheckNoInputIsOverwritten(const Arguments& arguments, const JobFile& asked)
 void CheckUsage(const Arguments& arguments) {
   if (std::ranges::count(InputFiles(arguments), "-") > 1)
     Reject("standard input can be read only once");
-  const std::vector<std::string> output_flags = {"--output", "--table",       "--top",
-                                                 "--report", "--spreadsheet", "--no-spreadsheet"};
+  const std::vector<std::string> output_flags = {
+      "--output", "--table", "--top", "--by", "--report", "--spreadsheet", "--no-spreadsheet"};
   if (arguments.Has("--detach")) {
     arguments.Forbid({"--explain"}, "runs nothing, so there is nothing to --detach");
     arguments.Forbid(output_flags, "goes with `edgewise result` when the job is detached");

@@ -1,9 +1,11 @@
 #include "clients/cli/flags/algorithm_flags.h"
 
 #include <algorithm>
+#include <ranges>
 #include <vector>
 
 #include "algorithms/registry.h"
+#include "common/text.h"
 
 namespace edgewise::cli {
 namespace {
@@ -13,36 +15,53 @@ std::vector<OptionInfo> AllOptions() {
   std::vector<OptionInfo> options;
   for (const Algorithm& algorithm : Algorithms()) {
     for (const OptionSpec& spec : algorithm.options) {
-      if (std::ranges::count(options, spec.info.name, &OptionInfo::name) == 0)
-        options.push_back(spec.info);
+      if (std::ranges::count(options, spec.name, &OptionInfo::name) == 0)
+        options.push_back(spec.Info());
     }
   }
   return options;
 }
 
-OptionValue ValueOf(const Arguments& arguments, const std::string& flag, OptionType type) {
-  switch (type) {
+std::vector<double> NumbersOf(const Arguments& arguments, const std::string& flag) {
+  std::vector<double> numbers;
+  const std::string list = arguments.Text(flag);
+  for (const auto word : std::views::split(list, ',')) {
+    const Arguments one(Arguments::Values{{flag, {std::string(Trim({word.begin(), word.end()}))}}});
+    numbers.push_back(one.Number(flag).value());
+  }
+  return numbers;
+}
+
+OptionValue ValueOf(const Arguments& arguments, const std::string& flag, const OptionInfo& option) {
+  const std::string encoding = arguments.Text("--encoding");
+  switch (option.type) {
     case OptionType::kFlag: return true;
     case OptionType::kInteger: return arguments.Integer(flag).value();
     case OptionType::kNumber: return arguments.Number(flag).value();
+    case OptionType::kNumbers: return NumbersOf(arguments, flag);
     case OptionType::kVertex: return VertexList{{arguments.Text(flag)}};
+    case OptionType::kTable: return ReadSideTable(arguments.Text(flag), option.columns, encoding);
     case OptionType::kVertices: break;
   }
-  return ReadVertexList(arguments.Text(flag), arguments.Text("--encoding"));
+  return ReadVertexList(arguments.Text(flag), encoding);
 }
 
 }  // namespace
 
 Parameter FlagOf(const OptionInfo& option) {
-  Parameter flag{.name = "--" + option.name, .takes = Takes::kValue, .help = option.help};
-  switch (option.type) {
-    case OptionType::kFlag: flag.takes = Takes::kNothing; break;
-    case OptionType::kInteger: flag.value_name = "N"; break;
-    case OptionType::kNumber: flag.value_name = "X"; break;
-    case OptionType::kVertex: flag.value_name = "ID"; break;
-    case OptionType::kVertices: flag.value_name = "FILE"; break;
+  return {.name = "--" + option.name,
+          .takes = option.type == OptionType::kFlag ? Takes::kNothing : Takes::kValue,
+          .value_name = std::string(WordsFor(option.type).placeholder),
+          .help = option.help};
+}
+
+std::vector<std::string> FilesOfOptions(const Arguments& arguments) {
+  std::vector<std::string> files;
+  for (const Parameter& flag : AlgorithmFlags().parameters) {
+    if (flag.value_name == "FILE" && arguments.Has(flag.name))
+      files.push_back(arguments.Text(flag.name));
   }
-  return flag;
+  return files;
 }
 
 ParameterGroup AlgorithmFlags() {
@@ -56,7 +75,7 @@ Options ReadAlgorithmOptions(const Arguments& arguments, const std::string& algo
   Options options;
   for (const OptionInfo& option : AllOptions()) {
     const std::string flag = FlagOf(option).name;
-    if (arguments.Has(flag)) options[option.name] = ValueOf(arguments, flag, option.type);
+    if (arguments.Has(flag)) options[option.name] = ValueOf(arguments, flag, option);
   }
   CheckOptions(algorithm, specs, options);
   return options;

@@ -11,6 +11,9 @@ namespace edgewise::cli {
 Parameter FlagOf(const OptionInfo& option);
 
 // Those of all algorithms, each once.
+// Those that the flags name.
+std::vector<std::string> FilesOfOptions(const Arguments& arguments);
+
 ParameterGroup AlgorithmFlags();
 
 // Refuses options that this algorithm does not have, or that do not go together.

@@ -5,6 +5,7 @@
 #include <map>
 #include <ranges>
 
+#include "clients/cli/flags/algorithm_flags.h"
 #include "clients/cli/output/console.h"
 #include "clients/cli/process/memory_cap.h"
 #include "common/errors.h"
@@ -125,8 +126,8 @@ void CheckFlagsFit(const Arguments& arguments, const GraphInfo& stored) {
   for (const Parameter& flag : GraphFlags().parameters) {
     const bool is_so = flag.name == (stored.directed ? "--directed" : "--undirected") ||
                        (weighted && flag.name == "--weighted");
-    const bool is_for_sources = flag.name == "--encoding" && arguments.Has("--sources");
-    if (arguments.Has(flag.name) && !is_so && !is_for_sources) {
+    const bool is_for_options = flag.name == "--encoding" && !FilesOfOptions(arguments).empty();
+    if (arguments.Has(flag.name) && !is_so && !is_for_options) {
       Reject("{} cannot change the stored graph {}, which is {} and {}; pass it to `edgewise load`",
              flag.name, Quoted(stored.name), stored.directed ? "directed" : "undirected",
              weighted ? "weighted" : "unweighted");

@@ -22,6 +22,12 @@ std::vector<std::string> NamesIn(const TomlEntry& entry) {
   return names;
 }
 
+std::vector<double> NumbersIn(const TomlEntry& entry) {
+  std::vector<double> numbers;
+  for (const TomlEntry& item : entry.Items()) numbers.push_back(item.Number());
+  return numbers;
+}
+
 // Ids are text, but one that is a plain whole number needs no quotes.
 VertexList IdsIn(const TomlEntry& entry) {
   VertexList list{.file = entry.path};
@@ -75,8 +81,9 @@ class StepReader {
     if (action == "stored-graph") return StoredGraph{Require("name").Text()};
     if (action == "largest-component") return LargestComponent();
     if (action == "filter-edges") return FilterEdges{ReadChoice()};
+    if (action == "table") return PickTable{Require("name").Text()};
     if (action == "top")
-      return TopRows{static_cast<std::uint64_t>(Require("count").Integer(1, kMost))};
+      return TopRows{static_cast<std::uint64_t>(Require("count").Integer(1, kMost)), ReadColumn()};
     if (action == "induced-subgraph") {
       const std::optional<TomlEntry> listed = Find("vertices");
       if (!listed && Inputs().size() == 1)
@@ -87,10 +94,15 @@ class StepReader {
     if (algorithm == Algorithms().end()) {
       entry.Refuse(
           fmt::format("is {}, but must be stored-graph, largest-component, filter-edges, "
-                      "induced-subgraph, top, or one that `edgewise algorithms` lists",
+                      "induced-subgraph, top, table, or one that `edgewise algorithms` lists",
                       Quoted(action)));
     }
     return RunAlgorithm{action, ReadOptions(*algorithm)};
+  }
+
+  std::string ReadColumn() {
+    const std::optional<TomlEntry> entry = Find("by");
+    return entry ? entry->Text() : "";
   }
 
   Choice ReadChoice() {
@@ -98,14 +110,15 @@ class StepReader {
     if (const auto entry = Find("at-least")) choice.at_least = entry->Number();
     if (const auto entry = Find("at-most")) choice.at_most = entry->Number();
     if (const auto entry = Find("invert")) choice.invert = entry->Flag();
+    choice.by = ReadColumn();
     return choice;
   }
 
   Options ReadOptions(const Algorithm& algorithm) {
     Options options;
     for (const OptionSpec& spec : algorithm.options) {
-      if (const auto entry = Find(spec.info.name))
-        options[spec.info.name] = ValueOf(*entry, spec.info.type);
+      const OptionInfo option = spec.Info();
+      if (const auto entry = Find(option.name)) options[option.name] = ValueOf(*entry, option);
     }
     try {
       CheckOptions(algorithm.name, algorithm.options, options);
@@ -115,22 +128,28 @@ class StepReader {
     return options;
   }
 
-  OptionValue ValueOf(const TomlEntry& entry, OptionType type) {
-    switch (type) {
+  OptionValue ValueOf(const TomlEntry& entry, const OptionInfo& option) {
+    switch (option.type) {
       case OptionType::kFlag: return entry.Flag();
       case OptionType::kInteger: return entry.Integer(0, kMost);
       case OptionType::kNumber: return entry.Number();
+      case OptionType::kNumbers: return NumbersIn(entry);
+      case OptionType::kTable: return ReadSideTable(PathIn(entry), option.columns);
       case OptionType::kVertex: return IdsIn(entry);
       case OptionType::kVertices: break;
     }
     return Vertices(entry);
   }
 
-  // An array of ids, or the path of a file of them, from the folder of the job's file.
+  // From the folder of the job's file.
+  std::string PathIn(const TomlEntry& entry) {
+    return files_.emplace_back(std::filesystem::path(entry.path).replace_filename(entry.Text()));
+  }
+
+  // An array of ids, or the path of a file of them.
   VertexList Vertices(const TomlEntry& entry) {
     if (!entry.node.is_string()) return IdsIn(entry);
-    files_.push_back(std::filesystem::path(entry.path).replace_filename(entry.Text()));
-    VertexList list = ReadVertexList(files_.back());
+    VertexList list = ReadVertexList(PathIn(entry));
     if (list.ids.empty()) entry.Refuse("lists no vertex");
     return list;
   }

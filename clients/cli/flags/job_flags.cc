@@ -27,7 +27,14 @@ JobFile StepsOf(const Arguments& arguments) {
     Reject("name an ALGORITHM that `edgewise algorithms` lists, or give --job FILE");
   const std::string name = arguments.Text("ALGORITHM");
   const RunAlgorithm run{name, ReadAlgorithmOptions(arguments, name)};
-  return {{.steps = {{name, run, {kGivenGraph}}}, .outputs = {name}}};
+  Job job{.steps = {{name, run, {kGivenGraph}}}, .outputs = {name}};
+  const bool wants_all =
+      arguments.Has("--detach") || arguments.Text("--output").find("{}") != std::string::npos;
+  for (const TableInfo& table : FindAlgorithm(name).Info().other_tables) {
+    job.steps.push_back({table.name, PickTable{table.name}, {name}});
+    if (wants_all) job.outputs.push_back(table.name);
+  }
+  return {std::move(job)};
 }
 
 bool TakesGivenGraph(const Job& job) {
@@ -77,7 +84,8 @@ JobFile ReadJobFlags(const Arguments& arguments) {
   if (arguments.Has("--table")) job.outputs = {arguments.Text("--table")};
   job.request_id = arguments.Text("--request-id");
   try {
-    CheckJob(job, {.outputs_need_scores = arguments.Has("--top")});
+    CheckJob(job, {.top_by = arguments.Has("--top") ? std::optional(arguments.Text("--by"))
+                                                    : std::nullopt});
   } catch (const Error& error) {
     if (!arguments.Has("--job")) throw;
     Reject("{}: {}", Printable(arguments.Text("--job")), error.what());

@@ -15,17 +15,6 @@ std::string ListOf(const auto& items) {
   return Document(list);
 }
 
-std::string_view NameOf(OptionType type) {
-  switch (type) {
-    case OptionType::kFlag: return "flag";
-    case OptionType::kInteger: return "integer";
-    case OptionType::kNumber: return "number";
-    case OptionType::kVertex: return "vertex";
-    case OptionType::kVertices: break;
-  }
-  return "vertices";
-}
-
 }  // namespace
 
 std::string ToJson(const ClusterStatus& status) { return Document(JsonOf(status)); }
@@ -39,17 +28,22 @@ std::string ToJson(std::span<const GraphInfo> graphs) { return ListOf(graphs); }
 std::string ToJson(std::span<const Algorithm> algorithms) {
   Json list = Json::array();
   for (const Algorithm& algorithm : algorithms) {
-    Json options = Json::array();
-    for (const OptionSpec& option : algorithm.options) {
-      options.push_back({{"name", option.info.name},
-                         {"type", NameOf(option.info.type)},
-                         {"required", option.is_required},
-                         {"help", option.info.help}});
-    }
     const AlgorithmInfo info = algorithm.Info();
+    Json options = Json::array();
+    for (const OptionInfo& option : info.options) {
+      Json entry = {{"name", option.name},
+                    {"type", WordsFor(option.type).name},
+                    {"required", option.required},
+                    {"help", option.help}};
+      for (const SideColumn& column : option.columns) entry["columns"].push_back(column.name);
+      options.push_back(entry);
+    }
+    Json tables = Json::object();
+    for (const TableInfo& table : info.other_tables) tables[table.name] = table.columns;
     list.push_back({{"name", info.name},
                     {"summary", info.summary},
                     {"columns", info.columns},
+                    {"other_tables", tables},
                     {"uses_weights", info.uses_weights},
                     {"options", options}});
   }

@@ -65,12 +65,14 @@ ParameterGroup ResultOutput::Flags() {
        {"--table", kValue, "NAME",
         "Of several outputs, this one. Or put {} in FILE, for each name"},
        {"--top", kValue, "N", "Keep the N highest rows, highest first"},
+       {"--by", kValue, "COLUMN", "Highest in this column (default: the first of numbers)"},
        {"--report", kValue, "FILE", "Write the job's tasks and times here, as JSON"},
        QuietFlag()}};
 }
 
 ResultOutput::ResultOutput(const Arguments& arguments, const std::vector<std::string>& outputs)
-    : console_(arguments), top_(arguments.Integer("--top", 1)) {
+    : console_(arguments), top_(arguments.Integer("--top", 1)), by_(arguments.Text("--by")) {
+  if (!top_) arguments.Forbid({"--by"}, "does nothing without --top");
   if (const std::string path = arguments.Text("--report"); !path.empty())
     report_.emplace(path == "-" ? "/dev/stdout" : path);
   for (const auto& [name, path] : OutputPaths(arguments, outputs)) {
@@ -94,6 +96,11 @@ void ResultOutput::Await(const Client& client, const std::string& job) {
   if (status.error) throw Error(*status.error);
   if (status.state == JobState::kCancelled)
     Fail(ErrorCode::kCancelled, "job {} was cancelled", job);
+  for (const GraphInfo& graph : status.graphs) {
+    console_.Note(fmt::format("{} has {} and {}", Printable(graph.name),
+                              Counted(graph.vertices, "vertex", "vertices"),
+                              Counted(graph.edges, "edge")));
+  }
   console_.Note(fmt::format("computed {} on {} in {}", Counted(status.tasks, "task"),
                             Counted(status.workers.size(), "worker"),
                             FormatSeconds(SecondsOf(status))));
@@ -101,7 +108,7 @@ void ResultOutput::Await(const Client& client, const std::string& job) {
 
 void ResultOutput::Write(const Client& client, const std::string& job) {
   for (auto& [name, table] : tables_)
-    client.StreamResult(job, std::bind_front(&TableOutput::Write, &table), {name, top_});
+    client.StreamBatches(job, std::bind_front(&TableOutput::Write, &table), {name, top_, by_});
   for (auto& [name, table] : tables_) table.Commit();
 }
 

@@ -35,6 +35,7 @@ class ResultOutput {
  private:
   Console console_;
   std::optional<std::uint64_t> top_;
+  std::string by_;
   std::map<std::string, TableOutput> tables_;
   std::optional<AtomicFile> report_;
 };

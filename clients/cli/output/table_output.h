@@ -18,7 +18,7 @@ class TableOutput {
   // Refuses ids that the format cannot hold.
   void CheckCanWrite(const Graph& graph) const;
 
-  void Write(const Table& rows) { writer_->Add(rows); }
+  void Write(const RecordBatch& rows) { writer_->Add(rows); }
   void Commit();
 
  private:

@@ -18,28 +18,55 @@
 namespace edgewise::cli {
 namespace {
 
-std::string Digits(double number) { return fmt::format(FMT_COMPILE("{}"), number); }
+// The text of a cell that has a value. Formats differ in how they spell infinity.
+class Cell {
+ public:
+  static std::optional<Cell> At(const TypedColumn& column, std::size_t row) {
+    const auto* const doubles = std::get_if<TypedColumn::Doubles>(&column.values);
+    if (!column.has_value(row) || (doubles != nullptr && std::isnan((*doubles)[row])))
+      return std::nullopt;
+    return Cell(column, row);
+  }
 
-// As Java, JavaScript and Python all read it.
-std::string_view Infinity(double number) { return number > 0 ? "Infinity" : "-Infinity"; }
+  const Strings* strings() const { return std::get_if<Strings>(&column_.values); }
+
+  std::string Text() const {
+    return Match(column_.values,
+                 [&](const auto& values) { return fmt::format(FMT_COMPILE("{}"), values[row_]); });
+  }
+
+  // As Java, JavaScript and Python all read it.
+  std::optional<std::string> Infinity() const {
+    const auto* const doubles = std::get_if<TypedColumn::Doubles>(&column_.values);
+    if (doubles == nullptr || !std::isinf((*doubles)[row_])) return std::nullopt;
+    return (*doubles)[row_] > 0 ? "Infinity" : "-Infinity";
+  }
+
+ private:
+  Cell(const TypedColumn& column, std::size_t row) : column_(column), row_(row) {}
+
+  const TypedColumn& column_;
+  std::size_t row_;
+};
 
 class DelimitedWriter final : public TableWriter {
  public:
   DelimitedWriter(Output& out, char delimiter, Formulas formulas)
       : cells_(out, delimiter, formulas) {}
 
-  void Add(const Table& rows) override {
+  void Add(const RecordBatch& rows) override {
     if (!std::exchange(has_header_, true)) {
-      for (const Column& column : rows.columns) cells_.AddText(column.name);
+      for (const TypedColumn& column : rows.columns) cells_.AddText(column.name);
       cells_.EndRow();
     }
     for (std::size_t row = 0, count = rows.rows(); row < count; ++row) {
-      for (const Column& column : rows.columns) {
-        Match(
-            column.values, [&](const Column::Text& text) { cells_.AddText(text[row]); },
-            [&](const Column::Numbers& numbers) {
-              cells_.AddNumber(std::isnan(numbers[row]) ? "" : Digits(numbers[row]));
-            });
+      for (const TypedColumn& column : rows.columns) {
+        const std::optional<Cell> cell = Cell::At(column, row);
+        if (cell && cell->strings() != nullptr) {
+          cells_.AddText((*cell->strings())[row]);
+        } else {
+          cells_.AddNumber(cell ? cell->Text() : "");
+        }
       }
       cells_.EndRow();
     }
@@ -54,15 +81,15 @@ class JsonLinesWriter final : public TableWriter {
  public:
   explicit JsonLinesWriter(Output& out) : out_(out) {}
 
-  void Add(const Table& rows) override {
+  void Add(const RecordBatch& rows) override {
     std::vector<std::string> keys;
     keys.reserve(rows.columns.size());
-    for (const Column& column : rows.columns)
+    for (const TypedColumn& column : rows.columns)
       keys.push_back((keys.empty() ? '{' : ',') + JsonString(column.name) + ':');
     for (std::size_t row = 0, count = rows.rows(); row < count; ++row) {
       for (std::size_t i = 0; i < keys.size(); ++i) {
         out_.Write(keys[i]);
-        out_.Write(ValueOf(rows.columns[i], row));
+        out_.Write(ValueOf(Cell::At(rows.columns[i], row)));
       }
       out_.Write("}\n");
     }
@@ -70,12 +97,10 @@ class JsonLinesWriter final : public TableWriter {
 
  private:
   // JSON has no number for infinity, and many readers refuse one that overflows.
-  static std::string ValueOf(const Column& column, std::size_t row) {
-    if (const auto* text = std::get_if<Column::Text>(&column.values))
-      return JsonString((*text)[row]);
-    const double number = std::get<Column::Numbers>(column.values)[row];
-    if (std::isnan(number)) return "null";
-    return std::isinf(number) ? JsonString(Infinity(number)) : Digits(number);
+  static std::string ValueOf(const std::optional<Cell>& cell) {
+    if (!cell) return "null";
+    if (const std::optional<std::string> word = cell->Infinity()) return JsonString(*word);
+    return cell->strings() != nullptr ? JsonString(cell->Text()) : cell->Text();
   }
 
   Output& out_;
@@ -86,16 +111,19 @@ class GraphWriter final : public TableWriter {
  public:
   explicit GraphWriter(Output& out) : out_(out) {}
 
-  void Add(const Table& rows) override {
+  void Add(const RecordBatch& rows) override {
     const bool of_edges = rows.columns.front().name == "source";
+    if (!of_edges && rows.columns.front().name != "vertex")
+      Reject("GraphML holds only tables of edges or of vertices; write this one as .csv");
     const auto columns = std::span(rows.columns).subspan(of_edges ? 2 : 1);
     if (!graph_) Begin(columns, of_edges, rows.directed);
     std::vector<std::optional<std::string>> values(columns.size());
     for (std::size_t row = 0, count = rows.rows(); row < count; ++row) {
-      const auto id = [&](std::size_t column) -> const std::string& {
-        return std::get<Column::Text>(rows.columns[column].values)[row];
-      };
-      for (std::size_t i = 0; i < columns.size(); ++i) values[i] = ValueOf(columns[i], row);
+      const auto id = [&](std::size_t column) { return rows.columns[column].strings()[row]; };
+      for (std::size_t i = 0; i < columns.size(); ++i) {
+        const std::optional<Cell> cell = Cell::At(columns[i], row);
+        values[i] = cell ? std::optional(cell->Infinity().value_or(cell->Text())) : std::nullopt;
+      }
       of_edges ? AddEdge(id(0), id(1), values) : graph_->AddNode(id(0), values);
     }
   }
@@ -103,27 +131,23 @@ class GraphWriter final : public TableWriter {
   void Finish() override { graph_->Finish(); }
 
  private:
-  void Begin(std::span<const Column> columns, bool of_edges, bool directed) {
+  void Begin(std::span<const TypedColumn> columns, bool of_edges, bool directed) {
     std::vector<GraphMlWriter::Key> node_keys;
     std::vector<GraphMlWriter::Key> edge_keys;
-    for (const Column& column : columns) {
-      (of_edges ? edge_keys : node_keys)
-          .push_back({column.name, std::holds_alternative<Column::Numbers>(column.values)});
+    for (const TypedColumn& column : columns) {
+      const std::string_view type = Match(
+          column.values, [](const TypedColumn::Doubles&) { return "double"; },
+          [](const TypedColumn::Integers&) { return "long"; },
+          [](const Strings&) { return "string"; });
+      (of_edges ? edge_keys : node_keys).push_back({column.name, type});
     }
     graph_.emplace(out_, directed, std::move(node_keys), std::move(edge_keys));
   }
 
-  void AddEdge(const std::string& source, const std::string& target, GraphMlWriter::Values values) {
-    if (nodes_.insert(source).second) graph_->AddNode(source);
-    if (nodes_.insert(target).second) graph_->AddNode(target);
+  void AddEdge(std::string_view source, std::string_view target, GraphMlWriter::Values values) {
+    if (nodes_.emplace(source).second) graph_->AddNode(source);
+    if (nodes_.emplace(target).second) graph_->AddNode(target);
     graph_->AddEdge(source, target, values);
-  }
-
-  static std::optional<std::string> ValueOf(const Column& column, std::size_t row) {
-    if (const auto* text = std::get_if<Column::Text>(&column.values)) return (*text)[row];
-    const double number = std::get<Column::Numbers>(column.values)[row];
-    if (std::isnan(number)) return std::nullopt;
-    return std::isinf(number) ? std::string(Infinity(number)) : Digits(number);
   }
 
   Output& out_;

@@ -26,7 +26,7 @@ class TableWriter {
 
   virtual ~TableWriter() = default;
 
-  virtual void Add(const Table& rows) = 0;
+  virtual void Add(const RecordBatch& rows) = 0;
   // After at least one piece, which may have no rows.
   virtual void Finish() {}
 };

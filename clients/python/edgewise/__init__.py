@@ -9,8 +9,6 @@ with edgewise.Client() as client:
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from edgewise import _algorithms
-from edgewise._algorithms import *  # noqa: F403 (a function for each algorithm)
 from edgewise._errors import (
     AlreadyExistsError,
     CancelledError,
@@ -22,6 +20,7 @@ from edgewise._errors import (
     UnauthenticatedError,
     UnavailableError,
 )
+from edgewise._names import FUNCTIONS
 
 __all__ = [
     "AlreadyExistsError",
@@ -42,28 +41,31 @@ __all__ = [
     "UnavailableError",
     "on_dask",
 ]
-__all__ += _algorithms.__all__
+__all__ += FUNCTIONS
 
 if TYPE_CHECKING:
-    from edgewise._client import Client
+    from edgewise._client import Client, LocalCluster
     from edgewise._dask import on_dask
+    from edgewise._functions import *  # noqa: F403 (one for each algorithm)
     from edgewise._future import Future
-    from edgewise._local_cluster import LocalCluster
-    from edgewise._options import CallOptions, GraphOptions
-    from edgewise._steps import Graph, Table
+    from edgewise._graph import Graph
+    from edgewise._one_call import CallOptions
+    from edgewise._options import GraphOptions
+    from edgewise._table import Table
 
     __version__: str
 else:
-    # NetworkX and the command line import this package too, and must not wait for pandas and gRPC.
+    # NetworkX and the command line import this package too, and must not wait for the engine.
     _MODULES = {
-        "CallOptions": "_options",
+        "CallOptions": "_one_call",
         "Client": "_client",
         "Future": "_future",
-        "Graph": "_steps",
+        "Graph": "_graph",
         "GraphOptions": "_options",
-        "LocalCluster": "_local_cluster",
-        "Table": "_steps",
+        "LocalCluster": "_client",
+        "Table": "_table",
         "on_dask": "_dask",
+        **dict.fromkeys(FUNCTIONS, "_functions"),
     }
 
     def __getattr__(name: str) -> object:
@@ -71,7 +73,8 @@ else:
             return import_module("importlib.metadata").version(__name__)
         if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+        globals()[name] = getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+        return globals()[name]
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

@@ -7,24 +7,31 @@ import os
 import time
 import urllib.parse
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, Self, Unpack, cast, overload
+from typing import Self, Unpack, cast, overload
 
 import pandas as pd
 
-from edgewise._closing import closer
-from edgewise._connection import Access, Connection, Metadata
-from edgewise._errors import Error, InvalidArgumentError
+from edgewise._access import Access
+from edgewise._cluster import Cluster
+from edgewise._engine import native
 from edgewise._future import Future
-from edgewise._ids import Ids, PlainIds
-from edgewise._leases import Leases
-from edgewise._local_cluster import LocalCluster
+from edgewise._graph import Graph
+from edgewise._ids import PlainIds
 from edgewise._options import Edges, GraphOptions, check_known, subset
-from edgewise._plan import Node, plan
-from edgewise._steps import Graph, Origin, Table
-from edgewise._upload import Target, upload
+from edgewise._plan import Origin
+from edgewise._reading import graph_of
+from edgewise._session import Session
+from edgewise._table import Table, submit_tables
 from edgewise.v1 import edgewise_pb2 as pb
 
 Path = str | os.PathLike[str]
+
+
+class LocalCluster(Cluster):
+    __doc__ = Cluster.__doc__
+
+    def get_client(self) -> Client:
+        return Client(self)
 
 
 class Client:
@@ -56,29 +63,29 @@ class Client:
     ) -> None:
         #: The local cluster, if it is one.
         self.cluster = address if isinstance(address, LocalCluster) else None
-        access = Access.of(
-            coordinator=None if isinstance(address, LocalCluster) else address,
-            address_file=address_file,
-            token_file=token_file,
-            tls_ca=tls_ca,
-            tls_cert=tls_cert,
-            tls_key=tls_key,
-        )
+        self._access = Access()
+        if not isinstance(address, LocalCluster):
+            self._access = Access.of(
+                coordinator=address,
+                address_file=address_file,
+                token_file=token_file,
+                tls_ca=tls_ca,
+                tls_cert=tls_cert,
+                tls_key=tls_key,
+            )
         with contextlib.ExitStack() as cleanup:
-            if not (self.cluster or access.coordinator or access.address_file):
+            if not (self.cluster or self._access.coordinator or self._access.address_file):
                 self.cluster = cleanup.enter_context(LocalCluster())
             if self.cluster:
-                access, reconnect_timeout = Access(self.cluster.address), 0
-            self._connection = Connection(access, reconnect_timeout)
-            cleanup.callback(self._connection.close)
-            self._algorithms = self._ask("ListAlgorithms", pb.ListAlgorithmsRequest()).algorithms
-            self._leases = Leases(self._connection)
-            cleanup.callback(self._leases.close)
-            self._cleanup = cleanup.pop_all()
-        self._close = closer(self, self._cleanup.close)
+                self._connection = native.Connection(self.cluster._native)
+            else:
+                self._connection = self._access.connect(reconnect_timeout)
+                self._connection.cluster_status()
+            self._session = Session(self._connection, cleanup, keeps=self.cluster)
 
     def __repr__(self) -> str:
-        return f"<Client: {self._connection.access.address() if self._close.alive else 'closed'}>"
+        where = self.cluster or self._access.coordinator or self._access.address_file
+        return f"<Client: {where if self._session.close.alive else 'closed'}>"
 
     def __enter__(self) -> Self:
         return self
@@ -88,7 +95,7 @@ class Client:
 
     def close(self) -> None:
         """Drops its temporary graphs, and stops a cluster that it has started."""
-        self._close()
+        self._session.close()
 
     # Graphs
 
@@ -103,22 +110,20 @@ class Client:
         """Uploads a graph. Without a name, the cluster keeps it for as long as Python does."""
         check_known(options, GraphOptions)
         given = cast(GraphOptions, subset(options, GraphOptions))
-        stored, ids = upload(edges, given, Target(self._connection, name or None, replace))
-        origin = self._origin_of(stored, ids)
-        if not name:
-            self._leases.hold(stored, origin)
-        return Graph(origin)
+        made, ids = graph_of(edges, given)
+        stored = self._connection.upload(made, name or "", replace)
+        return Graph(Origin.of(self._session, stored, ids, is_temporary=not name))
 
     def stored_graph(self, name: str, *, id_type: Callable[[str], Hashable] = str) -> Graph:
         """One that was uploaded under this name. The cluster has its ids as text."""
-        return Graph(self._origin_of(name, PlainIds(id_type)))
+        return Graph(Origin.of(self._session, self._connection.get_graph(name), PlainIds(id_type)))
 
     def graphs(self) -> list[pb.GraphInfo]:
         """Those that have names."""
-        return self._list("ListGraphs", pb.ListGraphsRequest())
+        return list(map(pb.GraphInfo.FromString, self._connection.list_graphs()))
 
     def drop(self, name: str) -> None:
-        self._connection.once(lambda s, m: s.DropGraph(pb.DropGraphRequest(name=name), metadata=m))
+        self._connection.drop_graph(name)
 
     # Jobs
 
@@ -134,22 +139,7 @@ class Client:
         for table in wanted:
             if not isinstance(table, Table):
                 raise TypeError(f"only tables can be computed, not {table!r}")
-        requests, outputs = plan([table._node for table in wanted])
-
-        def submit(stub: Any, metadata: Metadata) -> Any:
-            return stub.SubmitJob(iter(requests), metadata=metadata)
-
-        try:
-            status = self._connection.persist(submit)
-        except KeyboardInterrupt:
-            # The job may have arrived. The same request gives its id, and does not run it twice.
-            with contextlib.suppress(Error):
-                self._future_of(self._connection.once(submit), "", PlainIds())._abandon()
-            raise
-        return [
-            self._future_of(status, output, table._origin.ids)
-            for table, output in zip(wanted, outputs, strict=True)
-        ]
+        return submit_tables(self._session, wanted)
 
     def gather(
         self, futures: Sequence[Future], *, progress: bool | None = None
@@ -160,17 +150,17 @@ class Client:
         self, job: str, output: str = "", *, id_type: Callable[[str], Hashable] = str
     ) -> Future:
         """Of any job that the cluster has, by its id."""
-        status = self._ask("GetJob", pb.GetJobRequest(id=job))
-        return self._future_of(status, output, PlainIds(id_type))
+        self._connection.get_job(job)
+        return Future(self._session, job, output, PlainIds(id_type))
 
     def jobs(self) -> list[pb.JobStatus]:
-        return self._list("ListJobs", pb.ListJobsRequest())
+        return list(map(pb.JobStatus.FromString, self._connection.list_jobs()))
 
     # The cluster
 
     def status(self) -> pb.ClusterStatus:
         """The epoch, the root, and the workers by rank."""
-        return cast(pb.ClusterStatus, self._ask("GetClusterStatus", pb.GetClusterStatusRequest()))
+        return pb.ClusterStatus.FromString(self._connection.cluster_status())
 
     def wait_for_workers(self, count: int, timeout: float | None = None) -> None:
         """Until at least so many have their ranks."""
@@ -183,31 +173,7 @@ class Client:
     @property
     def dashboard_link(self) -> str | None:
         """With the token in it, if there is one."""
-        url, token = self.status().dashboard_url, self._connection.access.token()
+        if self.cluster:
+            return self.cluster.dashboard_link
+        url, token = self.status().dashboard_url, self._access.token()
         return f"{url}#token={urllib.parse.quote(token, safe='')}" if url and token else url or None
-
-    def _ask(self, method: str, request: object) -> Any:
-        return self._connection.persist(lambda s, m: getattr(s, method)(request, metadata=m))
-
-    def _list(self, method: str, request: object) -> list[Any]:
-        return self._connection.persist(lambda s, m: list(getattr(s, method)(request, metadata=m)))
-
-    def _origin_of(self, name: str, ids: Ids) -> Origin:
-        return Origin(self, self._ask("GetGraph", pb.GetGraphRequest(name=name)), ids)
-
-    def _future_of(self, status: pb.JobStatus, output: str, ids: Ids) -> Future:
-        return Future(self._connection, status, output, ids, owner=self)
-
-    def _options_of(self, algorithm: str) -> dict[str, int]:
-        for info in self._algorithms:
-            if info.name == algorithm:
-                return {option.name: option.type for option in info.options}
-        names = ", ".join(info.name for info in self._algorithms)
-        raise InvalidArgumentError(f"there is no algorithm {algorithm!r}; the cluster has {names}")
-
-    def _explain(self, node: Node, dot: bool) -> str:
-        requests, _ = plan([node])
-        requests[0].explain_format = pb.EXPLAIN_FORMAT_DOT if dot else pb.EXPLAIN_FORMAT_TEXT
-        return self._connection.persist(
-            lambda s, m: "".join(part.text for part in s.ExplainJob(iter(requests), metadata=m))
-        )

@@ -35,7 +35,7 @@ def on_dask(
         timeout: The seconds that the present workers have to join.
     """
     # Only now, since Dask is optional.
-    from edgewise import _dask_plugins as plugins
+    import edgewise._dask_plugins as plugins
     from edgewise._secrets import Secrets
 
     name = f"edgewise-{uuid.uuid4().hex}"
@@ -58,7 +58,7 @@ def on_dask(
         client = Client(
             address, token_file=files["token_file"], tls_ca=files["tls_ca"], reconnect_timeout=0
         )
-        client._cleanup.enter_context(cleanup.pop_all())
+        client._session.cleanup.enter_context(cleanup.pop_all())
         cleanup.enter_context(client)
 
         deadline = time.monotonic() + timeout

@@ -8,7 +8,7 @@ from typing import Any
 
 from distributed import SchedulerPlugin, WorkerPlugin
 
-from edgewise import _program
+from edgewise._program import Service, flags as words_of
 from edgewise._secrets import Secrets
 
 _SECONDS_BETWEEN_LOOKS = 0.02
@@ -19,10 +19,10 @@ class _Beside:
 
     def __init__(self) -> None:
         self._cleanup = contextlib.ExitStack()
-        self.service: _program.Service | None = None
+        self.service: Service | None = None
 
     def launch(self, command: str, flags: Mapping[str, object]) -> None:
-        self.service = _program.Service([command, *_program.flags(flags)])
+        self.service = Service([command, *words_of(flags)])
         self._cleanup.callback(self.service.stop)
 
     async def stop(self) -> None:

@@ -3,11 +3,11 @@
 import concurrent.futures
 import re
 
-# The flags for reading.
+# The flags for reading and for access.
 _FLAG = re.compile(
     r"--(?:(no-)?(header|comments|zero-edges)|(un)?(directed)"
     r"|(source-column|target-column|weight-column|skip-lines|ids|repeats|format|delimiter"
-    r"|decimal-mark|encoding))\b"
+    r"|decimal-mark|encoding|tls-ca|token-file))\b"
 )
 
 
@@ -58,3 +58,19 @@ class CancelledError(Error, concurrent.futures.CancelledError):
 
 class InputWarning(UserWarning):
     """The files hold no edges. Whatever could be read in two ways is an error instead."""
+
+
+# By the numbers of gRPC's statuses.
+_KINDS: dict[int, type[Error]] = {
+    1: CancelledError,
+    3: InvalidArgumentError,
+    5: NotFoundError,
+    6: AlreadyExistsError,
+    8: ResourceExhaustedError,
+    14: UnavailableError,
+    16: UnauthenticatedError,
+}
+
+
+def error_of(code: int, message: str) -> Error:
+    return _KINDS.get(code, Error)(message)

@@ -1,31 +1,31 @@
-"""A DataFrame as rows. The coordinator lays it out from its first rows, as it would a file."""
+"""A DataFrame as rows. The engine lays it out from its first rows, as it would a file."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from typing import Any
 
 import pandas as pd
 
+from edgewise._engine import native
 from edgewise._errors import InvalidArgumentError
 from edgewise._matrices import rows_of_dense
 from edgewise._options import GraphOptions, several
 from edgewise._rows import Rows, column_of
 from edgewise.v1 import edgewise_pb2 as pb
 
-PickColumns = Callable[[pb.PickColumnsRequest], pb.PickColumnsResponse]
-
-# Of the first rows, so that they fit in one message.
+# Of the first rows, which are turned into text.
 _MOST_ROWS = 1000
 _MOST_CELLS = 12_000
 _LONGEST_CELL = 64
 
 
-def rows_of_frame(frame: pd.DataFrame, options: GraphOptions, pick: PickColumns) -> Rows:
+def rows_of_frame(frame: pd.DataFrame, options: GraphOptions) -> Rows:
     if options.get("format") not in (None, "matrix", "edgelist"):
         raise InvalidArgumentError('the format of a frame or an array is "matrix" or "edgelist"')
     table = _with_index(frame)
     if options.get("format") == "matrix":
         return _of_matrix(table, options)
-    answer = pick(_request(table, options))
+    request = _request(table, options).SerializeToString()
+    answer = pb.PickColumnsResponse.FromString(native.pick_columns(request))
     if answer.is_matrix:
         return _of_matrix(table, options)
 

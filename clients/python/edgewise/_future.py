@@ -7,38 +7,34 @@ import math
 import sys
 import threading
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
 
-import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from edgewise._connection import Connection, Metadata, error_of, log
-from edgewise._errors import CancelledError, Error
+from edgewise._columns import frame_of
+from edgewise._engine import log
+from edgewise._errors import CancelledError, Error, error_of
 from edgewise._ids import Ids
+from edgewise._session import Session
 from edgewise.v1 import edgewise_pb2 as pb
 
-_LIVE = (pb.JOB_STATE_QUEUED, pb.JOB_STATE_RUNNING)
-# All numbers travel as doubles.
-_WHOLE_COLUMNS = {"component": "int64", "depth": "Int64"}
+SECONDS_TO_ANSWER = 5
+_LEAST_SECONDS_TO_ANSWER = 1  # However short a timeout is, a job that has ended gives its result.
 _BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left{postfix}"
 
 
 class Future:
     """As in Dask. The job goes on without it, and `Client.future` finds it again by its id."""
 
-    def __init__(
-        self, connection: Connection, status: pb.JobStatus, output: str, ids: Ids, owner: object
-    ) -> None:
-        self._connection = connection
-        self._status = status
+    def __init__(self, session: Session, job: str, output: str, ids: Ids) -> None:
+        self._session = session
+        self._status = pb.JobStatus(id=job, state=pb.JOB_STATE_QUEUED)
         self._output = output
         self._ids = ids
-        self._owner = owner  # Which would close the connection if it were collected.
 
     def __repr__(self) -> str:
-        return f"<Future: job {self.id}, {self._status.description}>"
+        return f"<Future: job {self.id}{self._status.description and ', '}{self._status.description}>"
 
     @property
     def id(self) -> str:
@@ -46,9 +42,8 @@ class Future:
 
     def report(self) -> pb.JobStatus:
         """All that the coordinator says of the job now: its progress, tasks and times."""
-        if self._status.state in _LIVE:
-            request = pb.GetJobRequest(id=self.id)
-            self._status = self._connection.persist(lambda s, m: s.GetJob(request, metadata=m))
+        if _is_live(self._status):
+            self._status = pb.JobStatus.FromString(self._session.connection.get_job(self.id))
         return self._status
 
     @property
@@ -59,20 +54,19 @@ class Future:
 
     def done(self) -> bool:
         """Whether the job has ended, however it did."""
-        return self.report().state not in _LIVE
+        return not _is_live(self.report())
 
     def cancelled(self) -> bool:
         return self.report().state == pb.JOB_STATE_CANCELLED
 
     def cancel(self) -> bool:
         """Cancels the whole job. Returns False if it had already ended otherwise."""
-        request = pb.CancelJobRequest(id=self.id)
-        self._status = self._connection.persist(lambda s, m: s.CancelJob(request, metadata=m))
+        self._status = pb.JobStatus.FromString(self._session.connection.cancel(self.id))
         return self.cancelled()
 
     def exception(self, timeout: float | None = None) -> Exception | None:
         """Waits for the job, and returns what `result` would raise."""
-        self._wait(timeout, lambda _: None)
+        self._wait(timeout, progress=False)
         if self._status.state == pb.JOB_STATE_CANCELLED:
             return CancelledError(f"job {self.id} was cancelled")
         if self._status.state == pb.JOB_STATE_FAILED:
@@ -81,78 +75,74 @@ class Future:
 
     def result(self, timeout: float | None = None, *, progress: bool | None = None) -> pd.DataFrame:
         """Waits for the table. After a TimeoutError or Ctrl-C, the job goes on."""
-        if progress is None:
-            progress = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
-        title = self._status.description
-        with tqdm(
-            desc=title,
-            total=1.0,
-            bar_format=_BAR,
-            delay=0.3,
-            leave=False,
-            miniters=0,
-            smoothing=0,
-            disable=not progress,
-        ) as bar:
-
-            def show(status: pb.JobStatus) -> None:
-                waiting = f"waiting for {status.waiting_for}" if status.waiting_for else ""
-                bar.set_postfix_str(waiting, refresh=False)
-                bar.update(status.progress - bar.n)
-
-            self._wait(timeout, show)
-        if error := self.exception():
-            raise error
-        if self._status.warning:
-            log.warning("%s", self._status.warning)
-        return self._connection.persist(self._read)
+        self._wait_for_success(timeout, progress)
+        return frame_of(self._session.connection.read(self.id, self._output), self._ids)
 
     def add_done_callback(self, callback: Callable[[Future], object]) -> None:
         """Calls it on another thread, once the job has ended."""
 
         def wait() -> None:
             with contextlib.suppress(Error):  # The callback meets it when it asks for the result.
-                self._wait(None, lambda _: None)
+                self._wait(None, progress=False)
             callback(self)
 
         threading.Thread(target=wait, name="edgewise-callback", daemon=True).start()
 
-    def _abandon(self) -> None:
-        """Cancels without waiting for a lost coordinator."""
-        request = pb.CancelJobRequest(id=self.id)
+    @contextlib.contextmanager
+    def _abandoned_on_interrupt(self) -> Iterator[None]:
         try:
-            self._connection.once(lambda s, m: s.CancelJob(request, metadata=m, timeout=5))
+            yield
+        except KeyboardInterrupt:
+            self._abandon()
+            raise
+
+    def _abandon(self) -> None:
+        """Cancels without waiting long for a lost coordinator."""
+        try:
+            self._session.connection.cancel(self.id, SECONDS_TO_ANSWER)
         except (Error, TimeoutError) as error:
             log.warning("could not cancel job %s: %s", self.id, error)
 
-    def _wait(self, timeout: float | None, on_status: Callable[[pb.JobStatus], None]) -> None:
+    def _wait_for_success(self, timeout: float | None, progress: bool | None) -> None:
+        if progress is None:
+            progress = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
+        self._wait(timeout, progress)
+        if error := self.exception():
+            raise error
+        if self._status.warning:
+            log.warning("%s", self._status.warning)
+
+    def _wait(self, timeout: float | None, progress: bool) -> None:
+        statuses = self._statuses_while_live(timeout)
+        if (first := next(statuses, None)) is None:
+            return
+        with tqdm(
+            desc=first.description,
+            total=1.0,
+            bar_format=_BAR,
+            delay=0.2,
+            leave=False,
+            miniters=0,
+            smoothing=0,
+            disable=not progress,
+        ) as bar:
+            for status in statuses:
+                waiting = f"waiting for {status.waiting_for}" if status.waiting_for else ""
+                bar.set_postfix_str(waiting, refresh=False)
+                bar.update(status.progress - bar.n)
+
+    def _statuses_while_live(self, timeout: float | None) -> Iterator[pb.JobStatus]:
+        """Each call to the engine takes a moment at most, and Ctrl-C is heard between them."""
         deadline = math.inf if timeout is None else time.monotonic() + timeout
+        while _is_live(self._status):
+            left = max(deadline - time.monotonic(), _LEAST_SECONDS_TO_ANSWER)
+            self._status = pb.JobStatus.FromString(self._session.connection.watch(self.id, left))
+            if not _is_live(self._status):
+                return
+            if time.monotonic() >= deadline:
+                raise TimeoutError(f"job {self.id} has not ended after {timeout} s")
+            yield self._status
 
-        def watch(stub: Any, metadata: Metadata) -> None:
-            stream = stub.WatchJob(pb.WatchJobRequest(id=self.id), metadata=metadata)
-            try:
-                for self._status in stream:
-                    self._connection.note_heard()
-                    on_status(self._status)
-                    if self._status.state in _LIVE and time.monotonic() >= deadline:
-                        raise TimeoutError(f"job {self.id} has not ended after {timeout} s")
-            finally:
-                stream.cancel()
 
-        if self._status.state in _LIVE:
-            self._connection.persist(watch, deadline)
-
-    def _read(self, stub: Any, metadata: Metadata) -> pd.DataFrame:
-        request = pb.ReadResultRequest(job_id=self.id, output=self._output)
-        parts = [
-            pd.DataFrame({column.name: self._decode(column) for column in chunk.columns})
-            for chunk in stub.ReadResult(request, metadata=metadata)
-        ]
-        return pd.concat(parts, ignore_index=True)
-
-    def _decode(self, column: pb.Column) -> pd.Series[Any]:
-        if not column.HasField("numbers"):
-            return self._ids.decode(column.text.values)
-        values = column.numbers.values
-        numbers = pd.Series(np.fromiter(values, np.float64, len(values)))
-        return numbers.astype(pd.api.types.pandas_dtype(_WHOLE_COLUMNS.get(column.name, "float64")))
+def _is_live(status: pb.JobStatus) -> bool:
+    return status.state in (pb.JOB_STATE_QUEUED, pb.JOB_STATE_RUNNING)

@@ -1,40 +1,54 @@
 """Between the caller's ids and the engine's, which are text."""
 
+import functools
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 import pandas as pd
 
+from edgewise._engine import native
 from edgewise._errors import InvalidArgumentError
-from edgewise.v1 import edgewise_pb2 as pb
 
 _LONGEST_LABEL = 1024
 
+Cells = npt.NDArray[np.int64] | npt.NDArray[np.float64] | list[str]
 
-def as_cells(values: "pd.Series[Any]") -> pb.Cells:
+
+def as_cells(values: "pd.Series[Any]") -> Cells:
     """Each with the text that it prints as. So a float32 of 0.1 is 0.1, and nothing longer."""
     if isinstance(values.dtype, pd.CategoricalDtype):
         values = values.astype(values.dtype.categories.dtype)
     if values.dtype.kind == "i":
-        return pb.Cells(integers=pb.IntegerValues(values=values.tolist()))
+        return np.ascontiguousarray(values.to_numpy(), np.int64)
     if values.dtype == np.float64:
-        return pb.Cells(numbers=pb.NumberValues(values=values.tolist()))
-    scalars = values.to_numpy() if values.dtype.kind == "f" else values.tolist()
-    return pb.Cells(text=pb.TextValues(values=map(str, scalars)))
+        return np.ascontiguousarray(values.to_numpy(), np.float64)
+    return list(map(str, values.to_numpy() if values.dtype.kind == "f" else values.tolist()))
+
+
+@functools.cache
+def _dtype_of_text() -> Any:
+    return pd.Series([""]).dtype
 
 
 class Ids(ABC):
+    _dtype: Any = None
+
     @abstractmethod
     def text_of(self, vertex: Hashable) -> str: ...
 
     @abstractmethod
-    def encode(self, column: "pd.Series[Any]") -> pb.Cells: ...
+    def parse(self, text: str) -> Hashable: ...
 
     @abstractmethod
-    def decode(self, texts: Sequence[str]) -> "pd.Series[Any]": ...
+    def encode(self, column: "pd.Series[Any]") -> Cells: ...
+
+    def decode(self, column: native.Column) -> Any:
+        """Anything that a DataFrame takes as a column."""
+        return pd.Series(list(map(self.parse, column.texts())), dtype=self._dtype)
 
 
 class PlainIds(Ids):
@@ -47,11 +61,25 @@ class PlainIds(Ids):
     def text_of(self, vertex: Hashable) -> str:
         return str(vertex)
 
-    def encode(self, column: "pd.Series[Any]") -> pb.Cells:
+    def parse(self, text: str) -> Hashable:
+        return self._parse(text)
+
+    def encode(self, column: "pd.Series[Any]") -> Cells:
         return as_cells(column)
 
-    def decode(self, texts: Sequence[str]) -> "pd.Series[Any]":
-        return pd.Series(list(map(self._parse, texts)), dtype=self._dtype)
+    def decode(self, column: native.Column) -> Any:
+        dtype = self._dtype
+        if self._parse is int and (integers := column.parsed_integers()) is not None:
+            return integers if dtype is None or dtype == np.int64 else pd.Series(integers, dtype=dtype)
+        if self._parse is not str:
+            return super().decode(column)
+        dtype = _dtype_of_text() if dtype is None else dtype
+        if not isinstance(dtype, pd.StringDtype) or dtype.storage != "pyarrow":
+            return pd.Series(column.texts(), dtype=dtype)
+        import pyarrow as pa
+
+        buffers = map(pa.py_buffer, column.buffers())
+        return dtype.__from_arrow__(pa.LargeStringArray.from_buffers(len(column), *buffers))
 
 
 class ListedIds(Ids):
@@ -81,11 +109,11 @@ class ListedIds(Ids):
             raise InvalidArgumentError(f"the graph has no vertex {vertex!r}")
         return self._labels[vertex]
 
-    def encode(self, column: "pd.Series[Any]") -> pb.Cells:
-        return pb.Cells(text=pb.TextValues(values=map(self._labels.__getitem__, column.tolist())))
+    def parse(self, text: str) -> Hashable:
+        return self._objects[text]
 
-    def decode(self, texts: Sequence[str]) -> "pd.Series[Any]":
-        return pd.Series(list(map(self._objects.__getitem__, texts)), dtype=self._dtype)
+    def encode(self, column: "pd.Series[Any]") -> Cells:
+        return list(map(self._labels.__getitem__, column.tolist()))
 
 
 def ids_of(*given: "pd.Series[Any]", rule: str | None) -> Ids:

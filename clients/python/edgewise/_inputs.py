@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from edgewise._errors import InvalidArgumentError
-from edgewise._frames import PickColumns, rows_of_frame
+from edgewise._frames import rows_of_frame
 from edgewise._matrices import rows_of_sparse
 from edgewise._options import GraphOptions, forbid
 from edgewise._rows import Rows, column_of
 
 
-def rows_of(edges: Any, options: GraphOptions, pick: PickColumns) -> Rows:
+def rows_of(edges: Any, options: GraphOptions) -> Rows:
     # An object of a package that has not been imported cannot exist.
     networkx, sparse = sys.modules.get("networkx"), sys.modules.get("scipy.sparse")
     if sparse and sparse.issparse(edges):
@@ -23,12 +23,12 @@ def rows_of(edges: Any, options: GraphOptions, pick: PickColumns) -> Rows:
     if networkx and isinstance(edges, networkx.Graph):
         return _of_networkx(edges, options)
     if isinstance(edges, pd.DataFrame):
-        return rows_of_frame(edges, options, pick)
+        return rows_of_frame(edges, options)
     if (dask := sys.modules.get("dask.dataframe")) and isinstance(edges, dask.DataFrame):
-        return rows_of_frame(pd.DataFrame(edges.compute()), options, pick)
+        return rows_of_frame(pd.DataFrame(edges.compute()), options)
     if hasattr(edges, "to_pandas"):
-        return rows_of_frame(pd.DataFrame(edges.to_pandas()), options, pick)
-    return _of_array(_as_frame(edges), options, pick)
+        return rows_of_frame(pd.DataFrame(edges.to_pandas()), options)
+    return _of_array(_as_frame(edges), options)
 
 
 def _as_frame(edges: Any) -> pd.DataFrame:
@@ -52,20 +52,20 @@ def _as_frame(edges: Any) -> pd.DataFrame:
     return pd.DataFrame(dict(enumerate(map(column_of, columns))))
 
 
-def _of_array(frame: pd.DataFrame, options: GraphOptions, pick: PickColumns) -> Rows:
+def _of_array(frame: pd.DataFrame, options: GraphOptions) -> Rows:
     """Its rows are (source, target[, weight]), unless it is a square of numbers."""
     height, width = frame.shape
     if options.keys() & {"source_column", "target_column"} or options.get("format") == "matrix":
-        return rows_of_frame(frame, options, pick)
+        return rows_of_frame(frame, options)
     is_square = height == width and all(t.kind in "biuf" for t in frame.infer_objects().dtypes)
     if is_square and "format" not in options:
-        return rows_of_frame(frame, options, pick)
+        return rows_of_frame(frame, options)
     if width not in (2, 3):
         raise InvalidArgumentError(
             f"rows of edges have 2 or 3 columns, and an adjacency matrix is square; this has the "
             f"shape {frame.shape}, so name its source_column and target_column"
         )
-    return rows_of_frame(frame, {**options, "source_column": 0, "target_column": 1}, pick)
+    return rows_of_frame(frame, {**options, "source_column": 0, "target_column": 1})
 
 
 def _of_networkx(graph: Any, options: GraphOptions) -> Rows:

@@ -14,8 +14,8 @@ import pandas as pd
 
 from edgewise._client import Client
 from edgewise._errors import InvalidArgumentError
-from edgewise._one_call import client_for_call
-from edgewise._steps import Graph
+from edgewise._graph import Graph
+from edgewise._one_call import CallOptions, graph_for_call
 
 Scores = dict[Any, float]
 
@@ -205,17 +205,18 @@ def _uploaded(
         if not all(issubclass(kind, numbers.Real | Decimal) for kind in set(map(type, weights))):
             raise NotImplementedError("edgewise takes only numbers as weights")
         edges["weight"] = pd.Series(weights, dtype=object)
+    options = CallOptions(
+        source_column="u",
+        target_column="v",
+        vertices=range(len(graph)),
+        directed=graph.is_directed(),
+        weighted=weight is not None,
+        multigraph=multigraph,
+        client=client,
+    )
     try:
-        with client_for_call(client) as chosen:
-            yield chosen.graph(
-                edges,
-                source_column="u",
-                target_column="v",
-                vertices=range(len(graph)),
-                directed=graph.is_directed(),
-                weighted=weight is not None,
-                multigraph=multigraph,
-            )
+        with graph_for_call(edges, options) as uploaded:
+            yield uploaded
     except InvalidArgumentError as error:
         raise NotImplementedError(f"edgewise refuses this: {error}") from error
 

@@ -2,12 +2,9 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Mapping, Set
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from edgewise._errors import InvalidArgumentError
-
-if TYPE_CHECKING:
-    from edgewise._client import Client
 
 # A path or several; a DataFrame or an Arrow table; an adjacency matrix; a NetworkX graph; or rows
 # of (source, target[, weight]). Not all of these have types, or need be installed.
@@ -40,24 +37,6 @@ class GraphOptions(FileOptions, total=False):
     target_column: Hashable
     weight_column: Hashable  # Implies weighted. Of a NetworkX graph, the attribute.
     vertices: Iterable[Hashable]  # They come first, and need have no edges.
-
-
-class ClusterOptions(TypedDict, total=False):
-    """As for `LocalCluster`."""
-
-    workers: int
-    threads: int
-    device: str
-    memory_limit: int | str
-
-
-class CallOptions(GraphOptions, ClusterOptions, total=False):
-    """For the functions that read a graph and run one algorithm on it."""
-
-    largest_component: bool
-    top: int
-    progress: bool
-    client: "Client"  # In place of a cluster for this call alone.
 
 
 def check_known(options: Mapping[str, object], kind: type) -> None:

@@ -1,27 +1,50 @@
-"""From lazy steps to the messages of a job."""
+"""From lazy steps to a job."""
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
-import uuid
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Sequence
 
-from edgewise._messages import in_messages
+from edgewise._errors import Error
+from edgewise._future import SECONDS_TO_ANSWER, Future
+from edgewise._ids import Ids, PlainIds
+from edgewise._session import Session
 from edgewise.v1 import edgewise_pb2 as pb
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
+class Origin:
+    """The stored graph that steps go back to. A temporary one lasts as long as this does."""
+
+    session: Session
+    info: pb.GraphInfo
+    ids: Ids
+
+    @classmethod
+    def of(cls, session: Session, info: bytes, ids: Ids, *, is_temporary: bool = False) -> Origin:
+        origin = cls(session, pb.GraphInfo.FromString(info), ids)
+        if is_temporary:
+            session.leases.hold(origin.info.name, origin)
+        return origin
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
 class Node:
+    origin: Origin
     kind: str  # For its name.
-    action: pb.Step  # Without a name, inputs, or the vertices below.
+    action: pb.Step  # Without a name or inputs.
     inputs: tuple[Node, ...] = ()
-    vertices: Mapping[str, Sequence[str]] = dataclasses.field(default_factory=dict)  # By option.
+
+    def then(self, kind: str, action: pb.Step, *others: Node) -> Node:
+        return Node(self.origin, kind, action, (self, *others))
 
 
-def _name_all(outputs: Sequence[Node]) -> dict[Node, str]:
+def _name_all(last: Sequence[Node]) -> dict[Node, str]:
     names: dict[Node, str] = {}
     counts: dict[str, int] = {}
-    waiting = list(outputs)
+    waiting = list(last)
     for node in waiting:
         if node not in names:
             count = counts[node.kind] = counts.get(node.kind, 0) + 1
@@ -30,21 +53,23 @@ def _name_all(outputs: Sequence[Node]) -> dict[Node, str]:
     return names
 
 
-def _more_vertices(step: str, option: str, ids: Sequence[str]) -> list[pb.JobRequest]:
-    def make(part: slice) -> pb.JobRequest:
-        more = pb.MoreVertices(step=step, option=option, vertices=pb.VertexList(ids=ids[part]))
-        return pb.JobRequest(more_vertices=more)
-
-    return list(in_messages(len(ids), make))
-
-
-def plan(outputs: Sequence[Node]) -> tuple[list[pb.JobRequest], list[str]]:
-    """Returns the job's stream, which is safe to send twice, and the name of each output."""
-    names = _name_all(outputs)
-    job = pb.Job(outputs=dict.fromkeys(names[n] for n in outputs), request_id=uuid.uuid4().hex)
-    rest: list[pb.JobRequest] = []
+def plan(last: Sequence[Node], *, are_graphs: bool = False) -> tuple[bytes, list[str]]:
+    """Returns the job, which is safe to submit twice, and the name of each of these steps."""
+    names = _name_all(last)
+    job = pb.Job(request_id=os.urandom(16).hex())
+    (job.graphs if are_graphs else job.outputs).extend(dict.fromkeys(names[n] for n in last))
     for node, name in names.items():
         job.steps.add(name=name, inputs=[names[n] for n in node.inputs]).MergeFrom(node.action)
-        for option, ids in node.vertices.items():
-            rest += _more_vertices(name, option, ids)
-    return [pb.JobRequest(job=job), *rest], [names[node] for node in outputs]
+    return job.SerializeToString(), [names[node] for node in last]
+
+
+def submit(session: Session, job: bytes) -> str:
+    """Returns its id. Ctrl-C leaves no job behind."""
+    try:
+        return session.connection.submit(job)
+    except KeyboardInterrupt:
+        # The job may have arrived. The same request gives its id, and does not run it twice.
+        with contextlib.suppress(Error, TimeoutError):
+            arrived = session.connection.submit(job, SECONDS_TO_ANSWER)
+            Future(session, arrived, "", PlainIds())._abandon()
+        raise

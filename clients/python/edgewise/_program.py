@@ -14,28 +14,33 @@ from pathlib import Path
 from edgewise._errors import Error, InvalidArgumentError, UnavailableError
 
 _PACKAGE = Path(__file__).parent
-_NOT_LOADED = 127
+PROGRAM = _PACKAGE / "bin" / "edgewise"
 _BAD_USAGE = 2
 _SECONDS_TO_STOP = 35
 
 
-@functools.cache
-def program() -> str:
-    """Its path. Refuses one that cannot start here, and names the packages that it lacks."""
-    path = str(_PACKAGE / "bin" / "edgewise")
-    trial = subprocess.run([path, "--version"], capture_output=True, text=True, check=False)
-    if trial.returncode == 0:
-        return path
-    if trial.returncode != _NOT_LOADED:
-        raise Error(f"the edgewise program cannot start: {trial.stderr.strip()}")
+def check_libraries(path: str) -> None:
+    """Refuses a program or a module that cannot load here, and names the packages that it lacks."""
     report = subprocess.run(["ldd", path], capture_output=True, text=True, check=False).stdout
     missing = sorted({line.split()[0] for line in report.splitlines() if "not found" in line})
+    if not missing:
+        return
     owners = json.loads((_PACKAGE / "libraries.json").read_text())
     packages = sorted({owners[name] for name in missing if name in owners})
     raise Error(
-        f"edgewise needs system libraries that are missing: {', '.join(missing) or trial.stderr}"
+        f"edgewise needs system libraries that are missing: {', '.join(missing)}"
         + (f"\nInstall them with: sudo apt-get install {' '.join(packages)}" if packages else "")
     )
+
+
+@functools.cache
+def program() -> str:
+    """Its path. Refuses one that cannot start here."""
+    trial = subprocess.run([PROGRAM, "--version"], capture_output=True, text=True, check=False)
+    if trial.returncode == 0:
+        return str(PROGRAM)
+    check_libraries(str(PROGRAM))
+    raise Error(f"the edgewise program cannot start: {trial.stderr.strip()}")
 
 
 def flags(options: Mapping[str, object]) -> list[str]:
@@ -47,13 +52,13 @@ def flags(options: Mapping[str, object]) -> list[str]:
     ]
 
 
-def environment() -> dict[str, str]:
+def _environment() -> dict[str, str]:
     """Without the variables that name a cluster, since flags say all about that."""
     kept = "EDGEWISE_INSTRUCTION_SET"
     return {k: v for k, v in os.environ.items() if k == kept or not k.startswith("EDGEWISE_")}
 
 
-def failure(status: int, log: str) -> Error:
+def _failure(status: int, log: str) -> Error:
     """The error of a command that has ended with this status and standard error."""
     message = ("\n" + log).rpartition("\nedgewise: ")[2].strip() or f"exit status {status}"
     return InvalidArgumentError(message) if status == _BAD_USAGE else UnavailableError(message)
@@ -69,7 +74,7 @@ class Service:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
-            env=environment(),
+            env=_environment(),
             text=True,
             start_new_session=True,  # Ctrl-C is for the job, not for the cluster.
         )
@@ -85,7 +90,7 @@ class Service:
     def check_running(self) -> None:
         if (status := self._process.poll()) is not None:
             self._log.seek(0)
-            raise failure(status, self._log.read())
+            raise _failure(status, self._log.read())
 
     def stop(self) -> None:
         with self._log, self._process:

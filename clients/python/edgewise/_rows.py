@@ -1,4 +1,4 @@
-"""Edges as columns, which all inputs come to. The graph's rules are left to the coordinator."""
+"""Edges as columns, which all inputs come to. The graph's rules are left to the engine."""
 
 import dataclasses
 from collections.abc import Iterable

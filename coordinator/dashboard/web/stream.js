@@ -6,9 +6,9 @@ const MOST_SPANS = 20000;
 const LABEL_WIDTH = 130;
 const AXIS_HEIGHT = 22;
 const KINDS = {
-  compute: ["compute", "rounds"],
+  compute: ["compute", "rounds", "run"],
   prepare: ["prepare", "select", "shard", "finish"],
-  transfer: ["send", "receive", "broadcast", "reduce", "collect", "measure"],
+  transfer: ["send", "receive", "broadcast", "reduce", "snapshot", "collect", "measure"],
   store: ["load", "save", "deliver"],
 };
 

@@ -42,7 +42,7 @@ GraphMlWriter::GraphMlWriter(Output& out, bool directed, std::vector<Key> node_k
              "\n");
   const auto declare = [this](std::string_view owner, const Key& key) {
     out_.Print("  <key id=\"{0}\" for=\"{1}\" attr.name=\"{0}\" attr.type=\"{2}\"/>\n",
-               Escaped(key.name), owner, key.is_number ? "double" : "string");
+               Escaped(key.name), owner, key.type);
   };
   declare("node", {"label"});
   for (const Key& key : node_keys_) declare("node", key);
@@ -79,7 +79,7 @@ void CheckXmlCanHold(const IdTable& ids) {
 void WriteGraphMl(const LabeledGraph& graph, Output& out) {
   const EdgeList& topology = graph.topology;
   std::vector<GraphMlWriter::Key> edge_keys;
-  if (IsWeighted(topology)) edge_keys.push_back({.name = "weight", .is_number = true});
+  if (IsWeighted(topology)) edge_keys.push_back({.name = "weight", .type = "double"});
   GraphMlWriter writer(out, topology.directed, {}, edge_keys);
   for (VertexId v = 0; v < topology.vertex_count; ++v) writer.AddNode(graph.ids[v]);
   for (EdgeId e = 0; const Edge edge : topology.edges) {

@@ -15,7 +15,7 @@ class GraphMlWriter {
  public:
   struct Key {
     std::string name;
-    bool is_number = false;
+    std::string_view type;  // "string", "double" or "long".
   };
   // One for each key, or none at all. An unset one is left out.
   using Values = std::span<const std::optional<std::string>>;

@@ -38,6 +38,7 @@ Input Input::Open(const std::string& path) {
 
 bool Input::ReadMore() {
   if (ended_) return false;
+  CheckNotStopped(stop_);
   if (begin_ > 0) std::ranges::copy(ahead(), buffer_.begin());
   end_ -= std::exchange(begin_, 0);
   if (buffer_.size() < end_ + kReadBytes) buffer_.resize(end_ + kReadBytes);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -22,6 +23,9 @@ class Input {
   // "-" is standard input.
   static Input Open(const std::string& path);
 
+  // From now on, reading throws once a stop is requested.
+  void StopWith(std::stop_token stop) { stop_ = std::move(stop); }
+
   // What to call it in a message.
   const std::string& name() const { return name_; }
 
@@ -37,6 +41,7 @@ class Input {
  private:
   std::string name_;
   ByteSource source_;
+  std::stop_token stop_;
   std::vector<char> buffer_;
   std::size_t begin_ = 0;
   std::size_t end_ = 0;

@@ -27,58 +27,39 @@ void ModelWorker::Take(const ToWorker& message) {
       [&](const Dismiss& dismiss) { dismissal = dismiss; });
 }
 
-std::vector<std::uint64_t> ModelWorker::TakeCounts(const op::Reduce& reduce) {
-  std::vector<std::uint64_t> counts(reduce.task_count);
-  for (const std::uint32_t task : std::exchange(computed[{reduce.sums, reduce.round}], {}))
+std::vector<std::uint64_t> ModelWorker::TakeCounts(const Operation& reduce) {
+  std::vector<std::uint64_t> counts(reduce.count);
+  for (const std::uint32_t task : std::exchange(computed[{reduce.state, reduce.round}], {}))
     ++counts[task];
   return counts;
 }
 
 void ModelWorker::Execute(const Order& order, const Subtotal& reduced) {
-  const auto use = [&](const std::vector<DataId>& inputs, std::optional<DataId> output = {}) {
-    for (const DataId input : inputs) EXPECT_TRUE(held.contains(input)) << "an input is missing";
-    if (output) held.insert(*output);
-  };
-  const auto deliver = [&](DataId subtotal) {
-    use({subtotal});
-    outbox.emplace_back(Delivery{order.key, subtotals[subtotal]});
-  };
+  using enum Function;
+  const Operation& op = order.operation;
+  for (const DataId input : op.inputs) EXPECT_TRUE(held.contains(input)) << "an input is missing";
+  const auto is = [&](auto... functions) { return ((op.function == functions) || ...); };
+  const bool is_root = rank == Rank{0};
+  EXPECT_EQ(op.inputs.empty(), is(kLoad, kBrief, kReceive) || (is(kBroadcast) && !is_root));
+
   TaskDone done;
-  const auto run_stretch = [&](const std::vector<DataId>& inputs, DataId output,
-                               std::uint64_t stretch) {
-    EXPECT_EQ(stretches[output]++, stretch) << "a stretch was skipped or repeated";
-    use(inputs, output);
-    done = {0, stretch, static_cast<double>(stretch + 1) / 3};
-  };
-  Match(
-      order.operation, [](const op::Measure&) {}, [&](const op::Load& o) { use({}, o.data); },
-      [&](const op::Select& o) { use({o.partition}, o.selected); },
-      [&](const op::BuildShard& o) { run_stretch({o.partition}, o.shard, o.stretch); },
-      [&](const op::RunRounds& o) { run_stretch({o.shard, o.briefing}, o.values, o.stretch); },
-      [&](const op::Collect& o) {
-        use({o.values}, rank == Rank{0} ? std::optional(o.collected) : std::nullopt);
-      },
-      [&](const op::Deliver& o) { deliver(o.values); },
-      [&](const op::Prepare& o) { use(o.partitions, o.prepared); },
-      [&](const op::Send& o) { use({o.data}); }, [&](const op::Receive& o) { use({}, o.data); },
-      [&](const op::Broadcast& o) {
-        use(rank == Rank{0} ? std::vector{o.prepared} : std::vector<DataId>(), o.replica);
-      },
-      [&](const op::Compute& o) {
-        use({o.replica}, o.sums);
-        computed[{o.sums, o.round}].push_back(o.index);
-      },
-      [&](const op::Reduce& o) {
-        use({o.replica}, o.sums);
-        if (rank != Rank{0}) return;
-        held.insert(o.subtotal);
-        subtotals[o.subtotal] = reduced;
-      },
-      [&](const op::Save& o) { deliver(o.subtotal); },
-      [&](const op::Finish& o) {
-        use({o.replica});
-        deliver(o.subtotal);
-      });
+  if (is(kShard, kRounds)) {
+    EXPECT_EQ(stretches[op.output]++, op.index) << "a stretch was skipped or repeated";
+    done = {0, op.index, static_cast<double>(op.index + 1) / 3};
+  }
+  if (is(kSnapshot, kCollect)) {
+    EXPECT_TRUE(held.contains(op.state)) << "there is no program";
+  }
+  if (is(kCompute)) computed[{op.state, op.round}].push_back(op.index);
+  if (is(kCompute, kRounds, kReduce)) held.insert(op.state);
+  if (is(kLoad, kSelect, kReceive, kPrepare, kBroadcast, kAsk, kShard, kBrief))
+    held.insert(op.output);
+  if (is(kReduce, kSnapshot, kCollect) && is_root) {
+    held.insert(op.output);
+    subtotals[op.output] = reduced;
+  }
+  if (is(kSave, kFinish, kDeliver, kRun))
+    outbox.emplace_back(Delivery{order.key, subtotals[op.inputs.at(0)]});
   outbox.emplace_back(Report{order.key, done});
 }
 

@@ -26,7 +26,7 @@ struct ModelWorker {
   // Fails the test if an input is not here. A reduce is given the sums of all ranks.
   void Execute(const Order& order, const Subtotal& reduced = {});
   // How often each task is in its part of the round.
-  std::vector<std::uint64_t> TakeCounts(const op::Reduce& reduce);
+  std::vector<std::uint64_t> TakeCounts(const Operation& reduce);
 
   Hello hello;
   std::deque<ToWorker> inbox;

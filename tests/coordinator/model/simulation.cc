@@ -37,10 +37,10 @@ void Simulation::Handle(const Control::Event& event) {
   }
 }
 
-void Simulation::Submit(std::vector<StepSpec> steps, bool is_poison) {
+void Simulation::Submit(std::vector<StepSpec> steps, bool is_poison, std::vector<StageSpec> later) {
   const JobId id{jobs_.size() + 1};
   jobs_[id] = {steps, is_poison, std::vector<Subtotal>(steps.size()),
-               std::vector<bool>(steps.size())};
+               std::vector<bool>(steps.size()), std::move(later)};
   Handle(Scheduler::Submitted{id, std::move(steps)});
 }
 
@@ -145,9 +145,9 @@ bool Simulation::RunTask(WorkerId id) {
   std::swap(tasks[Below(tasks.size())], tasks.back());
   const Order order = tasks.back();
   tasks.pop_back();
-  const auto* const compute = std::get_if<op::Compute>(&order.operation);
-  if (ModelJob& job = jobs_.at(order.key.job);
-      job.is_poison && compute != nullptr && compute->index == 0) {
+  if (ModelJob& job = jobs_.at(order.key.job); job.is_poison &&
+                                               order.operation.function == Function::kCompute &&
+                                               order.operation.index == 0) {
     job.kills += control_->scheduler().FindWanted(order.key) != nullptr ? 1 : 0;
     Die(id);
     return false;
@@ -169,10 +169,10 @@ void Simulation::TryTransfer(const ModelWorker& first) {
   if (!std::ranges::all_of(parties, is_at_it)) return;
 
   Subtotal reduced;
-  if (const auto* const reduce = std::get_if<op::Reduce>(&order.operation)) {
-    std::vector<std::uint64_t> counts(reduce->task_count);
+  if (const Operation& reduce = order.operation; reduce.function == Function::kReduce) {
+    std::vector<std::uint64_t> counts(reduce.count);
     for (const WorkerId id : parties)
-      std::ranges::transform(counts, workers_[id].TakeCounts(*reduce), counts.begin(), std::plus());
+      std::ranges::transform(counts, workers_[id].TakeCounts(reduce), counts.begin(), std::plus());
     reduced = Subtotal::Of(counts, std::vector<std::uint64_t>(counts.size() * fixed_point::kLimbs));
     for (std::size_t task = 0; task < counts.size(); ++task)
       reduced.sums.AddWhole(task, counts[task]);
@@ -191,30 +191,37 @@ void Simulation::Hear(WorkerId id, const Said& said) {
 
 // As the coordinator does.
 void Simulation::Take(const Delivery& delivery) {
-  const Task* const task = control_->scheduler().FindWanted(delivery.key);
-  if (task == nullptr) return;
+  const StepTask* const wanted = control_->scheduler().FindWanted(delivery.key);
+  if (wanted == nullptr) return;
+  const auto [step, task] = *wanted;
   ModelJob& job = jobs_.at(delivery.key.job);
-  for (const std::uint32_t chooser : job.steps[task->step].after)
+  for (const std::uint32_t chooser : job.steps[step].after)
     EXPECT_TRUE(job.has_result[chooser]) << "a subgraph was used before it was chosen";
-  if (job.steps[task->step].is_partitioned) {
-    job.has_result[task->step] = true;
-    return;
-  }
+
   Subtotal total = delivery.sums;
-  if (task->kind == TaskKind::kFinish) {
-    total.Add(job.checkpoints[task->step]);
-    for (std::size_t i = 0; i < job.steps[task->step].task_count; ++i)
+  if (task.function == Function::kSave) {
+    try {
+      total.Add(job.checkpoints[step]);
+    } catch (const Error&) {
+      return;  // A repeat. Were it anything else, a task would be missing in the end.
+    }
+    job.checkpoints[step] = total;
+    return Handle(Scheduler::Saved{delivery.key.job, step, total.tasks});
+  }
+  if (task.function == Function::kFinish) {
+    total.Add(job.checkpoints[step]);
+    ASSERT_EQ(total.sums.size(), job.steps[step].stage.estimate.task_count);
+    for (std::size_t i = 0; i < total.sums.size(); ++i)
       EXPECT_EQ(total.sums[i], 1) << "that is how often task " << i << " counts";
-    job.has_result[task->step] = true;
+  }
+  if (step != 0 || job.later.empty()) {
+    job.has_result[step] = true;
     return;
   }
-  try {
-    total.Add(job.checkpoints[task->step]);
-  } catch (const Error&) {
-    return;  // A repeat. Were it anything else, a task would be missing in the end.
-  }
-  job.checkpoints[task->step] = total;
-  Handle(Scheduler::Saved{delivery.key.job, task->step, total.tasks});
+  job.checkpoints[step] = {};
+  job.steps[step].stage = job.later.back();
+  job.later.pop_back();
+  Handle(Scheduler::Advanced{delivery.key.job, step, job.steps[step].stage});
 }
 
 bool Simulation::IsQuiet() const {

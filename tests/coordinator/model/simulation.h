@@ -23,6 +23,7 @@ class Simulation {
     bool is_poison = false;  // Its first compute task kills whoever runs it.
     std::vector<Subtotal> checkpoints;
     std::vector<bool> has_result;
+    std::vector<StageSpec> later;  // The stages that its first step has yet to come to, last first.
     int kills = 0;
     std::optional<Scheduler::JobEnded> end;
   };
@@ -36,7 +37,8 @@ class Simulation {
   Duration time_in_control() const { return time_in_control_; }
 
   void Handle(const Control::Event& event);
-  void Submit(std::vector<StepSpec> steps, bool is_poison = false);
+  void Submit(std::vector<StepSpec> steps, bool is_poison = false,
+              std::vector<StageSpec> later = {});
   void Join(int threads = 1, std::uint64_t incarnation = 0);
   // These four take any worker.
   void Kill();

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "algorithms/registry.h"
+#include "algorithms/run_alone.h"
 #include "tests/gpu/rig.h"
 #include "tests/support/cases.h"
 #include "tests/support/errors.h"
@@ -61,11 +62,10 @@ TEST_P(RandomGraphs, WithHubsGiveTheSameBitsInTeamsOfAnySize) {
   const std::vector<double> together = ScoresOf(trial);
   ASSERT_TRUE(AreNear(together, Expected(trial)));
 
-  const auto& plan = std::get<BatchedPlan>(FindAlgorithm(trial.algorithm).plan);
-  const auto replica = plan.open(plan.prepare(trial.graph, trial.settings, *device, {}), *device);
-  FixedSums sums(replica->sum_count());
-  for (const std::uint32_t task : {2, 0, 1}) replica->NewRunner()->Run({{{task, 3}}}, sums, {});
-  EXPECT_EQ(replica->Finish(sums), together);
+  const auto query = AskAlone(FindAlgorithm(trial.algorithm), trial.graph, trial.settings, *device);
+  FixedSums sums(query->sum_count());
+  for (const std::uint32_t task : {2, 0, 1}) query->NewRunner()->Run({{{task, 3}}}, sums, {});
+  EXPECT_EQ(NumbersOf(query->Finish(sums).front()), together);
 }
 
 INSTANTIATE_TEST_SUITE_P(Kernels, RandomGraphs, AllTrialKinds(), NameOfKind);
@@ -130,14 +130,12 @@ TEST_F(Kernels, TakeGraphsWithNothingToSearch) {
 }
 
 TEST_F(Kernels, StopWhenAsked) {
-  const auto& plan = std::get<BatchedPlan>(FindAlgorithm("betweenness").plan);
-  const auto replica = plan.open(plan.prepare(Grid(4), {}, *device, {}), *device);
-  FixedSums sums(replica->sum_count());
+  const auto query = AskAlone(FindAlgorithm("betweenness"), Grid(4), {}, *device);
+  FixedSums sums(query->sum_count());
   const std::stop_source stop;
   stop.request_stop();
-  EXPECT_TRUE(FailsWith(ErrorCode::kCancelled, "stopped", [&] {
-    replica->NewRunner()->Run({{TaskShare()}}, sums, stop.get_token());
-  }));
+  EXPECT_TRUE(FailsWith(ErrorCode::kCancelled, "stopped",
+                        [&] { query->NewRunner()->Run({{TaskShare()}}, sums, stop.get_token()); }));
 }
 
 }  // namespace

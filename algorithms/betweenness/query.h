@@ -1,0 +1,13 @@
+// Betweenness on a CPU.
+#pragma once
+
+#include <memory>
+
+#include "algorithms/algorithm.h"
+#include "algorithms/betweenness/prepared.h"
+
+namespace edgewise::betweenness {
+
+std::unique_ptr<Query> QueryOnCpu(Preparation preparation);
+
+}  // namespace edgewise::betweenness

@@ -1,0 +1,63 @@
+// How an option is declared, once. Its flag, its key in a job's file, its keyword in Python, its
+// help, its checks and its default all follow from that:
+//
+//   constexpr Option<OptionType::kNumber> kDamping(
+//       {.name = "damping", .help = "The chance that the walk goes on", .fallback = 0.85, .most =
+//       1});
+#pragma once
+
+#include <array>
+#include <limits>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "edgewise/algorithm.h"
+
+namespace edgewise {
+
+struct OptionSpec {
+  struct Field {
+    std::string_view name;
+    bool is_vertex = false;
+    bool required = true;
+  };
+
+  std::string_view name;
+  std::string_view help;
+  bool required = false;
+  std::optional<double> fallback;
+  double least = 0;  // The range of its numbers.
+  double most = std::numeric_limits<double>::max();
+  std::span<const Field> columns;  // Of a table.
+  std::array<std::string_view, 4> excludes;
+  std::string_view needs;
+  bool needs_rounded_weights = false;
+  OptionType type = OptionType::kFlag;
+
+  OptionInfo Info() const;
+};
+
+// With this, Settings knows the type of its value.
+template <OptionType kType>
+struct Option : OptionSpec {
+  explicit constexpr Option(const OptionSpec& spec) : OptionSpec(spec) { type = kType; }
+};
+
+// How each type of option is spoken of.
+struct OptionWords {
+  std::string_view name;         // In JSON.
+  std::string_view wanted;       // In a refusal.
+  std::string_view placeholder;  // In a flag's help.
+};
+
+OptionWords WordsFor(OptionType type);
+
+// A flag that is off is not.
+bool IsSet(const Options& options, std::string_view name);
+
+// Checks all that can be checked without the graph.
+void CheckOptions(std::string_view algorithm, std::span<const OptionSpec> specs,
+                  const Options& options);
+
+}  // namespace edgewise

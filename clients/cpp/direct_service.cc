@@ -1,0 +1,93 @@
+// Calls a coordinator in this process. It shares a graph with its caller, and copies none.
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "algorithms/registry.h"
+#include "clients/cpp/service.h"
+#include "coordinator/coordinator.h"
+
+namespace edgewise::client {
+namespace {
+
+class DirectService final : public Service {
+ public:
+  DirectService(std::shared_ptr<Coordinator> coordinator, std::stop_token stop)
+      : coordinator_(std::move(coordinator)), stop_(std::move(stop)) {}
+
+  GraphInfo UploadGraph(const Graph& graph, const UploadOptions& options) const override {
+    return coordinator_->PutGraph(graph, options);
+  }
+
+  GraphInfo GetGraph(const std::string& name) const override {
+    return coordinator_->RenewGraph(name);
+  }
+
+  std::vector<GraphInfo> ListGraphs() const override { return coordinator_->ListGraphs(); }
+
+  void DropGraph(const std::string& name) const override { coordinator_->DropGraph(name); }
+
+  GraphInfo KeepGraph(const std::string& job, const std::string& step,
+                      const UploadOptions& options) const override {
+    WaitForJob(job, {});
+    return coordinator_->KeepGraph(job, step, options);
+  }
+
+  std::string SubmitJob(const Job& job) const override { return coordinator_->Submit(job).id; }
+
+  std::string ExplainJob(const Job& job, ExplainFormat format) const override {
+    return fmt::to_string(fmt::join(coordinator_->ExplainJob(job, format), ""));
+  }
+
+  JobStatus GetJob(const std::string& id) const override { return coordinator_->AwaitJob(id); }
+
+  std::vector<JobStatus> ListJobs() const override { return coordinator_->ListJobs(); }
+
+  JobStatus WaitForJob(const std::string& id, const OnStatus& on_status) const override {
+    return coordinator_->WatchJob(id, [&](const JobStatus& status) {
+      CheckNotStopped(stop_);
+      if (on_status) on_status(status);
+      return true;
+    });
+  }
+
+  JobStatus CancelJob(const std::string& id) const override { return coordinator_->Cancel(id); }
+
+  void Read(const std::string& id, const ResultOptions& options, std::size_t part_bytes,
+            const OnRows& on_rows) const override {
+    WaitForJob(id, {});
+    StreamRows(coordinator_->ResultOf(id, options), part_bytes, [&](RecordBatch rows) {
+      CheckNotStopped(stop_);
+      on_rows(std::move(rows));
+      return true;
+    });
+  }
+
+  ClusterStatus GetClusterStatus() const override { return coordinator_->AwaitCluster(); }
+
+  double TimeTransfer(const TransferSpec& transfer) const override {
+    return ToSeconds(coordinator_->TimeTransfer(transfer));
+  }
+
+  std::vector<AlgorithmInfo> ListAlgorithms() const override {
+    std::vector<AlgorithmInfo> all;
+    for (const Algorithm& algorithm : Algorithms()) all.push_back(algorithm.Info());
+    return all;
+  }
+
+  std::shared_ptr<const Service> Until(const std::stop_token& stop) const override {
+    return std::make_shared<const DirectService>(coordinator_, stop);
+  }
+
+ private:
+  const std::shared_ptr<Coordinator> coordinator_;
+  const std::stop_token stop_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Service> ServeDirectly(std::shared_ptr<Coordinator> coordinator) {
+  return std::make_shared<const DirectService>(std::move(coordinator), std::stop_token());
+}
+
+}  // namespace edgewise::client

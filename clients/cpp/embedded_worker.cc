@@ -1,0 +1,39 @@
+#include "clients/cpp/embedded_worker.h"
+
+#include <utility>
+
+namespace edgewise::client {
+
+EmbeddedWorker::EmbeddedWorker(Coordinator& coordinator, const WorkerConfig& config,
+                               const Logger& log)
+    : coordinator_(coordinator),
+      worker_(config.threads, config.equipment, *this, log),
+      id_(coordinator.Attach(HelloOf(config),
+                             [this](ToWorker message) { inbox_.Push(std::move(message)); })) {
+  try {
+    listener_ = std::jthread([this] { Attend(); });
+  } catch (const std::system_error&) {
+    Leave("it could not start");
+    throw;
+  }
+}
+
+void EmbeddedWorker::Attend() {
+  std::jthread heartbeat;
+  try {
+    while (const std::optional<ToWorker> message = inbox_.Pop()) {
+      worker_.Handle(*message);
+      if (const auto* const welcome = std::get_if<Welcome>(&*message))
+        heartbeat = StartHeartbeat(*welcome, *this);
+    }
+  } catch (const std::exception&) {
+    Leave(CurrentError().what());
+  }
+}
+
+void EmbeddedWorker::Leave(const std::string& reason) {
+  coordinator_.Detach(id_, reason);
+  inbox_.Close();
+}
+
+}  // namespace edgewise::client

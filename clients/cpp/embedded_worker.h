@@ -1,0 +1,38 @@
+// A worker as threads of its coordinator's process, with only a queue between the two.
+#pragma once
+
+#include <thread>
+
+#include "common/blocking_queue.h"
+#include "coordinator/coordinator.h"
+#include "worker/worker.h"
+
+namespace edgewise::client {
+
+class EmbeddedWorker final : public CoordinatorLink {
+ public:
+  // Throws if it is refused, or cannot start its threads. The coordinator must outlive it.
+  EmbeddedWorker(Coordinator& coordinator, const WorkerConfig& config, const Logger& log);
+  ~EmbeddedWorker() override { Leave("it was stopped"); }
+
+  void Send(const FromWorker& message) override { coordinator_.Hear(id_, message); }
+  void Quit(const std::string& reason) override { Leave(reason); }
+  Bytes Fetch(const TaskKey& task, const std::stop_token& /*stop*/) override {
+    return coordinator_.InputOf(task);
+  }
+  void Deliver(const TaskKey& task, Bytes result, const std::stop_token& /*stop*/) override {
+    coordinator_.TakeOutput(task, result);
+  }
+
+ private:
+  void Attend();
+  void Leave(const std::string& reason);
+
+  Coordinator& coordinator_;
+  BlockingQueue<ToWorker> inbox_;
+  Worker worker_;
+  const WorkerId id_;
+  std::jthread listener_;
+};
+
+}  // namespace edgewise::client

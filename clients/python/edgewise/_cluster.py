@@ -1,0 +1,73 @@
+"""The engine in this process."""
+
+import os
+from typing import Self
+
+from edgewise._closing import closer
+from edgewise._engine import flag_values, native
+from edgewise._errors import InvalidArgumentError
+from edgewise._program import PROGRAM, program
+
+
+class Cluster:
+    """Other users cannot reach it, and it ends with this process at the latest.
+
+    Its coordinator runs in this process, and so does its worker if it has just one.
+
+    Args:
+        workers: By default one for each GPU, or else one for the CPU.
+        threads: For each worker. By default the cores are shared out.
+        device: "auto", "cpu", "cuda" or "cuda:N".
+        memory_limit: For each worker, in bytes or such as "8G".
+        config: A TOML file, as for `edgewise coordinator --config`.
+        dashboard: Whether to serve it, from when its link is asked for; or a port to serve it on.
+    """
+
+    def __init__(
+        self,
+        workers: int | None = None,
+        *,
+        threads: int | None = None,
+        device: str | None = None,
+        memory_limit: int | str | None = None,
+        config: str | os.PathLike[str] | None = None,
+        dashboard: bool | int = True,
+    ) -> None:
+        if not 0 <= dashboard < 1 << 16:
+            raise InvalidArgumentError(f"dashboard takes a bool or a port, not {dashboard}")
+        if workers not in (None, 1):
+            program()
+        flags = {
+            "workers": workers,
+            "threads": threads,
+            "device": device,
+            "memory_limit": memory_limit,
+            "config": config,
+            "quiet": True,
+        }
+        self._native = native.Cluster(flag_values(flags), PROGRAM)
+        self._stop = closer(self, self._native.close)
+        self._has_dashboard = dashboard is not False
+        if not isinstance(dashboard, bool):
+            self._native.serve_dashboard(dashboard)
+
+    def __repr__(self) -> str:
+        return f"<LocalCluster: {'in this process' if self._stop.alive else 'closed'}>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def address(self) -> str:
+        """What other processes of this user can connect to from now on, the command line too."""
+        return self._native.share()
+
+    @property
+    def dashboard_link(self) -> str | None:
+        return self._native.serve_dashboard(0) if self._has_dashboard else None
+
+    def close(self) -> None:
+        self._stop()

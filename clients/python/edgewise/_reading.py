@@ -1,0 +1,103 @@
+"""From whatever holds edges to a graph of the engine's, which applies the rules of input."""
+
+import contextlib
+import os
+import tempfile
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from edgewise._engine import flag_values, log, native
+from edgewise._errors import InputWarning, InvalidArgumentError
+from edgewise._ids import Ids, PlainIds, as_cells, ids_of
+from edgewise._inputs import rows_of
+from edgewise._options import Edges, FileOptions, GraphOptions, several, subset
+from edgewise._parquet import is_parquet, read_parquet
+from edgewise._rows import Rows
+
+# Ctrl-C is heard between two parts, and no more than one is ever turned into text.
+_ROWS_IN_A_PART = 1 << 17
+
+
+def graph_of(edges: Edges, options: GraphOptions) -> tuple[native.Graph, Ids]:
+    paths = _paths_of(edges)
+    if paths and not all(map(is_parquet, paths)):
+        return _of_files(paths, options), PlainIds(options.get("id_type", str))
+    for name in subset(options, FileOptions):
+        raise InvalidArgumentError(f"{name} is only for files of text")
+    return _of_rows(rows_of(read_parquet(paths) if paths else edges, options), options)
+
+
+def _paths_of(edges: Edges) -> list[Path]:
+    items = edges if isinstance(edges, list | tuple) else [edges]
+    if not all(isinstance(item, str | os.PathLike) for item in items):
+        return []
+    paths = [Path(item).expanduser() for item in items]
+    for path in paths:
+        path.stat()  # For the usual FileNotFoundError.
+    return paths
+
+
+def _of_files(paths: list[Path], options: GraphOptions) -> native.Graph:
+    given = subset(options, GraphOptions)
+    given.pop("id_type", None)
+    given["undirected"] = given.get("directed") is False
+    given |= {
+        f"no_{name}": given.get(name) is False for name in ("header", "comments", "zero_edges")
+    }
+    with contextlib.ExitStack() as cleanup:
+        if "vertices" in options:
+            ids = several("vertices", options["vertices"])
+            listing = cleanup.enter_context(
+                tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="vertices-")
+            )
+            # The mark keeps it UTF-8, whatever the encoding of the edges.
+            listing.writelines(["\ufeffvertex\n", *(_quoted(str(vertex)) + "\n" for vertex in ids)])
+            listing.flush()
+            given["vertices"] = listing.name
+        files = [path.absolute() for path in paths]
+        graph, notes, complaints = native.read_files(files, flag_values(given))
+    for note in notes:
+        log.info("%s", note)
+    for complaint in complaints:
+        warnings.warn(complaint, InputWarning, stacklevel=4)
+    return graph
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _of_rows(rows: Rows, options: GraphOptions) -> tuple[native.Graph, Ids]:
+    rule = "exact" if rows.declares_vertices else options.get("ids")
+    flags = {
+        "directed": bool(rows.directed),
+        "undirected": rows.directed is not None and not rows.directed,
+        "weighted": rows.weights is not None,
+        "multigraph": bool(options.get("multigraph", rows.multigraph)),
+        "ids": rule,
+        "repeats": options.get("repeats"),
+    }
+    reader = native.RowsReader(flag_values(flags), rows.directions is not None)
+    ids = ids_of(rows.vertices, rows.sources, rows.targets, rule=rule)
+    for (vertices,) in _in_parts(rows.vertices):
+        reader.add_vertices(ids.encode(vertices))
+    for sources, targets, *more in _in_parts(
+        rows.sources, rows.targets, rows.weights, rows.directions
+    ):
+        weights, directions = ([] if column is None else as_cells(column) for column in more)
+        reader.add_rows(ids.encode(sources), ids.encode(targets), weights, directions)
+    graph, repeated = reader.finish()
+    log.info("read %d rows, of which %d repeat an edge", len(rows.sources), repeated)
+    return graph, ids
+
+
+def _in_parts(first: "pd.Series[Any]", *others: "pd.Series[Any] | None") -> Iterator[list[Any]]:
+    columns = [first, *others]
+    for begin in range(0, len(first), _ROWS_IN_A_PART):
+        part = slice(begin, begin + _ROWS_IN_A_PART)
+        is_all = len(first) <= _ROWS_IN_A_PART
+        yield [column if is_all or column is None else column.iloc[part] for column in columns]

@@ -1,0 +1,35 @@
+"""What a client shares with its graphs, tables and futures. It lasts as long as any of them."""
+
+import contextlib
+import functools
+
+from edgewise._closing import closer
+from edgewise._engine import native
+from edgewise._errors import InvalidArgumentError
+from edgewise._leases import Leases
+from edgewise.v1 import edgewise_pb2 as pb
+
+
+class Session:
+    """Threads may share it. When it closes, so does all that is in `cleanup`."""
+
+    def __init__(self, connection: native.Connection, cleanup: contextlib.ExitStack, keeps: object) -> None:
+        self._keeps = keeps  # A cluster would stop if it were collected.
+        self.connection = connection
+        self.leases = Leases(connection)
+        cleanup.callback(connection.close)
+        cleanup.callback(self.leases.close)
+        self.cleanup = cleanup.pop_all()
+        self.close = closer(self, self.cleanup.close)
+
+    @functools.cached_property
+    def algorithms(self) -> dict[str, pb.AlgorithmInfo]:
+        listed = map(pb.AlgorithmInfo.FromString, self.connection.list_algorithms())
+        return {info.name: info for info in listed}
+
+    def options_of(self, algorithm: str) -> dict[str, pb.OptionInfo]:
+        if algorithm not in self.algorithms:
+            raise InvalidArgumentError(
+                f"there is no algorithm {algorithm!r}; the cluster has {', '.join(self.algorithms)}"
+            )
+        return {option.name: option for option in self.algorithms[algorithm].options}

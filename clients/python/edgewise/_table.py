@@ -1,0 +1,59 @@
+"""Tables that are yet to be computed. Each method only adds a step."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+
+import pandas as pd
+
+from edgewise._errors import InvalidArgumentError
+from edgewise._future import Future
+from edgewise._plan import Node, plan, submit
+from edgewise._session import Session
+from edgewise.v1 import edgewise_pb2 as pb
+
+
+class Table:
+    """A row for each edge or vertex, or for some."""
+
+    def __init__(self, node: Node) -> None:
+        self._node = node
+
+    def __repr__(self) -> str:
+        return f"<Table: {self._node.kind} of {self._node.origin.info.name!r}>"
+
+    def top(self, count: int, *, by: str | None = None) -> Table:
+        """The rows that are highest in a column, by default the first of numbers; highest first."""
+        if operator.index(count) < 1:
+            raise InvalidArgumentError(f"top takes a count of at least 1, not {count}")
+        return Table(self._node.then("top", pb.Step(top_rows=pb.TopRows(count=count, by=by))))
+
+    def table(self, name: str) -> Table:
+        """Another table of the same run, for an algorithm that gives several."""
+        return Table(self._node.then("table", pb.Step(pick_table=pb.PickTable(name=name))))
+
+    def submit(self) -> Future:
+        """Starts the job, and does not wait for it."""
+        return submit_tables(self._node.origin.session, [self])[0]
+
+    def compute(self, *, progress: bool | None = None) -> pd.DataFrame:
+        """Runs the job. Ctrl-C cancels it. By default, a terminal or notebook gets a bar."""
+        future = self.submit()
+        with future._abandoned_on_interrupt():
+            return future.result(progress=progress)
+
+    def explain(self, *, dot: bool = False) -> str:
+        """The tasks that the job would run as; with `dot`, for Graphviz."""
+        job, _ = plan([self._node])
+        return self._node.origin.session.connection.explain(job, bool(dot))
+
+
+def submit_tables(session: Session, tables: Sequence[Table]) -> list[Future]:
+    nodes = [table._node for table in tables]
+    job, outputs = plan(nodes)
+    accepted = submit(session, job)
+    return [
+        Future(session, accepted, output, node.origin.ids)
+        for node, output in zip(nodes, outputs, strict=True)
+    ]

@@ -1,0 +1,234 @@
+// The C++ client, for a cluster in this process and for any other.
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <memory>
+#include <mutex>
+
+#include "clients/cli/flags/local_flags.h"
+#include "clients/python/native/waiting.h"
+#include "protocol/api_codec.h"
+#include "protocol/job_codec.h"
+
+namespace edgewise::python {
+namespace {
+
+using Seconds = std::optional<double>;
+
+// A forked child has the memory of its parent's objects, but not their threads. So it can neither
+// use one, nor wait for its end. Any thread may call.
+template <typename T>
+class OfThisProcess {
+ public:
+  explicit OfThisProcess(T value)
+      : value_(new T(std::move(value)), [pid = pid_](T* own) {
+          if (getpid() == pid) delete own;
+        }) {}
+
+  std::shared_ptr<T> get() const {
+    if (getpid() != pid_) Reject("this client or cluster is of another process; make one in this");
+    const std::scoped_lock lock(mutex_);
+    if (!value_) Fail(ErrorCode::kInternal, "the client or its cluster is closed");
+    return value_;
+  }
+
+  void Close() {
+    const WithoutGil unlocked;
+    std::unique_lock lock(mutex_);
+    const std::shared_ptr<T> last = std::move(value_);
+    lock.unlock();
+  }
+
+ private:
+  const pid_t pid_ = getpid();
+  mutable std::mutex mutex_;
+  std::shared_ptr<T> value_;
+};
+
+using Cluster = OfThisProcess<LocalCluster>;
+
+// Why calls have begun to wait, until a thread of Python's logs it.
+struct Retries {
+  std::mutex mutex;
+  std::vector<std::string> reasons;
+
+  void Log() {
+    std::unique_lock lock(mutex);
+    const std::vector<std::string> taken = std::exchange(reasons, {});
+    lock.unlock();
+    for (const std::string& reason : taken) {
+      nb::module_::import_("logging")
+          .attr("getLogger")("edgewise")
+          .attr("warning")("%s; trying again", reason);
+    }
+  }
+};
+
+class Connection {
+ public:
+  explicit Connection(const Cluster& cluster) : client_(cluster.get()->client()) {}
+
+  Connection(const std::string& address, const ClientOptions& options)
+      : retries_(std::make_shared<Retries>()), client_(Client(address, Reporting(options))) {}
+
+  void Close() { client_.Close(); }
+
+  // A coordinator in this process always answers soon, and a thread would cost more than the call.
+  template <typename Method, typename... Arguments>
+  auto Call(Seconds timeout, Method method, Arguments... arguments) const {
+    auto call = [=, client = *client_.get()](const std::stop_token& stop) {
+      return std::invoke(method, client.Until(stop), arguments...);
+    };
+    if (!retries_) {
+      const WithoutGil unlocked;
+      return call({});
+    }
+    return Interruptibly(std::move(call), [&, began = Clock::now()] {
+      retries_->Log();
+      if (!timeout || ToSeconds(Clock::now() - began) < *timeout) return;
+      PyErr_SetString(PyExc_TimeoutError, "no answer from the coordinator in time");
+      throw nb::python_error();
+    });
+  }
+
+ private:
+  ClientOptions Reporting(ClientOptions options) const {
+    options.on_retry = [retries = retries_](const Error& error) {
+      const std::scoped_lock lock(retries->mutex);
+      retries->reasons.push_back(Encode(error).message());
+    };
+    return options;
+  }
+
+  const std::shared_ptr<Retries> retries_;  // Null for a cluster in this process.
+  OfThisProcess<Client> client_;
+};
+
+template <typename T>
+nb::bytes ForPython(const T& value) {
+  return Serialized(Encode(value));
+}
+
+template <typename T>
+std::vector<nb::bytes> ForPython(const std::vector<T>& values) {
+  std::vector<nb::bytes> all;
+  all.reserve(values.size());
+  for (const T& value : values) all.push_back(ForPython(value));
+  return all;
+}
+
+// A method of the client whose answer is one message, or several.
+template <typename Answer, typename... Arguments>
+auto Asking(Answer (Client::*method)(Arguments...) const) {
+  return [method](const Connection& connection, Arguments... arguments, Seconds timeout) {
+    return ForPython(connection.Call(timeout, method, arguments...));
+  };
+}
+
+Job JobIn(const nb::bytes& request) {
+  bool is_first = true;
+  return ReadJob([&](v1::JobRequest& only) {
+           if (is_first) *only.mutable_job() = Parsed<v1::Job>(request);
+           return std::exchange(is_first, false);
+         })
+      .job;
+}
+
+// The status once the job has ended, or else after a moment.
+JobStatus WatchBriefly(const Client& client, const std::string& id) {
+  std::vector<JobStatus> seen;
+  try {
+    return client.WaitForJob(id, [&](const JobStatus& status) {
+      seen.push_back(status);
+      if (seen.size() > 1 && !HasEnded(status.state)) throw Error(ErrorCode::kCancelled, "");
+    });
+  } catch (const Error&) {
+    if (seen.size() < 2) throw;
+    return seen.back();
+  }
+}
+
+void StartCluster(Cluster* cluster, const cli::Arguments::Values& flags,
+                  const std::filesystem::path& program) {
+  const WithoutGil unlocked;
+  LocalClusterOptions options = cli::ReadLocalFlags(cli::Arguments(flags));
+  options.program = program;
+  // Worker processes remove their own socket even if this one is killed.
+  options.shared = options.workers > 1;
+  new (cluster) Cluster(LocalCluster(options));
+}
+
+}  // namespace
+
+void BindClusters(nb::module_& module) {
+  using nb::literals::operator""_a;
+  nb::class_<Cluster>(module, "Cluster")
+      .def("__init__", StartCluster)
+      .def("share", [](const Cluster& cluster) { return cluster.get()->Share(); })
+      .def("serve_dashboard",
+           [](const Cluster& cluster, std::uint16_t port) {
+             return cluster.get()->ServeDashboard(port);
+           })
+      .def("close", &Cluster::Close);
+
+  const auto timeout = "timeout"_a = nb::none();
+  nb::class_<Connection>(module, "Connection")
+      .def(nb::init<const Cluster&>())
+      .def("__init__",
+           [](Connection* connection, const std::string& address,
+              std::map<std::string, std::string> paths, double reconnect_seconds) {
+             new (connection)
+                 Connection(address, {paths["address_file"], paths["token_file"], paths["tls_ca"],
+                                      paths["tls_cert"], paths["tls_key"], reconnect_seconds});
+           })
+      .def("close", &Connection::Close)
+      .def("get_graph", Asking(&Client::GetGraph), "name"_a, timeout)
+      .def("list_graphs", Asking(&Client::ListGraphs), timeout)
+      .def("get_job", Asking(&Client::GetJob), "id"_a, timeout)
+      .def("list_jobs", Asking(&Client::ListJobs), timeout)
+      .def("cancel", Asking(&Client::CancelJob), "id"_a, timeout)
+      .def("cluster_status", Asking(&Client::GetClusterStatus), timeout)
+      .def("list_algorithms", Asking(&Client::ListAlgorithms), timeout)
+      .def("upload",
+           [](const Connection& own, const Graph& graph, const std::string& name, bool replace) {
+             return ForPython(
+                 own.Call({}, &Client::UploadGraph, graph, UploadOptions{name, replace}));
+           })
+      .def("keep_graph",
+           [](const Connection& own, const std::string& job, const std::string& step,
+              const std::string& name, bool replace) {
+             return ForPython(
+                 own.Call({}, &Client::KeepGraph, job, step, UploadOptions{name, replace}));
+           })
+      .def(
+          "drop_graph",
+          [](const Connection& own, const std::string& name, Seconds time) {
+            own.Call(time, &Client::DropGraph, name);
+          },
+          "name"_a, timeout)
+      .def(
+          "submit",
+          [](const Connection& own, const nb::bytes& job, Seconds time) {
+            return own.Call(time, &Client::SubmitJob, JobIn(job));
+          },
+          "job"_a, timeout)
+      .def("explain",
+           [](const Connection& own, const nb::bytes& job, bool dot) {
+             return own.Call({}, &Client::ExplainJob, JobIn(job),
+                             dot ? ExplainFormat::kDot : ExplainFormat::kText);
+           })
+      .def(
+          "watch",
+          [](const Connection& own, const std::string& id, Seconds time) {
+            return ForPython(own.Call(time, WatchBriefly, id));
+          },
+          "id"_a, timeout)
+      .def("read", [](const Connection& own, const std::string& id, const std::string& output) {
+        return own.Call({}, &Client::GetBatch, id, ResultOptions{output}).columns;
+      });
+}
+
+}  // namespace edgewise::python

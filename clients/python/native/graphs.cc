@@ -1,0 +1,86 @@
+// Making graphs, from files and from columns.
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include "clients/cli/flags/graph_flags.h"
+#include "clients/python/native/waiting.h"
+#include "graph/io/rows.h"
+#include "graph/io/side_table.h"
+#include "protocol/api_codec.h"
+#include "protocol/rows_codec.h"
+
+namespace edgewise::python {
+namespace {
+
+using Flags = cli::Arguments::Values;
+
+template <typename T>
+using Numbers = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+// It lasts as long as the array or the list does.
+ColumnView ViewOf(nb::handle cells) {
+  if (nb::isinstance<nb::list>(cells)) {
+    std::vector<std::string_view> texts;
+    for (const nb::handle text : cells) {
+      if (!nb::try_cast(text, texts.emplace_back()))
+        Reject("the text {} is not valid Unicode", nb::repr(text).c_str());
+    }
+    return texts;
+  }
+  if (Numbers<double> numbers; nb::try_cast(cells, numbers, /*convert=*/false))
+    return std::span(numbers.data(), numbers.size());
+  const auto integers = nb::cast<Numbers<std::int64_t>>(cells, /*convert=*/false);
+  return std::span(integers.data(), integers.size());
+}
+
+auto ReadFiles(const std::vector<std::filesystem::path>& paths, const Flags& flags) {
+  ReadResult read = Interruptibly(
+      [names = std::vector<std::string>(paths.begin(), paths.end()),
+       options = cli::ReadOptionsOf(cli::Arguments(flags))](std::stop_token stop) mutable {
+        options.stop = std::move(stop);
+        return ReadGraph(names, options);
+      });
+  return std::tuple(std::move(read.graph), std::move(read.notes), std::move(read.warnings));
+}
+
+void AddRows(RowsReader& rows, nb::handle sources, nb::handle targets, nb::handle weights,
+             nb::handle directions) {
+  const std::array views = {ViewOf(sources), ViewOf(targets), ViewOf(weights), ViewOf(directions)};
+  const WithoutGil unlocked;
+  rows.AddRows(views[0], views[1], views[2], views[3]);
+}
+
+}  // namespace
+
+void BindGraphs(nb::module_& module) {
+  const nb::class_<Graph> graph(module, "Graph");
+  module.def("read_files", ReadFiles);
+
+  nb::class_<RowsReader>(module, "RowsReader")
+      .def("__init__",
+           [](RowsReader* rows, const Flags& flags, bool states_directions) {
+             new (rows) RowsReader(cli::ReadOptionsOf(cli::Arguments(flags)), states_directions);
+           })
+      .def("add_vertices", [](RowsReader& rows, nb::handle ids) { rows.AddVertices(ViewOf(ids)); })
+      .def("add_rows", AddRows)
+      .def("finish", [](RowsReader& rows) {
+        const WithoutGil unlocked;
+        AssembledGraph made = std::move(rows).Finish();
+        return std::tuple(GraphAccess::Wrap(std::move(made.graph)), made.repeated_edges);
+      });
+
+  module.def("pick_columns", [](const nb::bytes& table) {
+    return Serialized(PickColumnsOf(Parsed<v1::PickColumnsRequest>(table)));
+  });
+  module.def("pick_side_columns",
+             [](const std::vector<std::string>& names, const nb::bytes& option) {
+               return PickSideColumns(names, Decode(Parsed<v1::OptionInfo>(option)).columns);
+             });
+}
+
+}  // namespace edgewise::python

@@ -1,0 +1,66 @@
+// Making and joining typed columns.
+#pragma once
+
+#include <cstddef>
+#include <tuple>
+#include <vector>
+
+#include "common/bytes.h"
+#include "edgewise/table.h"
+
+namespace edgewise {
+
+using Columns = std::vector<TypedColumn>;  // Of equal length.
+using Tables = std::vector<Columns>;
+
+// A list in braces would copy it.
+inline Columns OneColumn(TypedColumn column) {
+  Columns columns;
+  columns.push_back(std::move(column));
+  return columns;
+}
+
+inline Tables OneTable(Columns columns) {
+  Tables tables;
+  tables.push_back(std::move(columns));
+  return tables;
+}
+
+template <typename Range>
+TypedColumn IntegersOf(const Range& values) {
+  return {TypedColumn::Integers(values.begin(), values.end())};
+}
+
+// Makes the column nullable. The rows before `first` stay as they are.
+void MarkRows(TypedColumn& column, const auto& has_value, std::size_t first = 0) {
+  const std::size_t rows = column.size();
+  column.nullable = true;
+  column.validity.resize((rows + 7) / 8);
+  for (std::size_t row = first; row < rows; ++row)
+    column.validity[row / 8] |= static_cast<std::uint8_t>(has_value(row) ? 1U << row % 8 : 0);
+}
+
+// NaN where a row has no value. The column is not of text.
+double NumberAt(const TypedColumn& column, std::size_t row);
+
+// Both have the same types, unless `columns` has none yet.
+void AppendRows(Columns& columns, Columns more);
+
+// Throws unless the columns have one length, and their buffers fit it.
+void CheckWellFormed(const Columns& columns);
+
+Table PlainView(const RecordBatch& batch);
+
+template <>
+struct packing::Layout<Strings> {
+  static auto Fields(auto& self) { return std::tie(self.offsets, self.bytes); }
+};
+
+template <>
+struct packing::Layout<TypedColumn> {
+  static auto Fields(auto& self) {
+    return std::tie(self.values, self.name, self.nullable, self.validity, self.holds_ids);
+  }
+};
+
+}  // namespace edgewise

@@ -1,0 +1,192 @@
+#include "coordinator/steps/stages.h"
+
+#include <algorithm>
+#include <numeric>
+#include <string_view>
+#include <tuple>
+
+#include "algorithms/registry.h"
+#include "common/match.h"
+#include "common/text.h"
+#include "graph/partition.h"
+
+namespace edgewise {
+namespace {
+
+std::string_view Unsigned(std::string_view id) {
+  return id.substr(id.starts_with('-') || id.starts_with('+') ? 1 : 0);
+}
+
+bool IsInteger(std::string_view id) {
+  return !Unsigned(id).empty() && std::ranges::all_of(Unsigned(id), IsDigit);
+}
+
+// Of any length. Those of one value, such as 7 and 007, go by their text.
+bool IsLessAsInteger(std::string_view a, std::string_view b) {
+  const auto magnitude = [](std::string_view id) {
+    id.remove_prefix(std::min(id.find_first_not_of("+-0"), id.size()));
+    return std::pair(id.size(), id);
+  };
+  if (a.starts_with('-') != b.starts_with('-')) return a.starts_with('-');
+  if (magnitude(a) == magnitude(b)) return a < b;
+  return (magnitude(a) < magnitude(b)) != a.starts_with('-');
+}
+
+// By vertex: the place of its id, among numbers if all are integers, and else among bytes.
+std::vector<Index> IdOrder(const IdTable& all_ids, const Selection* selection) {
+  std::vector<std::string_view> ids(selection != nullptr ? selection->vertices.size()
+                                                         : all_ids.size());
+  for (VertexId v = 0; v < ids.size(); ++v)
+    ids[v] = all_ids[selection != nullptr ? selection->vertices[v] : v];
+  const bool are_integers = std::ranges::all_of(ids, IsInteger);
+
+  std::vector<VertexId> sorted(ids.size());
+  std::iota(sorted.begin(), sorted.end(), 0);
+  std::ranges::sort(sorted, [&](VertexId a, VertexId b) {
+    return are_integers ? IsLessAsInteger(ids[a], ids[b]) : ids[a] < ids[b];
+  });
+  std::vector<Index> places(ids.size());
+  for (Index place = 0; const VertexId v : sorted) places[v] = place++;
+  return places;
+}
+
+// The rows of a side table about vertices that are not in the subgraph are left out.
+void Narrow(Settings::Rows& rows, const Selection& selection) {
+  std::vector<bool> stays(rows.vertices.empty() ? 0 : rows.vertices.front().size(), true);
+  for (std::vector<VertexId>& column : rows.vertices) {
+    for (std::size_t row = 0; row < column.size(); ++row) {
+      const std::optional<VertexId> place = PlaceAmong(selection.vertices, column[row]);
+      column[row] = place.value_or(0);
+      if (!place) stays[row] = false;
+    }
+  }
+  const auto sift = [&](auto& column) {
+    std::erase_if(column, [&](const auto& cell) { return !stays[&cell - column.data()]; });
+  };
+  std::ranges::for_each(rows.vertices, sift);
+  if (!rows.vertices.empty()) std::ranges::for_each(rows.numbers, sift);
+}
+
+// With the numbers that the vertices have in the step's own graph.
+Settings SettingsOf(const BoundStep& step, const Selection* selection) {
+  Settings settings = *step.settings;
+  if (selection == nullptr) return settings;
+  for (Settings::Entry& entry : settings.entries) {
+    if (auto* const rows = std::get_if<Settings::Rows>(&entry.value)) Narrow(*rows, *selection);
+    auto* const vertices = std::get_if<Settings::VertexSet>(&entry.value);
+    if (vertices == nullptr) continue;
+    for (VertexId& v : *vertices)
+      v = NumberIn(*selection, step.subgraph->name(), step.graph->graph->ids, v);
+  }
+  return settings;
+}
+
+std::string KeyOf(const Settings& settings) {
+  const Bytes packed = Pack(settings);
+  return {reinterpret_cast<const char*>(packed.data()), packed.size()};
+}
+
+GraphInfo SizeOf(const BoundStep& step, const Stage& stage) {
+  GraphInfo size = step.graph->info;
+  if (!stage.subgraph) return size;
+  size.vertices = stage.subgraph->vertices.size();
+  size.edges = stage.subgraph->edges.size();
+  return size;
+}
+
+StageSpec SpecFor(const BoundStep& step, const Algorithm& algorithm, const Settings& settings,
+                  const GraphInfo& size) {
+  StageSpec spec{.algorithm = algorithm.name,
+                 .graph = step.graph->id,
+                 .estimate = algorithm.estimate(size, settings)};
+  spec.kind = Match(
+      algorithm.plan, [](const RootPlan&) { return StageKind::kOnRoot; },
+      [](const PartitionedPlan&) { return StageKind::kRounds; },
+      [](const StagedPlan&) { return StageKind::kDecision; },
+      [&](const BatchedPlan& plan) {
+        spec.replica_key = plan.replica + KeyOf(plan.ShapeOf(settings));
+        spec.query_key = algorithm.name + KeyOf(settings);
+        return StageKind::kBatches;
+      });
+  return spec;
+}
+
+// The partitions of the stored graph are there while a subgraph is selected from them.
+MemoryNeed ForSelecting(const GraphInfo& stored) {
+  return {.spread = (stored.weights == WeightKind::kNone ? 8 : 16) * stored.edges};
+}
+
+// A subgraph that a table chooses has as many tasks as the stored graph would: they are counted
+// before it is known, and how batches are dealt among them decides the last bit of a score.
+StageSpec FirstSpec(JobId job, const BoundStep& step) {
+  const Subgraph* const subgraph = step.subgraph.get();
+  const std::optional<GraphInfo> size = subgraph != nullptr ? subgraph->Info() : step.graph->info;
+  const bool is_chosen = subgraph != nullptr && !subgraph->choosers().empty();
+  StageSpec spec =
+      SpecFor(step, *step.algorithm, *step.settings, is_chosen || !size ? step.graph->info : *size);
+  if (step.algorithm->is_staged()) spec.progress_after = 0;
+  if (subgraph == nullptr) return spec;
+
+  spec.subgraph = subgraph->name();
+  spec.subgraph_key = fmt::format("{} {}", ToString(job), spec.subgraph);
+  spec.estimate.memory =
+      ForSelecting(step.graph->info) +
+      (size ? step.algorithm->estimate(*size, *step.settings).memory : MemoryNeed());
+  return spec;
+}
+
+}  // namespace
+
+StageSpec SpecOf(JobId job, const BoundStep& step, const StepCourse& course) {
+  if (!course.calls) return FirstSpec(job, step);
+  const CallStack& stack = *course.calls;
+  const Stage& stage = stack.stage();
+  StageSpec spec = SpecFor(step, FindStage(stage.algorithm), stage.settings, SizeOf(step, stage));
+  spec.progress_before = stack.progress;
+  spec.progress_after = stack.calls.size() == 2 ? stage.progress : stack.progress;
+  if (!stage.subgraph) return spec;
+
+  spec.subgraph_key = stage.subgraph == stack.calls.front().stage.subgraph
+                          ? fmt::format("{} {}", ToString(job), step.subgraph->name())
+                          : fmt::format("{}/{} {}", ToString(job), stack.stages_done, step.name);
+  spec.estimate.memory = spec.estimate.memory + ForSelecting(step.graph->info);
+  return spec;
+}
+
+std::string VersionOf(const BoundStep& step, const StepCourse& course) {
+  if (!course.calls) return FirstSpec({}, step).estimate.version;
+  std::string version;
+  for (const auto& [stage, state] : course.calls->calls) {
+    version += (version.empty() ? "" : "; ") + stage.algorithm + ' ' +
+               FindStage(stage.algorithm).estimate(SizeOf(step, stage), stage.settings).version;
+  }
+  return version;
+}
+
+CallStack CallsOf(const BoundStep& step, const StepCourse& course, const StepResults& results) {
+  if (course.calls) return *course.calls;
+  const std::shared_ptr<const Selection> selection = step.Select(results);
+  return {{{{step.algorithm->name, SettingsOf(step, selection.get()), selection}}}};
+}
+
+Bytes InputOfTask(const Task& task, const BoundStep& step, const StepCourse& course,
+                  const StepResults& results) {
+  const LabeledGraph& stored = *step.graph->graph;
+  const Checkpoint none;
+  const Checkpoint& checkpoint = course.checkpoint ? *course.checkpoint : none;
+  if (task.function == Function::kLoad)
+    return Pack(Partition(stored.topology, task.index, task.count));
+  if (task.function == Function::kFinish) return Pack(checkpoint.sums);
+
+  Stage stage = course.calls ? course.calls->stage() : CallsOf(step, course, results).stage();
+  if (task.function == Function::kSelect)
+    return Pack(SieveOf(stored.topology, *stage.subgraph, task.index, task.count));
+  if (task.function != Function::kBrief) return Pack(stage.settings);
+
+  Briefing briefing{.settings = std::move(stage.settings), .checkpoint = checkpoint.program};
+  if (std::get<PartitionedPlan>(FindStage(stage.algorithm).plan).wants_id_order)
+    briefing.id_order = IdOrder(stored.ids, stage.subgraph.get());
+  return Pack(briefing);
+}
+
+}  // namespace edgewise

@@ -1,0 +1,31 @@
+// The stages of a step: what the planner is told of one, and what workers fetch in order to run it.
+#pragma once
+
+#include "algorithms/call_stack.h"
+#include "algorithms/checkpoint.h"
+#include "coordinator/planner/plan.h"
+#include "coordinator/steps/bound_job.h"
+
+namespace edgewise {
+
+// How far a step has come. What it points to never changes, so a copy can be read without a lock.
+struct StepCourse {
+  std::shared_ptr<const CallStack> calls;        // Null while it is at its first stage.
+  std::shared_ptr<const Checkpoint> checkpoint;  // Of the stage that it is at, or null.
+
+  std::uint64_t stages_done() const { return calls ? calls->stages_done : 0; }
+};
+
+// A step whose subgraph is not known yet needs no memory so far.
+StageSpec SpecOf(JobId job, const BoundStep& step, const StepCourse& course);
+
+// Without that, the checkpoint of a step would be misread.
+std::string VersionOf(const BoundStep& step, const StepCourse& course);
+
+// Both need the results that the step's subgraph does.
+CallStack CallsOf(const BoundStep& step, const StepCourse& course, const StepResults& results);
+// A partition, a sieve, settings, a briefing or sums, packed.
+Bytes InputOfTask(const Task& task, const BoundStep& step, const StepCourse& course,
+                  const StepResults& results);
+
+}  // namespace edgewise

@@ -1,0 +1,39 @@
+// A graph from rows that a program holds as columns, by the rules for a file.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "graph/io/declared.h"
+
+namespace edgewise {
+
+// Each stands for its text: an integer for its digits, and a double for the shortest decimal that
+// reads back as it. An id cannot be a double.
+using ColumnView = std::variant<std::span<const std::int64_t>, std::span<const double>,
+                                std::vector<std::string_view>>;
+
+class RowsReader {
+ public:
+  RowsReader(ReadOptions options, bool states_directions);
+
+  std::uint64_t count() const { return count_; }
+
+  void AddVertices(const ColumnView& ids);
+  // The last two are empty unless the rows have them. Refuses a bad row by its number, from 0.
+  void AddRows(const ColumnView& sources, const ColumnView& targets, const ColumnView& weights,
+               const ColumnView& directions);
+  AssembledGraph Finish() &&;
+
+ private:
+  const ReadOptions options_;
+  Reading reading_{options_};
+  std::optional<DeclaredEdges> typed_;  // Rows that state their direction wait until all have.
+  std::uint64_t count_ = 0;
+};
+
+}  // namespace edgewise

@@ -1,0 +1,130 @@
+#include "graph/io/side_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+#include "common/errors.h"
+#include "common/text.h"
+#include "graph/id_table.h"
+#include "graph/io/sources/parts.h"
+#include "graph/io/table/dialect.h"
+#include "graph/io/table/names.h"
+#include "graph/io/table/row_reader.h"
+#include "graph/io/table/weight_reader.h"
+
+namespace edgewise {
+namespace {
+
+std::optional<std::size_t> FindSideColumn(const Row& names, const SideColumn& wanted) {
+  const auto same = std::ranges::find(names, Folded(wanted.name), Folded);
+  if (same != names.end()) return same - names.begin();
+  return wanted.name == "vertex" ? FindVertexColumn(names) : std::nullopt;
+}
+
+// pandas calls the column of a Series 0, and leaves its index without a name.
+bool IsSideHeader(const Row& row, std::span<const SideColumn> wanted) {
+  if (row.front().empty() || (row.size() == 2 && NamesVertices(row[0]) && row[1] == "0"))
+    return true;
+  const auto ids = static_cast<std::size_t>(std::ranges::count_if(wanted, &SideColumn::is_vertex));
+  if (ids == wanted.size()) return NamingOf(row, {}) >= Naming::kClear;
+  const auto is_word = [](const std::string& cell) { return !IsNumber(cell) && !IsMissing(cell); };
+  return row.size() > ids && std::ranges::all_of(std::span(row).subspan(ids), is_word);
+}
+
+class SideTableReader {
+ public:
+  SideTableReader(LineReader& file, std::span<const SideColumn> wanted)
+      : file_(file), wanted_(wanted), table_{.file = file.name()} {}
+
+  SideTable Read() && {
+    Remarks unused;
+    const Sample sample = TakeSample(file_, {.skip_lines = 0, .comments = true}, unused);
+    RowReader rows(file_, sample.delimiter);
+    const RowReader::IsRow is_row = [&](std::string_view text) {
+      return !sample.rows.empty() && rows.IsShapedAsRow(text, sample.rows.front().size());
+    };
+    while (rows.Next(is_row)) file_.AtLine(rows.line(), [&] { Take(rows.cells(), rows.line()); });
+    if (const std::optional<std::string> doubt = numbers_.Doubt(sample.delimiter))
+      Reject("{}: {}", Printable(file_.name()), *doubt);
+    return std::move(table_);
+  }
+
+ private:
+  void Take(const Cells& cells, std::uint64_t line) {
+    if (cells.filled_size() == 0 || (places_.empty() && TakeAsHeader(cells.ToRow()))) return;
+    if (cells.filled_size() > width_)
+      Reject("this row has {}, but the first has {}", Counted(cells.filled_size(), "cell"), width_);
+    for (std::size_t i = 0; i < places_.size(); ++i) {
+      const std::string_view cell = cells[places_[i]];
+      if (auto* const ids = std::get_if<Column::Text>(&table_.columns[i].values)) {
+        CheckId(cell);
+        ids->emplace_back(Unguarded(cell));
+      } else {
+        std::get<Column::Numbers>(table_.columns[i].values).push_back(numbers_.Read(cell).nearest);
+      }
+    }
+    table_.lines.push_back(line);
+  }
+
+  // The first row lays the table out, whether or not it is a header.
+  bool TakeAsHeader(const Row& first) {
+    const bool is_header = IsSideHeader(first, wanted_);
+    width_ = first.size();
+    places_ = PickSideColumns(is_header ? first : Row(width_, "?"), wanted_);
+    for (const SideColumn& column : wanted_.first(places_.size())) {
+      table_.columns.push_back({column.name});
+      if (!column.is_vertex) table_.columns.back().values = Column::Numbers();
+    }
+    return is_header;
+  }
+
+  LineReader& file_;
+  const std::span<const SideColumn> wanted_;
+  SideTable table_;
+  WeightReader numbers_{std::nullopt};
+  std::vector<std::size_t> places_;
+  std::size_t width_ = 0;
+};
+
+}  // namespace
+
+std::vector<std::size_t> PickSideColumns(const Row& names, std::span<const SideColumn> wanted) {
+  std::vector<std::size_t> left(names.size());
+  std::iota(left.begin(), left.end(), 0);
+  std::vector<std::optional<std::size_t>> places;
+  for (const SideColumn& column : wanted) {
+    if (const auto place = places.emplace_back(FindSideColumn(names, column)))
+      std::erase(left, *place);
+  }
+  const auto open =
+      static_cast<std::size_t>(std::count(places.begin(), places.end(), std::nullopt));
+  if (left.size() > open && names.front().empty()) std::erase(left, 0);  // It numbers the rows.
+  if (left.size() > open) left.clear();
+
+  std::vector<std::size_t> picked;
+  for (auto next = left.begin(); const std::optional<std::size_t> place : places) {
+    if (!place && next == left.end()) break;
+    picked.push_back(place ? *place : *next++);
+  }
+  if (picked.size() == wanted.size() || !wanted[picked.size()].required) return picked;
+  std::vector<std::string> all(wanted.size());
+  std::ranges::transform(wanted, all.begin(), &SideColumn::name);
+  Reject("the table has {}, but needs {}: just those in that order, or a header that names them",
+         Counted(names.size(), "column"), fmt::join(all, " and "));
+}
+
+SideTable ReadSideTable(const std::string& path, const std::vector<SideColumn>& wanted,
+                        const std::string& encoding) {
+  SideTable table;
+  ForEachPart(path, [&](Input& bytes) {
+    if (!table.file.empty()) Reject("{}: this table is one file, not several", Printable(path));
+    LineReader file(bytes, encoding);
+    table = SideTableReader(file, wanted).Read();
+  });
+  return table;
+}
+
+}  // namespace edgewise
