@@ -2,9 +2,14 @@ edgewise_library(comms HOT
   SOURCES
     config_file.cc groups.cc peer_communicator.cc striped_transport.cc
     local/local_fabric.cc local/lone_communicator.cc local/socket_transport.cc
-    ucx/interfaces.cc ucx/ucx_communicator.cc ucx/ucx_worker.cc
   PUBLIC edgewise::device
-  PRIVATE tomlplusplus::tomlplusplus ucx::ucp ucx::ucs)
+  PRIVATE tomlplusplus::tomlplusplus)
+
+# Apart, since loading UCX hooks signals and the allocator, which Python's process must be spared.
+edgewise_library(ucx HOT
+  SOURCES ucx/interfaces.cc ucx/ucx_communicator.cc ucx/ucx_worker.cc
+  PUBLIC edgewise::comms
+  PRIVATE ucx::ucp ucx::ucs)
 
 if(WITH_NCCL)
   # Only the header: the library is loaded at run time.

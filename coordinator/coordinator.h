@@ -76,7 +76,8 @@ class Coordinator {
   JobStatus WatchJob(const std::string& id,
                      const std::function<bool(const JobStatus&)>& goes_on) const;
   JobStatus Cancel(const std::string& id);
-  // Of a job that has ended.
+  // Both are for a job that has ended.
+  void ForgetJob(const std::string& id);
   ResultTable ResultOf(const std::string& id, const ResultOptions& options = {}) const;
 
   // Returns as soon as ranks are published, or else after `patience`.

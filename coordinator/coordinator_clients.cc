@@ -201,6 +201,14 @@ JobStatus Coordinator::Cancel(const std::string& id) {
   return StatusOf(job);
 }
 
+void Coordinator::ForgetJob(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  const JobRecord& job = jobs_.Get(id);
+  if (!job.final_status) Reject("job {} has not ended; cancel it first", id);
+  archive_->RemoveJob(job.id);
+  jobs_.Remove(job.id);
+}
+
 ResultTable Coordinator::ResultOf(const std::string& id, const ResultOptions& options) const {
   if (!options.top && !options.by.empty()) Reject("--by does nothing without --top");
   const std::scoped_lock lock(mutex_);

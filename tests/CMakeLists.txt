@@ -51,7 +51,7 @@ function(edgewise_tests folder)
   edgewise_test_program(${folder} ${folder}_objects ${ARGN})
 endfunction()
 
-edgewise_test_objects(contract_tests comms/contract/*.cc edgewise::comms)
+edgewise_test_objects(contract_tests comms/contract/*.cc edgewise::ucx)
 edgewise_test_objects(model coordinator/model/*.cc edgewise::coordinator)
 edgewise_test_objects(scenarios cluster/scenarios/*.cc edgewise::test_harness)
 

@@ -1,10 +1,15 @@
-file(GLOB sources CONFIGURE_DEPENDS */*.cc)
-edgewise_library(cli
-  SOURCES ${sources}
+# What the commands are made of. Python's module takes its options from here too.
+file(GLOB parts CONFIGURE_DEPENDS flags/*.cc output/*.cc parsing/*.cc process/*.cc)
+edgewise_library(cli_parts
+  SOURCES ${parts}
   PUBLIC edgewise::client edgewise::common nlohmann_json::nlohmann_json
-  PRIVATE
-    edgewise::coordinator_io edgewise::dashboard edgewise::worker_io CLI11::CLI11
-    tomlplusplus::tomlplusplus)
+  PRIVATE edgewise::coordinator_io edgewise::worker CLI11::CLI11 tomlplusplus::tomlplusplus)
+
+file(GLOB commands CONFIGURE_DEPENDS commands/*.cc)
+edgewise_library(cli
+  SOURCES ${commands}
+  PUBLIC edgewise::cli_parts
+  PRIVATE edgewise::coordinator_io edgewise::dashboard edgewise::ucx edgewise::worker_io)
 
 # Tests link it into programs of their own.
 add_library(edgewise_main OBJECT main.cc)

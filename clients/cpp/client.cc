@@ -104,6 +104,8 @@ JobStatus Client::CancelJob(const std::string& id) const {
   return service_->CancelJob(Checked("job", id));
 }
 
+void Client::ForgetJob(const std::string& id) const { service_->ForgetJob(Checked("job", id)); }
+
 RecordBatch Client::GetBatch(const std::string& id, const ResultOptions& options) const {
   RecordBatch all;
   service_->Read(Checked("job", id), options, std::numeric_limits<std::size_t>::max(),

@@ -53,6 +53,8 @@ class DirectService final : public Service {
 
   JobStatus CancelJob(const std::string& id) const override { return coordinator_->Cancel(id); }
 
+  void ForgetJob(const std::string& id) const override { coordinator_->ForgetJob(id); }
+
   void Read(const std::string& id, const ResultOptions& options, std::size_t part_bytes,
             const OnRows& on_rows) const override {
     WaitForJob(id, {});

@@ -122,6 +122,10 @@ class GrpcService final : public Service {
     return Decode(Persist([&](Call&& call) { return call.Ask(&Stub::CancelJob, request); }));
   }
 
+  void ForgetJob(const std::string& id) const override {
+    Once([&](Call&& call) { return call.Ask(&Stub::ForgetJob, ForJob<v1::ForgetJobRequest>(id)); });
+  }
+
   void Read(const std::string& id, const ResultOptions& options, std::size_t /*part_bytes*/,
             const OnRows& on_rows) const override {
     v1::ReadResultRequest request;

@@ -6,7 +6,7 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS)
 edgewise_sources(_native native/clusters.cc native/columns.cc native/graphs.cc native/module.cc)
 target_include_directories(_native PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(_native PRIVATE edgewise::cli edgewise::protocol)
+target_link_libraries(_native PRIVATE edgewise::cli_parts edgewise::protocol)
 target_link_options(_native PRIVATE LINKER:--exclude-libs,ALL)
 edgewise_warnings(_native)
 

@@ -154,6 +154,11 @@ class ClientService final : public v1::Edgewise::Service {
     return Serve([&] { *response = Encode(coordinator_.Cancel(request->id())); });
   }
 
+  Status ForgetJob(Context* /*context*/, const v1::ForgetJobRequest* request,
+                   v1::ForgetJobResponse* /*response*/) override {
+    return Serve([&] { coordinator_.ForgetJob(request->id()); });
+  }
+
   Status GetClusterStatus(Context* /*context*/, const v1::GetClusterStatusRequest* /*request*/,
                           v1::ClusterStatus* response) override {
     return Serve([&] { *response = Encode(coordinator_.AwaitCluster()); });

@@ -44,7 +44,7 @@ struct ClientOptions {
   std::string tls_cert;
   std::string tls_key;
   // How long a coordinator that has answered before, and no longer does, has to come back. All
-  // calls wait for it but UploadGraph, DropGraph and TimeTransfer.
+  // calls wait for it but those that store or remove something, and TimeTransfer.
   double reconnect_seconds = 600;
   std::function<void(const Error&)> on_retry;  // Is told when such a wait begins.
 };
@@ -78,6 +78,8 @@ class Client {
                        const std::function<void(const JobStatus&)>& on_status = {}) const;
   // A job that has already ended stays as it is.
   JobStatus CancelJob(const std::string& id) const;
+  // Removes a job that has ended, with its results.
+  void ForgetJob(const std::string& id) const;
 
   // These four wait for the job, and throw its error if it failed or was cancelled.
   RecordBatch GetBatch(const std::string& id, const ResultOptions& options = {}) const;

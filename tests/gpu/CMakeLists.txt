@@ -5,7 +5,7 @@ edgewise_test_objects(find_rig find_rig.cc nlohmann_json::nlohmann_json)
 set(on_ranks)
 if(WITH_NCCL)
   edgewise_test_objects(rank_tests ranks/*.cc edgewise::test_harness)
-  set(on_ranks rank_tests contract_tests scenarios edgewise::test_harness edgewise::comms)
+  set(on_ranks rank_tests contract_tests scenarios edgewise::test_harness edgewise::ucx)
 endif()
 
 edgewise_test_objects(on_hardware on_hardware.cc CUDA::toolkit)

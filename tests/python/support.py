@@ -53,15 +53,26 @@ def output_of(*words, **options):
     return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
 
 
+def python(code, *arguments, **options):
+    return subprocess.Popen(
+        [sys.executable, "-B", "-c", code, *arguments],
+        cwd=Path(__file__).parent,
+        stdout=subprocess.PIPE,
+        text=True,
+        **options,
+    )
+
+
 class Processes(contextlib.ExitStack):
     """A cluster of real processes on loopback, which are killed at the end."""
 
     def __init__(self, folder):
         super().__init__()
+        self.program = PROGRAM
         self.address_file = folder / "address"
 
     def start(self, command, *flags):
-        words = [PROGRAM, command, "--address-file", self.address_file, *flags]
+        words = [self.program, command, "--address-file", self.address_file, *flags]
         process = self.enter_context(subprocess.Popen([*words, "--log-level=error"]))
         self.callback(process.kill)
         return process

@@ -4,25 +4,25 @@ import concurrent.futures
 import os
 import signal
 import subprocess
-import sys
 import threading
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import edgewise
-from support import BUSIEST, HARBOUR, PROGRAM, endless, grid, has_ended, output_of, rows, until
-
-
-def python(code, *arguments, **options):
-    return subprocess.Popen(
-        [sys.executable, "-B", "-c", code, *arguments],
-        cwd=Path(__file__).parent,
-        stdout=subprocess.PIPE,
-        text=True,
-        **options,
-    )
+from support import (
+    BUILD,
+    BUSIEST,
+    HARBOUR,
+    PROGRAM,
+    endless,
+    grid,
+    has_ended,
+    output_of,
+    python,
+    rows,
+    until,
+)
 
 
 def test_steps_run_only_when_computed(client):
@@ -74,6 +74,19 @@ def test_each_algorithm_is_a_method_and_a_function(client):
     assert graph.bfs(source=1).compute().depth.tolist() == [pd.NA, 0, 1, 2]
     assert graph.sssp(source=1).compute().distance.tolist() == [float("inf"), 0, 1, 2]
     assert graph.pagerank().compute().pagerank.sum() == pytest.approx(1)
+
+
+def test_columns_of_several_types_and_several_tables(processes):
+    processes.program = BUILD / "bin" / "edgewise-extended"
+    processes.coordinator()
+    processes.worker("only")
+    graph = processes.client().graph([(1, 2), (2, 3), (3, 4), (4, 5), (5, 6)])
+    run = graph.run("cut-busiest")
+    assert run.compute().component.dtype == "int64"
+    assert rows(run.table("cuts").compute()) == [[3, 4, 9]]
+    powers = graph.run("nested", powers=[1, 2])
+    assert rows(powers.top(1, by="power_2").compute()) == [[5, "even", -2, 4]]
+    assert graph.induced_subgraph(powers, by="power_1", at_least=0).info().vertices == 1
 
 
 def test_a_named_graph_is_there_for_other_clients_and_the_command_line(client):
@@ -155,7 +168,8 @@ def test_a_client_stops_only_a_cluster_of_its_own():
         with edgewise.Client(client.cluster):
             pass
         assert client.status().root == worker.name
-    until(lambda: has_ended(worker.pid))
+    with pytest.raises(edgewise.Error, match="closed"):
+        client.cluster.get_client()
     with pytest.raises(edgewise.Error, match="closed"):
         client.status()
 
@@ -223,4 +237,4 @@ def test_importing_the_package_loads_nothing_heavy():
     with python("import sys, edgewise._networkx_info; print(*sys.modules)") as process:
         loaded = set(process.stdout.read().split())
     assert "edgewise" in loaded
-    assert not loaded & {"grpc", "numpy", "pandas"}
+    assert not loaded & {"edgewise._native", "numpy", "pandas"}

@@ -161,7 +161,7 @@ def test_no_edges_give_no_rows(scores):
         (nx.path_graph(3), {"weighted": True}, "has no 'weight'"),
         ([(0, 1)], {"sources": {0: 100}}, "without weights"),
         ([(0, 1)], {"vertices": {0: 100}}, "without weights"),
-        ([(0, 1)], {"ids": "strict"}, "'exact' or 'loose'"),
+        ([(0, 1)], {"ids": "strict"}, "exact or loose, not 'strict'"),
         ([(0, 1)], {"repeats": "sum"}, "has none"),
         ([(0, 1, 2)], {"weighted": True, "tie_tolerance": 0.1}, "exact decimals"),
         (scipy.sparse.eye_array(2, 3), {}, "square"),

@@ -55,7 +55,8 @@ def test_the_wheel_and_what_it_says_of_a_missing_library(tmp_path):
     (package,) = tmp_path.glob("env/lib/*/site-packages/edgewise")
     owners = json.loads((package / "libraries.json").read_text())
     (package / "libraries.json").write_text(json.dumps({"libgone.so": owners["libsqlite3.so.0"]}))
-    output_of("patchelf", "--add-needed", "libgone.so", package / "bin/edgewise")
+    for binary in (package / "bin/edgewise", *package.glob("_native*.so")):
+        output_of("patchelf", "--add-needed", "libgone.so", binary)
     for words in (["env/bin/edgewise", "--version"], ["env/bin/python", "-c", IN_PYTHON]):
         failed = subprocess.run(words, capture_output=True, text=True, check=False)
         assert "apt-get install libsqlite3-0" in failed.stderr

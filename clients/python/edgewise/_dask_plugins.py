@@ -8,7 +8,8 @@ from typing import Any
 
 from distributed import SchedulerPlugin, WorkerPlugin
 
-from edgewise._program import Service, flags as words_of
+from edgewise._program import Service
+from edgewise._program import flags as words_of
 from edgewise._secrets import Secrets
 
 _SECONDS_BETWEEN_LOOKS = 0.02

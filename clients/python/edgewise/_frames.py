@@ -17,6 +17,8 @@ _MOST_ROWS = 1000
 _MOST_CELLS = 12_000
 _LONGEST_CELL = 64
 
+_NO_VERTICES = column_of(())
+
 
 def rows_of_frame(frame: pd.DataFrame, options: GraphOptions) -> Rows:
     if options.get("format") not in (None, "matrix", "edgelist"):
@@ -24,29 +26,39 @@ def rows_of_frame(frame: pd.DataFrame, options: GraphOptions) -> Rows:
     table = _with_index(frame)
     if options.get("format") == "matrix":
         return _of_matrix(table, options)
-    request = _request(table, options).SerializeToString()
+    columns = [column for _, column in table.items()]
+    request = _request(list(table.columns), columns, options).SerializeToString()
     answer = pb.PickColumnsResponse.FromString(native.pick_columns(request))
     if answer.is_matrix:
         return _of_matrix(table, options)
 
-    def column_at(position: int, role: str) -> "pd.Series[Any]":
-        column = table.iloc[:, position]
-        if (missing := column.isna()).any():
-            raise InvalidArgumentError(f"row {missing.argmax()} has no {role}")
-        return column
-
     picked = answer.picked
-    vertices = column_of(several("vertices", options.get("vertices", ())))
-    if vertices.isna().any():
-        raise InvalidArgumentError("vertices has a missing value")
-    return Rows(
-        vertices,
-        column_at(picked.source, "source"),
-        column_at(picked.target, "target"),
-        column_at(picked.weight, "weight") if picked.HasField("weight") else None,
-        options.get("directed"),
-        column_at(picked.direction, "type") if picked.HasField("direction") else None,
+    return rows_of_columns(
+        options,
+        columns[picked.source],
+        columns[picked.target],
+        columns[picked.weight] if picked.HasField("weight") else None,
+        columns[picked.direction] if picked.HasField("direction") else None,
     )
+
+
+def rows_of_columns(
+    options: GraphOptions,
+    sources: "pd.Series[Any]",
+    targets: "pd.Series[Any]",
+    weights: "pd.Series[Any] | None",
+    directions: "pd.Series[Any] | None" = None,
+) -> Rows:
+    roles = {"source": sources, "target": targets, "weight": weights, "type": directions}
+    for role, column in roles.items():
+        if column is not None and (missing := pd.isna(column.array)).any():
+            raise InvalidArgumentError(f"row {missing.argmax()} has no {role}")
+    vertices = _NO_VERTICES
+    if "vertices" in options:
+        vertices = column_of(several("vertices", options["vertices"]))
+        if vertices.isna().any():
+            raise InvalidArgumentError("vertices has a missing value")
+    return Rows(vertices, sources, targets, weights, options.get("directed"), directions)
 
 
 def _with_index(frame: pd.DataFrame) -> pd.DataFrame:
@@ -70,34 +82,41 @@ def _text_of(cell: Any) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 
-def _request(table: pd.DataFrame, options: GraphOptions) -> pb.PickColumnsRequest:
-    labels: list[Hashable] = list(table.columns)
+def _shown(cell: Any) -> str:
+    text = _text_of(cell)
+    text = text if text.isprintable() else ascii(text)[1:-1]
+    return text if len(text) <= _LONGEST_CELL else f"{text[:40]}...{hash(text):x}"
 
+
+def _first_cells(column: "pd.Series[Any]", count: int) -> list[str]:
+    values = (column if len(column) <= count else column.iloc[:count]).tolist()
+    return [
+        str(cell) if type(cell) is int and cell.bit_length() <= 64 else _shown(cell)
+        for cell in values
+    ]
+
+
+def _request(
+    labels: list[Hashable], columns: "list[pd.Series[Any]]", options: GraphOptions
+) -> pb.PickColumnsRequest:
     def position_of(label: Hashable) -> int | None:
         if label is not None and labels.count(label) != 1:
             count = "more than one" if label in labels else "no"
             raise InvalidArgumentError(f"there is {count} column {label!r} among {labels}")
         return None if label is None else labels.index(label)
 
-    def cells(row: Any) -> list[str]:
-        texts = map(_text_of, row)
-        return [ascii(text)[1:-1] if not text.isprintable() else text for text in texts]
-
-    def cut(texts: list[str]) -> list[str]:
-        return [t if len(t) <= _LONGEST_CELL else f"{t[:40]}...{hash(t):x}" for t in texts]
-
     count = min(_MOST_ROWS, max(_MOST_CELLS // max(len(labels), 1), 2))
-    first = table.iloc[:count].astype(object).to_numpy().tolist()
+    first = zip(*(_first_cells(column, count) for column in columns), strict=True)
     return pb.PickColumnsRequest(
-        names=cut(cells(labels)),
+        names=map(_shown, labels),
         weighted=options.get("weighted", False),
         given=pb.ColumnPositions(
             source=position_of(options.get("source_column")),
             target=position_of(options.get("target_column")),
             weight=position_of(options.get("weight_column")),
         ),
-        rows=[pb.TextValues(values=cut(cells(row))) for row in first],
-        has_more_rows=len(table) > count,
+        rows=[{"values": row} for row in first],
+        has_more_rows=any(len(column) > count for column in columns),
         is_edge_list=options.get("format") == "edgelist",
     )
 

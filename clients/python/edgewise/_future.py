@@ -34,7 +34,9 @@ class Future:
         self._ids = ids
 
     def __repr__(self) -> str:
-        return f"<Future: job {self.id}{self._status.description and ', '}{self._status.description}>"
+        return (
+            f"<Future: job {self.id}{self._status.description and ', '}{self._status.description}>"
+        )
 
     @property
     def id(self) -> str:

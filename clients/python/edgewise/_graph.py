@@ -48,7 +48,11 @@ class Graph(Algorithms):
         Without a name, the cluster keeps it for as long as Python does.
         """
         if not self._node.inputs:
-            return self.induced_subgraph([], invert=True).persist(name, replace=replace) if name else self
+            return (
+                self.induced_subgraph([], invert=True).persist(name, replace=replace)
+                if name
+                else self
+            )
         job, info = self._work_out(progress)
         session = self._origin.session
         kept = session.connection.keep_graph(job, info.name, name or "", replace)
@@ -114,7 +118,7 @@ class Graph(Algorithms):
         """Returns the job that has the subgraph, and its size under the name of its step."""
         session = self._origin.session
         job, (step,) = plan([self._node], are_graphs=True)
-        future = Future(session, submit(session, job), "", self._origin.ids)
+        future = Future(session, submit(session, job, [self._node]), "", self._origin.ids)
         with future._abandoned_on_interrupt():
             future._wait_for_success(None, progress)
         self._info = next(info for info in future.report().graphs if info.name == step)

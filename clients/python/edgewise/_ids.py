@@ -70,7 +70,9 @@ class PlainIds(Ids):
     def decode(self, column: native.Column) -> Any:
         dtype = self._dtype
         if self._parse is int and (integers := column.parsed_integers()) is not None:
-            return integers if dtype is None or dtype == np.int64 else pd.Series(integers, dtype=dtype)
+            return (
+                integers if dtype is None or dtype == np.int64 else pd.Series(integers, dtype=dtype)
+            )
         if self._parse is not str:
             return super().decode(column)
         dtype = _dtype_of_text() if dtype is None else dtype

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from edgewise._errors import InvalidArgumentError
-from edgewise._frames import rows_of_frame
+from edgewise._frames import rows_of_columns, rows_of_frame
 from edgewise._matrices import rows_of_sparse
 from edgewise._options import GraphOptions, forbid
 from edgewise._rows import Rows, column_of
@@ -28,14 +28,14 @@ def rows_of(edges: Any, options: GraphOptions) -> Rows:
         return rows_of_frame(pd.DataFrame(edges.compute()), options)
     if hasattr(edges, "to_pandas"):
         return rows_of_frame(pd.DataFrame(edges.to_pandas()), options)
-    return _of_array(_as_frame(edges), options)
-
-
-def _as_frame(edges: Any) -> pd.DataFrame:
     if isinstance(edges, np.ndarray):
         if edges.ndim != 2:
             raise InvalidArgumentError(f"an array of edges has two dimensions, not {edges.ndim}")
-        return pd.DataFrame(np.asarray(edges))
+        return _of_array(pd.DataFrame(np.asarray(edges)), options)
+    return _of_tuples(edges, options)
+
+
+def _of_tuples(edges: Any, options: GraphOptions) -> Rows:
     if isinstance(edges, Mapping) or not isinstance(edges, Iterable):
         raise TypeError(
             f"a {type(edges).__name__} cannot be read as edges; "
@@ -48,8 +48,13 @@ def _as_frame(edges: Any) -> pd.DataFrame:
                 f"row {number} is {row!r}, but all must be (source, target), "
                 "or all (source, target, weight)"
             )
-    columns = zip(*rows, strict=True) if rows else [(), (), ()]
-    return pd.DataFrame(dict(enumerate(map(column_of, columns))))
+    columns = list(map(column_of, zip(*rows, strict=True) if rows else [(), (), ()]))
+    # Where there is nothing to lay out, a frame would take longer than a small job.
+    is_plain = not options.keys() & {"source_column", "target_column", "weight_column", "format"}
+    weighted = bool(options.get("weighted"))
+    if is_plain and len(rows) != len(columns) and 2 + weighted <= len(columns) <= 3:
+        return rows_of_columns(options, columns[0], columns[1], columns[2] if weighted else None)
+    return _of_array(pd.DataFrame(dict(enumerate(columns))), options)
 
 
 def _of_array(frame: pd.DataFrame, options: GraphOptions) -> Rows:

@@ -31,6 +31,10 @@ class Leases:
         self._held.add(name)
         weakref.finalize(holder, self._released.put, name)
 
+    def release(self, name: str) -> None:
+        """Without waiting for its holder to go."""
+        self._released.put(name)
+
     def close(self) -> None:
         self._released.put(None)
         if self._thread.is_alive() and threading.current_thread() is not self._thread:

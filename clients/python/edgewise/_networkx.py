@@ -19,7 +19,7 @@ from edgewise._one_call import CallOptions, graph_for_call
 
 Scores = dict[Any, float]
 
-# Below this, NetworkX has finished before a cluster has started.
+# Below this, NetworkX has finished before the engine has been imported.
 _FEWEST_EDGES_WORTH_IT = 1000
 
 

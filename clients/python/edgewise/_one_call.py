@@ -1,13 +1,15 @@
-"""What the functions for single algorithms share: an engine for the length of one call."""
+"""What the functions for single algorithms share: an engine, and leaving nothing in it."""
 
 import contextlib
+import functools
 import os
 from collections.abc import Callable, Iterator
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import pandas as pd
 
 from edgewise._client import Client, LocalCluster
+from edgewise._engine import native
 from edgewise._errors import InvalidArgumentError
 from edgewise._graph import Graph
 from edgewise._options import Edges, GraphOptions, check_known, subset
@@ -47,8 +49,33 @@ def graph_for_call(edges: Edges, options: CallOptions) -> Iterator[Graph]:
         with Client() as named:
             yield named.graph(edges, **reading)
     else:
-        with LocalCluster(dashboard=False, **local) as cluster, Client(cluster) as own:
-            yield own.graph(edges, "the graph", **reading)  # With a name it needs no lease.
+        own = _resident(os.getpid(), **local)
+        with contextlib.ExitStack() as cleanup:
+            if own is None:
+                cluster = cleanup.enter_context(LocalCluster(dashboard=False, **local))
+                own = cleanup.enter_context(Client(cluster))
+            graph = own.graph(edges, **reading)
+            cleanup.callback(_forget, graph)
+            yield graph
+
+
+@functools.lru_cache(maxsize=1)
+def _resident(_pid: int, **local: Any) -> Client | None:
+    """An engine that stays for the next call, since starting one takes as long as a small job.
+
+    That is only for one that then holds nothing but idle threads: no processes, and no GPU.
+    """
+    if local.get("workers", 1) != 1 or native.takes_gpus(local.get("device", "auto")):
+        return None
+    return Client(LocalCluster(dashboard=False, **local))
+
+
+def _forget(graph: Graph) -> None:
+    session = graph._origin.session
+    for job in graph._origin.jobs:
+        session.connection.cancel(job)
+        session.connection.forget(job)
+    session.leases.release(graph.stored.name)
 
 
 def run_once(

@@ -21,6 +21,7 @@ class Origin:
     session: Session
     info: pb.GraphInfo
     ids: Ids
+    jobs: list[str] = dataclasses.field(default_factory=list)  # That were submitted on it.
 
     @classmethod
     def of(cls, session: Session, info: bytes, ids: Ids, *, is_temporary: bool = False) -> Origin:
@@ -63,13 +64,16 @@ def plan(last: Sequence[Node], *, are_graphs: bool = False) -> tuple[bytes, list
     return job.SerializeToString(), [names[node] for node in last]
 
 
-def submit(session: Session, job: bytes) -> str:
+def submit(session: Session, job: bytes, last: Sequence[Node]) -> str:
     """Returns its id. Ctrl-C leaves no job behind."""
     try:
-        return session.connection.submit(job)
+        accepted = session.connection.submit(job)
     except KeyboardInterrupt:
         # The job may have arrived. The same request gives its id, and does not run it twice.
         with contextlib.suppress(Error, TimeoutError):
             arrived = session.connection.submit(job, SECONDS_TO_ANSWER)
             Future(session, arrived, "", PlainIds())._abandon()
         raise
+    for origin in {node.origin for node in last}:
+        origin.jobs.append(accepted)
+    return accepted

@@ -1,5 +1,6 @@
 """Edges as columns, which all inputs come to. The graph's rules are left to the engine."""
 
+import contextlib
 import dataclasses
 from collections.abc import Iterable
 from typing import Any
@@ -22,8 +23,12 @@ class Rows:
 
 def column_of(values: Iterable[Any]) -> "pd.Series[Any]":
     """Keeps each as it is, where pandas would make 1.0 of a 1 that stands beside 2.5."""
-    column = pd.Series(list(values), dtype=object)
-    kinds = set(map(type, column))
+    items = list(values)
+    kinds = set(map(type, items))
+    if kinds == {int}:
+        with contextlib.suppress(OverflowError):
+            return pd.Series(np.array(items, np.int64), copy=False)
+    column = pd.Series(items, dtype=object)
     if len(kinds) != 1:
         return column
     # A float32 that is widened prints as another decimal.

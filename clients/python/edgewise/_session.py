@@ -13,7 +13,9 @@ from edgewise.v1 import edgewise_pb2 as pb
 class Session:
     """Threads may share it. When it closes, so does all that is in `cleanup`."""
 
-    def __init__(self, connection: native.Connection, cleanup: contextlib.ExitStack, keeps: object) -> None:
+    def __init__(
+        self, connection: native.Connection, cleanup: contextlib.ExitStack, keeps: object
+    ) -> None:
         self._keeps = keeps  # A cluster would stop if it were collected.
         self.connection = connection
         self.leases = Leases(connection)

@@ -52,7 +52,7 @@ class Table:
 def submit_tables(session: Session, tables: Sequence[Table]) -> list[Future]:
     nodes = [table._node for table in tables]
     job, outputs = plan(nodes)
-    accepted = submit(session, job)
+    accepted = submit(session, job, nodes)
     return [
         Future(session, accepted, output, node.origin.ids)
         for node, output in zip(nodes, outputs, strict=True)

@@ -83,5 +83,7 @@ def _side_table(
         try:
             table.columns.add(numbers=pb.NumberValues(values=column.astype(np.float64).tolist()))
         except (TypeError, ValueError) as error:
-            raise InvalidArgumentError(f"each {wanted.name} of {keyword} is a number: {error}") from None
+            raise InvalidArgumentError(
+                f"each {wanted.name} of {keyword} is a number: {error}"
+            ) from None
     return table

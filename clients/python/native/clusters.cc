@@ -10,6 +10,7 @@
 
 #include "clients/cli/flags/local_flags.h"
 #include "clients/python/native/waiting.h"
+#include "device/choice.h"
 #include "protocol/api_codec.h"
 #include "protocol/job_codec.h"
 
@@ -174,6 +175,9 @@ void BindClusters(nb::module_& module) {
            })
       .def("close", &Cluster::Close);
 
+  module.def("takes_gpus",
+             [](const std::string& device) { return ChooseDevices(device).is_cuda(); });
+
   const auto timeout = "timeout"_a = nb::none();
   nb::class_<Connection>(module, "Connection")
       .def(nb::init<const Cluster&>())
@@ -226,6 +230,8 @@ void BindClusters(nb::module_& module) {
             return ForPython(own.Call(time, WatchBriefly, id));
           },
           "id"_a, timeout)
+      .def("forget", [](const Connection& own,
+                        const std::string& id) { own.Call({}, &Client::ForgetJob, id); })
       .def("read", [](const Connection& own, const std::string& id, const std::string& output) {
         return own.Call({}, &Client::GetBatch, id, ResultOptions{output}).columns;
       });
