@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 Settings BatchedPlan::ShapeOf(Settings settings) const {
   std::erase_if(settings.entries, [&](const Settings::Entry& entry) {
@@ -43,4 +43,4 @@ AlgorithmInfo Algorithm::Info() const {
   return info;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -10,9 +10,9 @@
 
 #include "algorithms/estimate.h"
 #include "algorithms/plans.h"
-#include "algorithms/system.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 enum class ColumnKind : std::uint8_t {
   kNumber,
@@ -77,4 +77,4 @@ struct Algorithm {
   AlgorithmInfo Info() const;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -4,7 +4,7 @@
 
 #include "algorithms/registry.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 Decision Decide(CallStack::Call& call, const EdgeList& graph, const Tables* last) {
@@ -12,11 +12,12 @@ Decision Decide(CallStack::Call& call, const EdgeList& graph, const Tables* last
   const auto& decide = std::get<StagedPlan>(FindStage(own.algorithm).plan).decide;
   if (!own.subgraph) return decide(graph, own.settings, call.state, last);
 
-  Decision next = decide(Extract(graph, *own.subgraph), own.settings, call.state, last);
+  Decision next = decide(graph::Extract(graph, *own.subgraph), own.settings, call.state, last);
   if (Stage* const stage = std::get_if<Stage>(&next)) {
-    stage->subgraph = stage->subgraph
-                          ? std::make_shared<const Selection>(own.subgraph->Then(*stage->subgraph))
-                          : own.subgraph;
+    stage->subgraph =
+        stage->subgraph
+            ? std::make_shared<const graph::Selection>(own.subgraph->Then(*stage->subgraph))
+            : own.subgraph;
   }
   return next;
 }
@@ -45,4 +46,4 @@ std::variant<CallStack, Tables> Advance(CallStack stack, const EdgeList& graph, 
   }
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "algorithms/plans.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // The algorithm comes first, and the stage that is to run last; those between are staged
 // algorithms that were called as stages. All subgraphs here are of the one whole graph.
@@ -28,4 +29,4 @@ struct CallStack {
 // Takes what the stage gave. Returns the stack with the next one, or the algorithm's own tables.
 std::variant<CallStack, Tables> Advance(CallStack stack, const EdgeList& graph, Tables last);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

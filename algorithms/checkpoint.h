@@ -6,7 +6,7 @@
 #include "algorithms/partitioned/program.h"
 #include "algorithms/subtotal.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // A stage has one of the two at most.
 struct Checkpoint {
@@ -16,4 +16,4 @@ struct Checkpoint {
   static auto Fields(auto& self) { return std::tie(self.sums, self.program); }
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

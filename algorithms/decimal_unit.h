@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 class DecimalUnit {
  public:
@@ -28,4 +28,4 @@ class DecimalUnit {
   long double power_ = 1;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

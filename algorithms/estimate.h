@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // On a worker, in bytes.
 struct MemoryNeed {
@@ -27,4 +27,4 @@ struct PlanEstimate {
   MemoryNeed memory;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

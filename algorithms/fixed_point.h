@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace edgewise::fixed_point {
+namespace edgewise::algorithms::fixed_point {
 
 using Value = __uint128_t;
 
@@ -28,4 +28,4 @@ constexpr std::uint32_t Limb(Value value, std::size_t i) {
   return static_cast<std::uint32_t>(value >> (i * kLimbBits));
 }
 
-}  // namespace edgewise::fixed_point
+}  // namespace edgewise::algorithms::fixed_point

@@ -1,6 +1,6 @@
 #include "algorithms/fixed_sums.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 using fixed_point::kLimbBits;
 using fixed_point::kLimbs;
@@ -26,4 +26,4 @@ void FixedSums::AddTo(std::span<std::uint64_t> limbs) const {
     limbs[i] += fixed_point::Limb(sums_[i / kLimbs], i % kLimbs);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -11,7 +11,7 @@
 
 #include "algorithms/fixed_point.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 class FixedSums {
  public:
@@ -49,4 +49,4 @@ class FixedSums {
   std::vector<fixed_point::Value> sums_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

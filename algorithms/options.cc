@@ -8,7 +8,7 @@
 #include "common/match.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 void CheckRange(const OptionSpec& spec, auto value) {
@@ -123,4 +123,4 @@ void CheckOptions(std::string_view algorithm, std::span<const OptionSpec> specs,
   }
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

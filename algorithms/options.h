@@ -14,7 +14,7 @@
 
 #include "edgewise/algorithm.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 struct OptionSpec {
   struct Field {
@@ -60,4 +60,4 @@ bool IsSet(const Options& options, std::string_view name);
 void CheckOptions(std::string_view algorithm, std::span<const OptionSpec> specs,
                   const Options& options);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

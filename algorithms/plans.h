@@ -14,11 +14,11 @@
 
 #include "algorithms/fixed_sums.h"
 #include "algorithms/settings.h"
+#include "algorithms/vocabulary.h"
 #include "common/columns.h"
-#include "device/device.h"
 #include "graph/selection.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // On the root, with the whole graph.
 struct RootPlan {
@@ -79,14 +79,14 @@ struct BatchedPlan {
   Settings ShapeOf(Settings settings) const;
 };
 
-struct Briefing;
+struct ProgramInput;
 class Program;
 struct Shard;
 
 // Every worker runs a program on its own shard of the graph; see partitioned/program.h.
 struct PartitionedPlan {
   // All ranks call it together.
-  std::function<std::unique_ptr<Program>(const Shard&, const Briefing&)> start;
+  std::function<std::unique_ptr<Program>(const Shard&, const ProgramInput&)> start;
   bool wants_id_order = false;
 };
 
@@ -95,7 +95,7 @@ struct Stage {
   std::string algorithm;
   Settings settings;
   // Null for the whole graph. The settings and the result number vertices and edges as this does.
-  std::shared_ptr<const Selection> subgraph;
+  std::shared_ptr<const graph::Selection> subgraph;
   double progress = 0;  // Of the algorithm that asks for it, once it is done. From 0 to 1.
 };
 
@@ -123,4 +123,4 @@ StagedPlan DrivenBy() {
   }};
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -9,10 +9,11 @@
 #include "algorithms/distances/distances.h"
 #include "algorithms/label_propagation/label_propagation.h"
 #include "algorithms/pagerank/pagerank.h"
+#include "algorithms/system.h"
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 template <typename System>
@@ -67,4 +68,4 @@ const Algorithm& FindStage(std::string_view name, const Device& device) {
                         name);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "algorithms/algorithm.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 std::span<const Algorithm> Algorithms();
 
@@ -21,4 +22,4 @@ const Algorithm& FindStage(std::string_view name, const Device& device);
 // None, unless the program defines this function itself, as tests do.
 std::vector<Algorithm> MoreAlgorithms();
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -8,14 +8,14 @@
 #include "common/match.h"
 #include "comms/local/lone_communicator.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 Tables RunBatches(const Algorithm& algorithm, const EdgeList& graph, const Settings& settings,
                   Device& device) {
   const std::unique_ptr<Query> query = AskAlone(algorithm, graph, settings, device);
   const GraphInfo info{"", graph.vertex_count, graph.edge_count(), graph.directed,
-                       KindOf(graph.weights)};
+                       graph::KindOf(graph.weights)};
   const std::uint32_t count = algorithm.estimate(info, settings).task_count;
   std::vector<TaskShare> tasks(count);
   for (std::uint32_t index = 0; index < count; ++index) tasks[index] = {index, count};
@@ -25,11 +25,11 @@ Tables RunBatches(const Algorithm& algorithm, const EdgeList& graph, const Setti
 }
 
 Tables RunRounds(const Stage& stage, const EdgeList& graph, Device& device) {
-  const std::unique_ptr<Communicator> nobody = NewLoneCommunicator(device);
+  const std::unique_ptr<comms::Communicator> nobody = comms::NewLoneCommunicator(device);
   const Peers peers(device, *nobody, *nobody);
-  Briefing briefing{stage.settings, std::vector<Index>(graph.vertex_count)};
-  std::iota(briefing.id_order.begin(), briefing.id_order.end(), 0);
-  return OneTable(RoundLoop(peers, 1).RunStage(stage.algorithm, graph, briefing));
+  ProgramInput input{stage.settings, std::vector<Index>(graph.vertex_count)};
+  std::iota(input.id_order.begin(), input.id_order.end(), 0);
+  return OneTable(RoundLoop(peers, 1).RunStage(stage.algorithm, graph, input));
 }
 
 Tables RunStage(const Stage& stage, const EdgeList& graph, Device& device) {
@@ -55,10 +55,11 @@ Tables RunAlone(std::string_view algorithm, const EdgeList& graph, const Setting
   std::variant<CallStack, Tables> now = CallStack{{{{std::string(algorithm), settings}}}};
   while (CallStack* const stack = std::get_if<CallStack>(&now)) {
     const Stage& stage = stack->stage();
-    Tables last = RunStage(stage, stage.subgraph ? Extract(graph, *stage.subgraph) : graph, device);
+    Tables last =
+        RunStage(stage, stage.subgraph ? graph::Extract(graph, *stage.subgraph) : graph, device);
     now = Advance(std::move(*stack), graph, std::move(last));
   }
   return std::get<Tables>(std::move(now));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -5,8 +5,9 @@
 #include <string_view>
 
 #include "algorithms/algorithm.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // Prepares the graph for a batched algorithm, and asks the question.
 std::unique_ptr<Query> AskAlone(const Algorithm& algorithm, const EdgeList& graph,
@@ -16,4 +17,4 @@ std::unique_ptr<Query> AskAlone(const Algorithm& algorithm, const EdgeList& grap
 Tables RunAlone(std::string_view algorithm, const EdgeList& graph, const Settings& settings,
                 Device& device);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

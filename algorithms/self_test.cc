@@ -8,7 +8,7 @@
 #include "algorithms/run_alone.h"
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 constexpr double kTolerance = 1e-12;
@@ -61,7 +61,7 @@ void CompareWithCpu(const Algorithm& algorithm, Device& device) {
   for (const auto& [name, graph] : {graphs.front(), graphs.back()}) {
     ExpectValues(fmt::format("the {} of {}", algorithm.name, name),
                  RunAlone(algorithm.name, graph, settings, device),
-                 RunAlone(algorithm.name, graph, settings, *OpenCpu()));
+                 RunAlone(algorithm.name, graph, settings, *device::OpenCpu()));
   }
 }
 
@@ -75,9 +75,10 @@ void SelfTest(Device& device) {
 std::vector<TestGraph> TestGraphs() {
   return {
       {"a graph without weights", Wheel(false)},
-      {"a graph with small weights", Weighted<ExactWeights>(Wheel(true), std::int64_t{1})},
-      {"a graph with large weights", Weighted<ExactWeights>(Wheel(false), std::int64_t{1} << 40U)},
-      {"a graph with rounded weights", Weighted<RoundedWeights>(Wheel(true), 1.0 / 3)}};
+      {"a graph with small weights", Weighted<graph::ExactWeights>(Wheel(true), std::int64_t{1})},
+      {"a graph with large weights",
+       Weighted<graph::ExactWeights>(Wheel(false), std::int64_t{1} << 40U)},
+      {"a graph with rounded weights", Weighted<graph::RoundedWeights>(Wheel(true), 1.0 / 3)}};
 }
 
 void ExpectValues(std::string_view what, const Tables& found, const Tables& right) {
@@ -87,4 +88,4 @@ void ExpectValues(std::string_view what, const Tables& found, const Tables& righ
   }
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

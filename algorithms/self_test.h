@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "algorithms/algorithm.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // Runs every algorithm's own self-test. One that has none must agree with the CPU, with weights
 // and without.
@@ -24,4 +25,4 @@ std::vector<TestGraph> TestGraphs();
 // Throws unless they agree. `what` is for the message.
 void ExpectValues(std::string_view what, const Tables& found, const Tables& right);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -7,7 +7,7 @@
 #include "common/match.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 // `source` is a VertexList or a SideTable.
@@ -20,8 +20,8 @@ namespace {
   Reject("{}: the graph has no vertex {}; ids must be written as in the graph", place, Quoted(id));
 }
 
-Settings::Rows FindRows(std::string_view what, const SideTable& table, const IdTable& ids) {
-  const IdIndex index(ids);
+Settings::Rows FindRows(std::string_view what, const SideTable& table, const graph::IdTable& ids) {
+  const graph::IdIndex index(ids);
   Settings::Rows rows;
   for (const Column& column : table.columns) {
     if (const auto* const numbers = std::get_if<Column::Numbers>(&column.values)) {
@@ -38,7 +38,8 @@ Settings::Rows FindRows(std::string_view what, const SideTable& table, const IdT
   return rows;
 }
 
-Settings::Value Resolve(const OptionSpec& spec, const OptionValue& value, const IdTable& ids) {
+Settings::Value Resolve(const OptionSpec& spec, const OptionValue& value,
+                        const graph::IdTable& ids) {
   using Value = Settings::Value;
   const std::string flag = fmt::format("--{}", spec.name);
   const auto as_declared = [&](auto number) {
@@ -55,8 +56,8 @@ Settings::Value Resolve(const OptionSpec& spec, const OptionValue& value, const 
 }  // namespace
 
 Settings::VertexSet FindVertices(std::string_view what, const VertexList& list,
-                                 const IdTable& ids) {
-  const IdIndex index(ids);
+                                 const graph::IdTable& ids) {
+  const graph::IdIndex index(ids);
   Settings::VertexSet vertices;
   for (std::size_t i = 0; i < list.ids.size(); ++i) {
     const std::optional<VertexId> vertex = index.Find(list.ids[i]);
@@ -70,7 +71,7 @@ Settings::VertexSet FindVertices(std::string_view what, const VertexList& list,
 }
 
 Settings ResolveOptions(std::span<const OptionSpec> specs, const Options& options,
-                        const IdTable& ids, WeightKind weights) {
+                        const graph::IdTable& ids, WeightKind weights) {
   Settings settings;
   for (const OptionSpec& spec : specs) {
     if (!IsSet(options, spec.name)) continue;
@@ -85,4 +86,4 @@ Settings ResolveOptions(std::span<const OptionSpec> specs, const Options& option
   return settings;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -13,7 +13,7 @@
 #include "graph/edge_list.h"
 #include "graph/id_table.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // Options that have been checked, with ids turned into numbers. Those that were not set, and flags
 // that are off, are absent.
@@ -71,9 +71,10 @@ struct Settings {
 // `options` have passed CheckOptions. Refuses ids that the graph does not have, and options that
 // can do nothing on it.
 Settings ResolveOptions(std::span<const OptionSpec> specs, const Options& options,
-                        const IdTable& ids, WeightKind weights);
+                        const graph::IdTable& ids, WeightKind weights);
 
 // Likewise. `what` stands in front of the message, unless the list knows its lines.
-Settings::VertexSet FindVertices(std::string_view what, const VertexList& list, const IdTable& ids);
+Settings::VertexSet FindVertices(std::string_view what, const VertexList& list,
+                                 const graph::IdTable& ids);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

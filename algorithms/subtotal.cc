@@ -5,7 +5,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 [[noreturn]] void FailForCount(std::size_t task, std::uint64_t times) {
@@ -41,4 +41,4 @@ FixedSums Subtotal::Complete() && {
   return std::move(sums);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -8,7 +8,7 @@
 
 #include "algorithms/fixed_sums.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // By task: 1 if it is in the set. An empty one has none.
 using TaskSet = std::vector<std::uint8_t>;
@@ -29,4 +29,4 @@ struct Subtotal {
   static auto Fields(auto& self) { return std::tie(self.tasks, self.sums); }
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -1,14 +1,10 @@
-// A file named NAME.thrust.cc is compiled twice: for the host, on oneTBB, and for CUDA. These tags
-// tell the two apart.
+// Chooses between the two compilations of a file named NAME.thrust.cc.
 #pragma once
 
+#include "algorithms/vocabulary.h"
 #include "common/features.h"
-#include "device/device.h"
 
-namespace edgewise {
-
-struct OnHost {};
-struct OnCuda {};
+namespace edgewise::algorithms {
 
 // Calls `action` with the tag for this device.
 decltype(auto) WithSystemOf(const Device& device, const auto& action) {
@@ -18,4 +14,4 @@ decltype(auto) WithSystemOf(const Device& device, const auto& action) {
   return action(OnHost());
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

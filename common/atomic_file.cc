@@ -9,7 +9,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 namespace {
 
@@ -89,4 +89,4 @@ bool WriteAll(int fd, std::string_view text) {
   return true;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

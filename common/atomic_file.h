@@ -7,7 +7,7 @@
 
 #include "common/file_descriptor.h"
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 // Until Commit, the text lies in a file without a name, so even a killed process leaves nothing
 // behind. On file systems that have no such files it lies in a hidden one beside the target.
@@ -40,4 +40,4 @@ class AtomicFile {
 // Writes all of `text`. Returns false, with errno set, if it cannot.
 bool WriteAll(int fd, std::string_view text);
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

@@ -7,7 +7,7 @@
 #include <optional>
 #include <utility>
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 template <typename T>
 class BlockingQueue {
@@ -45,4 +45,4 @@ class BlockingQueue {
   bool closed_ = false;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

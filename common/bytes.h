@@ -19,7 +19,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 static_assert(std::endian::native == std::endian::little, "hosts exchange values as they lie");
 
@@ -152,4 +152,4 @@ T Unpack(std::span<const std::byte> bytes) {
   return value;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

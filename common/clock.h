@@ -3,7 +3,7 @@
 
 #include <chrono>
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 using Clock = std::chrono::steady_clock;
 using Instant = Clock::time_point;
@@ -20,4 +20,4 @@ constexpr Duration FromSeconds(double seconds) {
   return std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

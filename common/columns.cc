@@ -6,7 +6,7 @@
 
 #include "common/match.h"
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 double NumberAt(const TypedColumn& column, std::size_t row) {
   if (!column.has_value(row)) return std::nan("");
@@ -69,4 +69,4 @@ Table PlainView(const RecordBatch& batch) {
   return table;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

@@ -8,7 +8,7 @@
 #include "common/bytes.h"
 #include "edgewise/table.h"
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 using Columns = std::vector<TypedColumn>;  // Of equal length.
 using Tables = std::vector<Columns>;
@@ -63,4 +63,4 @@ struct packing::Layout<TypedColumn> {
   }
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

@@ -4,7 +4,7 @@
 #include <new>
 #include <system_error>
 
-namespace edgewise {
+namespace edgewise::inline common {
 namespace {
 
 ErrorCode CodeOf(int error_number) {
@@ -45,4 +45,4 @@ Error CurrentError() {
   }
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

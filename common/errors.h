@@ -1,15 +1,18 @@
-// Making an Error, and turning any other exception into one.
+// Making an Error, turning any other exception into one, and ending a loop with one when stopped.
 #pragma once
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstddef>
+#include <ranges>
 #include <stop_token>
 #include <string>
 #include <utility>
 
 #include "edgewise/error.h"
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 template <typename... Args>
 [[noreturn]] void Fail(ErrorCode code, fmt::format_string<Args...> format, Args&&... args) {
@@ -32,4 +35,16 @@ inline void CheckNotStopped(const std::stop_token& stop) {
 // The exception that is being handled. Call it in a catch block only.
 Error CurrentError();
 
-}  // namespace edgewise
+// Calls `action` with one stretch of the items after another, and throws between two if stopped.
+template <typename Items, typename Action>
+void InStretches(Items items, const std::stop_token& stop, const Action& action) {
+  constexpr std::ptrdiff_t kLength = 1 << 16;
+  for (auto first = items.begin(); first != items.end();) {
+    CheckNotStopped(stop);
+    const std::ptrdiff_t length = std::min(kLength, items.end() - first);
+    action(std::views::counted(first, length));
+    first += length;
+  }
+}
+
+}  // namespace edgewise::inline common

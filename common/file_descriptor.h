@@ -5,7 +5,7 @@
 
 #include <utility>
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 class FileDescriptor {
  public:
@@ -27,4 +27,4 @@ class FileDescriptor {
   int fd_ = -1;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

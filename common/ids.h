@@ -7,7 +7,11 @@
 #include <string>
 #include <type_traits>
 
-namespace edgewise {
+namespace edgewise::inline common {
+
+// These two index arrays, and so are plain.
+using VertexId = std::uint32_t;
+using EdgeId = std::uint32_t;
 
 enum class Rank : std::uint32_t {};      // A worker's place in a communicator, for one epoch.
 enum class Epoch : std::uint64_t {};     // Counts the changes of a cluster's members.
@@ -31,4 +35,4 @@ constexpr Id Next(Id id) {
 // As users and logs see it.
 inline std::string ToString(JobId id) { return fmt::format("{:012x}", Raw(id)); }
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

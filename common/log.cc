@@ -5,7 +5,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 Logger MakeLogger(const std::string& name, const std::string& level) {
   // spdlog reads any word that it does not know as "off".
@@ -20,4 +20,4 @@ Logger MakeLogger(const std::string& name, const std::string& level) {
   return logger;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

@@ -6,11 +6,11 @@
 #include <memory>
 #include <string>
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 using Logger = std::shared_ptr<spdlog::logger>;
 
 // A logger to standard error. The level is "debug", "info", "warn", "error" or "off".
 Logger MakeLogger(const std::string& name, const std::string& level);
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

@@ -1,11 +1,13 @@
-// This machine's name.
+// This machine: its name, the process's environment, and what it may be missing.
 #pragma once
 
 #include <sys/utsname.h>
 
+#include <cstdlib>
+#include <optional>
 #include <string>
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 inline std::string MachineName() {
   utsname machine{};
@@ -13,4 +15,15 @@ inline std::string MachineName() {
   return machine.nodename;
 }
 
-}  // namespace edgewise
+// None if it is not set. Variables change only while a command starts, so any thread may read.
+inline std::optional<std::string> Environment(const char* name) {
+  const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
+  return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+}
+
+struct MissingDependency {
+  std::string what;    // "no NVIDIA driver is installed"
+  std::string remedy;  // "install one that supports CUDA 13"
+};
+
+}  // namespace edgewise::inline common

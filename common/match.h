@@ -4,7 +4,7 @@
 #include <utility>
 #include <variant>
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 template <typename... Cases>
 struct Overloaded : Cases... {
@@ -19,4 +19,4 @@ decltype(auto) Match(Variant&& value, Cases... cases) {
   return std::visit(Overloaded{std::move(cases)...}, std::forward<Variant>(value));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

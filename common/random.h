@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <random>
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 // The standard fixes what mt19937_64 yields, but not what its distributions make of that.
 inline std::uint64_t UniformBelow(std::uint64_t bound, std::mt19937_64& random) {
@@ -14,4 +14,4 @@ inline std::uint64_t UniformBelow(std::uint64_t bound, std::mt19937_64& random) 
   return value % bound;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

@@ -9,7 +9,7 @@
 #include "common/file_descriptor.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 std::string ReadSmallFile(const std::string& path, std::size_t most_bytes) {
   const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
@@ -33,4 +33,4 @@ std::string ReadOneLine(const std::string& path, std::size_t most_bytes) {
   return text.erase(0, text.find_first_not_of(kSpace));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string>
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 // Refuses one with more than `most_bytes`.
 std::string ReadSmallFile(const std::string& path, std::size_t most_bytes);
@@ -12,4 +12,4 @@ std::string ReadSmallFile(const std::string& path, std::size_t most_bytes);
 // Without a byte order mark, or blanks and line endings around it.
 std::string ReadOneLine(const std::string& path, std::size_t most_bytes);
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

@@ -7,7 +7,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::inline common {
 namespace {
 
 constexpr std::size_t kMaxQuotedBytes = 80;
@@ -136,4 +136,4 @@ bool NaturalLess(std::string_view a, std::string_view b) {
   return a.empty() && b.empty() ? less_as_written : a.empty();
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

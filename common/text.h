@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 constexpr bool IsBlank(char c) { return c == ' ' || c == '\t'; }
 constexpr bool IsDigit(char c) { return c >= '0' && c <= '9'; }
@@ -43,4 +43,4 @@ std::vector<char*> NullTerminated(std::vector<std::string>& words);
 // Orders runs of digits by value, so "w2" comes before "w10". Unequal texts are never equivalent.
 bool NaturalLess(std::string_view a, std::string_view b);
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

@@ -7,7 +7,7 @@
 #include "common/small_file.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::inline common {
 namespace {
 
 constexpr std::size_t kMostBytes = 32 << 10;  // Which also bounds how deep the parser recurses.
@@ -80,4 +80,4 @@ TomlFile::TomlFile(std::string path) : path_(std::move(path)) {
   }
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

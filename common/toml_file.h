@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 // A value in a file, which must outlive it. Each getter refuses one that is not of its kind.
 struct TomlEntry {
@@ -43,4 +43,4 @@ class TomlFile {
   toml::table table_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

@@ -1,7 +1,7 @@
 #include "common/version.h"
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 std::string Version() { return EDGEWISE_VERSION; }
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

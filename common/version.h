@@ -3,8 +3,8 @@
 
 #include <string>
 
-namespace edgewise {
+namespace edgewise::inline common {
 
 std::string Version();
 
-}  // namespace edgewise
+}  // namespace edgewise::inline common

@@ -12,7 +12,7 @@
 #include "common/clock.h"
 #include "common/ids.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 
 // The error of a communicator that knows whom it was still waiting for.
 class Unheard : public Error {
@@ -87,4 +87,4 @@ class Communicator {
 
 using CommunicatorFactory = std::function<std::unique_ptr<Communicator>()>;
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -7,7 +7,7 @@
 #include "common/text.h"
 #include "common/toml_file.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 namespace {
 
 constexpr int kMostClusterSize = 8;
@@ -60,4 +60,4 @@ CommsConfig ReadConfigFile(const std::string& path) {
   return config;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

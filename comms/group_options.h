@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <optional>
 
-namespace edgewise {
+namespace edgewise::comms {
 
 enum class Group : std::uint8_t {
   kReplicate,  // Broadcasts from the root.
@@ -46,4 +46,4 @@ class CommsConfig {
   std::array<std::optional<GroupOptions>, kGroups.size()> groups_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

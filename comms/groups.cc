@@ -4,7 +4,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 
 Groups::Groups(std::unique_ptr<Communicator> host, const NewCommunicator& new_communicator)
     : host_(std::move(host)) {
@@ -46,4 +46,4 @@ void Groups::Abort() const {
   for (Communicator* const communicator : All()) communicator->Abort();
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -9,7 +9,7 @@
 #include "comms/communicator.h"
 #include "comms/group_options.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 
 // Those of the named groups take buffers in the memory of the worker's device, and the host's takes
 // small messages beside them. Threads are as for a Communicator.
@@ -47,4 +47,4 @@ struct GroupsSetup {
 
 using GroupsFactory = std::function<Groups(const GroupsSetup&)>;
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -8,7 +8,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 namespace {
 
 // A buffer cut into chunks. The last is never full, even if that leaves it empty, so ranks that
@@ -163,4 +163,4 @@ std::unique_ptr<Communicator> NewPeerCommunicator(std::unique_ptr<Transport> tra
   return std::make_unique<PeerCommunicator>(std::move(transport));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

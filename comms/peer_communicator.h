@@ -8,7 +8,7 @@
 
 #include "comms/communicator.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 
 // Messages between ranks. Deadlines, failures and threads are as for Communicator.
 class Transport {
@@ -38,4 +38,4 @@ inline constexpr std::size_t kChunkBytes = std::size_t{256} << 10U;
 
 std::unique_ptr<Communicator> NewPeerCommunicator(std::unique_ptr<Transport> transport);
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -7,7 +7,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 namespace {
 
 class StripedTransport final : public Transport {
@@ -92,4 +92,4 @@ std::unique_ptr<Transport> Stripe(std::vector<std::unique_ptr<Transport>> rails)
   return std::make_unique<StripedTransport>(std::move(rails));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

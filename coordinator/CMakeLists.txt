@@ -3,7 +3,7 @@ edgewise_library(coordinator
     activity.cc admission.cc control.cc coordinator.cc coordinator_clients.cc
     coordinator_workers.cc graph_store.cc job_store.cc membership.cc
     planner/explain.cc planner/place_and_cut.cc planner/split.cc
-    scheduler/job_run.cc scheduler/job_steps.cc scheduler/job_tally.cc scheduler/residency.cc
+    scheduler/job_run.cc scheduler/job_steps.cc scheduler/job_tally.cc scheduler/value_cache.cc
     scheduler/scheduler.cc scheduler/scheduler_events.cc
     steps/bind.cc steps/bound_job.cc steps/check.cc steps/result_table.cc steps/subgraph.cc
     steps/stages.cc

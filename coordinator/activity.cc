@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 void Activity::NoteJoined(const Member& member) {
   Lane& lane = lanes_.try_emplace(member.name(), Lane{.number = ++lanes_ever_}).first->second;
@@ -12,13 +12,13 @@ void Activity::NoteJoined(const Member& member) {
   present_[member.id] = member.name();
 }
 
-void Activity::NoteHeard(WorkerId worker, const FromWorker& message, Instant now) {
+void Activity::NoteHeard(WorkerId worker, const protocol::FromWorker& message, Instant now) {
   if (!present_.contains(worker)) return;
   Lane& lane = lanes_.at(present_.at(worker));
-  if (const auto* const beat = std::get_if<Heartbeat>(&message))
+  if (const auto* const beat = std::get_if<protocol::Heartbeat>(&message))
     lane.resident_bytes = beat->resident_bytes;
-  const auto* const report = std::get_if<Report>(&message);
-  if (report == nullptr || report->effort.function >= kFunctions.size()) return;
+  const auto* const report = std::get_if<protocol::Report>(&message);
+  if (report == nullptr || report->effort.function >= protocol::kFunctions.size()) return;
   ++lane.tasks;
   if (report->effort.time <= Duration()) return;
   lane.busy += report->effort.time;
@@ -43,4 +43,4 @@ std::vector<Activity::Span> Activity::SpansAfter(std::uint64_t count) const {
           spans_.end()};
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -10,7 +10,7 @@
 
 #include "coordinator/rank_table.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 class Activity {
  public:
@@ -26,7 +26,7 @@ class Activity {
   // A worker that comes back under its name goes on in its lane.
   struct Lane {
     std::uint64_t number = 0;
-    Hello hello;
+    protocol::Hello hello;
     std::uint64_t resident_bytes = 0;
     std::uint64_t tasks = 0;  // Of all kinds.
     Duration busy{};          // Summed over its threads.
@@ -37,12 +37,12 @@ class Activity {
   struct Span {
     std::uint64_t lane = 0;
     JobId job{};
-    Effort effort;
+    protocol::Effort effort;
     Instant end;
   };
 
   void NoteJoined(const Member& member);
-  void NoteHeard(WorkerId worker, const FromWorker& message, Instant now);
+  void NoteHeard(WorkerId worker, const protocol::FromWorker& message, Instant now);
   void NoteGone(WorkerId worker, Departure departure);
 
   // By name.
@@ -61,4 +61,4 @@ class Activity {
   std::uint64_t workers_lost_ = 0;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

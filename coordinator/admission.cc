@@ -5,22 +5,22 @@
 #include "device/cores.h"
 #include "device/device.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 constexpr int kMaxGangSize = 1024;
 
 }  // namespace
 
-std::string FreeName(const Hello& hello, const NameIsTaken& is_taken) {
+std::string FreeName(const protocol::Hello& hello, const NameIsTaken& is_taken) {
   for (std::uint64_t number = hello.first_number;; ++number) {
     std::string name = fmt::format("{}-{}-{}", hello.host, hello.device, number);
     if (!is_taken(name)) return name;
   }
 }
 
-void CheckWelcome(const Hello& hello, const std::string& version, const Hello* other,
-                  const NameIsTaken& is_taken) {
+void CheckWelcome(const protocol::Hello& hello, const std::string& version,
+                  const protocol::Hello* other, const NameIsTaken& is_taken) {
   if (hello.version != version) {
     Reject("the worker is of version {}, but the coordinator is of {}; run one version everywhere",
            Quoted(hello.version), Quoted(version));
@@ -29,7 +29,7 @@ void CheckWelcome(const Hello& hello, const std::string& version, const Hello* o
   CheckName("device", hello.device);
   CheckName("worker", hello.name);
   if (!hello.pci_address.empty()) CheckName("device", hello.pci_address);
-  if (hello.threads < 1 || hello.threads > kMaxThreads)
+  if (hello.threads < 1 || hello.threads > device::kMaxThreads)
     Reject("a worker cannot have {} threads", hello.threads);
   if (hello.gang_size < 1 || hello.gang_size > kMaxGangSize)
     Reject("a worker cannot run {} tasks together", hello.gang_size);
@@ -37,13 +37,13 @@ void CheckWelcome(const Hello& hello, const std::string& version, const Hello* o
     Fail(ErrorCode::kAlreadyExists, "a worker named {} is already live; choose another --name",
          Quoted(hello.name));
   }
-  if (other != nullptr && DeviceKind(hello.device) != DeviceKind(other->device)) {
+  if (other != nullptr && device::DeviceKind(hello.device) != device::DeviceKind(other->device)) {
     Reject("the worker has the device {}, but this cluster runs on {}, and kinds cannot mix",
-           Quoted(hello.device), DeviceKind(other->device));
+           Quoted(hello.device), device::DeviceKind(other->device));
   }
 }
 
-bool RanksBefore(const Hello& a, const Hello& b) {
+bool RanksBefore(const protocol::Hello& a, const protocol::Hello& b) {
   if (a.host != b.host) return NaturalLess(a.host, b.host);
   // Each process numbers its devices as it likes, so the number counts only if there is no address.
   if (a.pci_address != b.pci_address) return a.pci_address < b.pci_address;
@@ -51,4 +51,4 @@ bool RanksBefore(const Hello& a, const Hello& b) {
   return NaturalLess(a.name, b.name);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

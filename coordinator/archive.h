@@ -9,7 +9,7 @@
 #include "coordinator/graph_store.h"
 #include "coordinator/job_store.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // This one keeps nothing, and store/state_folder.h has the one that does. Any thread may call. What
 // a call has stored is safe when it returns, and one that throws has changed nothing.
@@ -45,4 +45,4 @@ class Archive {
   virtual void NoteEpoch(Epoch) {}
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -6,7 +6,7 @@
 #include "common/match.h"
 #include "coordinator/scheduler/memory.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 std::vector<Control::Effect> Control::Handle(const Event& event, Instant now) {
   std::vector<Effect> effects;
@@ -38,7 +38,8 @@ void Control::ToMembership(const Membership::Event& event, Instant now,
         [&](const Membership::Retracted& e) { schedule(Scheduler::EpochEnded{e.end}); });
   }
   const auto* const heard = std::get_if<Membership::Heard>(&event);
-  if (const auto* const report = heard != nullptr ? std::get_if<Report>(&heard->message) : nullptr)
+  if (const auto* const report =
+          heard != nullptr ? std::get_if<protocol::Report>(&heard->message) : nullptr)
     schedule(Scheduler::Reported{heard->worker, *report});
 }
 
@@ -48,4 +49,4 @@ void Control::ToScheduler(const Scheduler::Event& event, Instant now,
     effects.emplace_back(std::move(effect));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -7,7 +7,7 @@
 #include "coordinator/membership.h"
 #include "coordinator/scheduler/scheduler.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 class Control {
  public:
@@ -31,4 +31,4 @@ class Control {
   Scheduler scheduler_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

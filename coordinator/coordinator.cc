@@ -7,12 +7,12 @@
 
 #include "common/errors.h"
 #include "common/match.h"
-#include "common/periodic.h"
 #include "common/text.h"
+#include "common/timing.h"
 #include "common/version.h"
 #include "protocol/no_answer.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 constexpr int kTicksPerTimeout = 10;
@@ -71,7 +71,8 @@ void Coordinator::Stop() {
                       [this] { return control_.membership().ranks() == nullptr; });
   }
   for (const auto& [worker, outbox] : std::exchange(outboxes_, {}))
-    outbox(Dismiss{kStopping, goes_on ? Dismiss::Then::kRejoin : Dismiss::Then::kExit});
+    outbox(protocol::Dismiss{
+        kStopping, goes_on ? protocol::Dismiss::Then::kRejoin : protocol::Dismiss::Then::kExit});
   Raise(Scheduler::EpochEnded{{kStopping}});
   if (!goes_on) Raise(Scheduler::GaveUp{kStopping});
   stopped_ = true;
@@ -126,7 +127,7 @@ void Coordinator::Apply(const Tell& tell) {
 
 void Coordinator::Apply(const Membership::Admitted& effect) {
   activity_.NoteJoined(effect.member);
-  const Hello& hello = effect.member.hello;
+  const protocol::Hello& hello = effect.member.hello;
   log_->info("epoch={} worker {} joined: {} on {}, {}", Raw(epoch_), hello.name, hello.device,
              hello.host, Counted(hello.threads, "thread"));
 }
@@ -197,7 +198,7 @@ void Coordinator::GiveUpIfDeserted() {
 }
 
 void Coordinator::CheckRunning() const {
-  if (stopped_) throw NoAnswer(kStopping);
+  if (stopped_) throw protocol::NoAnswer(kStopping);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

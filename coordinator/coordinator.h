@@ -15,14 +15,14 @@
 #include "coordinator/control.h"
 #include "coordinator/overview.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 struct CoordinatorConfig {
   std::uint32_t min_workers = 1;
   Duration worker_timeout = std::chrono::seconds(10);
   // No worker will come after the first ones, so once they are lost a job fails instead of waiting.
   bool is_private = false;
-  CommsConfig comms;
+  comms::CommsConfig comms;
   Duration checkpoint_interval = std::chrono::seconds(30);
   Retention retention;
 };
@@ -31,7 +31,7 @@ struct CoordinatorConfig {
 class Coordinator {
  public:
   // Takes a message for a worker. It is called under the lock, and must not wait.
-  using Outbox = std::function<void(ToWorker)>;
+  using Outbox = std::function<void(protocol::ToWorker)>;
 
   // Goes on with what is in the archive.
   Coordinator(const CoordinatorConfig& config, Logger log,
@@ -45,12 +45,12 @@ class Coordinator {
 
   // For workers; in coordinator_workers.cc
 
-  WorkerId Attach(const Hello& hello, Outbox outbox);
-  void Hear(WorkerId worker, const FromWorker& message);
+  WorkerId Attach(const protocol::Hello& hello, Outbox outbox);
+  void Hear(WorkerId worker, const protocol::FromWorker& message);
   // The outbox is not used after this.
   void Detach(WorkerId worker, const std::string& reason);
-  Bytes InputOf(const TaskKey& key);
-  void TakeOutput(const TaskKey& key, std::span<const std::byte> packed);
+  Bytes InputOf(const protocol::TaskKey& key);
+  void TakeOutput(const protocol::TaskKey& key, std::span<const std::byte> packed);
 
   // For clients; in coordinator_clients.cc
 
@@ -106,10 +106,11 @@ class Coordinator {
     StepCourse course;
     StepResults results;
   };
-  Assignment AssignmentOf(const TaskKey& key);
-  void TakeCheckpoint(const TaskKey& key, const Assignment& from, Checkpoint round);
-  void TakeStage(const TaskKey& key, const Assignment& from, Tables tables);
-  void TakeResult(const TaskKey& key, const Assignment& from, Tables tables);
+  Assignment AssignmentOf(const protocol::TaskKey& key);
+  void TakeCheckpoint(const protocol::TaskKey& key, const Assignment& from,
+                      algorithms::Checkpoint round);
+  void TakeStage(const protocol::TaskKey& key, const Assignment& from, Tables tables);
+  void TakeResult(const protocol::TaskKey& key, const Assignment& from, Tables tables);
   void StoreCourses(JobId id);
   // Failing to store must not stop what still can go on. Returns the warning that it has logged.
   std::string TryToStore(std::string_view what, const std::function<void()>& store) const;
@@ -132,7 +133,7 @@ class Coordinator {
   void GiveUpIfDeserted();
   void CheckRunning() const;
   // Throws unless the task is still wanted.
-  JobRecord& JobOf(const TaskKey& key);
+  JobRecord& JobOf(const protocol::TaskKey& key);
   JobStatus StatusOf(const JobRecord& job) const;
 
   const CoordinatorConfig config_;
@@ -147,7 +148,7 @@ class Coordinator {
   Activity activity_;
   std::string dashboard_url_;
   std::map<WorkerId, Outbox> outboxes_;
-  std::map<TaskId, Report::Outcome> probe_outcomes_;  // Until they are fetched.
+  std::map<TaskId, protocol::Report::Outcome> probe_outcomes_;  // Until they are fetched.
   WorkerId last_worker_{};
   GraphId last_graph_;
   JobId last_job_;
@@ -157,4 +158,4 @@ class Coordinator {
   std::jthread ticker_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -9,7 +9,7 @@
 #include "coordinator/planner/explain.h"
 #include "coordinator/scheduler/memory.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 constexpr std::uint64_t kMostBytesToTime = std::uint64_t{1} << 32U;
@@ -35,8 +35,8 @@ GraphInfo Coordinator::PutGraph(const Graph& graph, const UploadOptions& options
                                 std::optional<Lineage> lineage) {
   std::unique_lock lock(mutex_);
   graphs_.CheckRoomFor(options);
-  const auto record = std::make_shared<GraphRecord>(
-      GraphRecord::Of(last_graph_ = Next(last_graph_), options.name, GraphAccess::Share(graph)));
+  const auto record = std::make_shared<GraphRecord>(GraphRecord::Of(
+      last_graph_ = Next(last_graph_), options.name, graph::GraphAccess::Share(graph)));
   record->lineage = std::move(lineage);
   lock.unlock();
   archive_->WriteGraph(*record);
@@ -64,9 +64,9 @@ GraphInfo Coordinator::KeepGraph(const std::string& job, const std::string& step
   const StepResults results = jobs_.Get(job).results;
   lock.unlock();
   const GraphRecord& stored = *subgraph->stored();
-  const std::shared_ptr<const Selection> kept = subgraph->Select(results);
+  const std::shared_ptr<const graph::Selection> kept = subgraph->Select(results);
   return PutGraph(
-      GraphAccess::Wrap(Extract(*stored.graph, *kept)), options,
+      graph::GraphAccess::Wrap(graph::Extract(*stored.graph, *kept)), options,
       Lineage{stored.root(), stored.lineage ? stored.lineage->of_root.Then(*kept) : *kept});
 }
 
@@ -158,7 +158,7 @@ const JobRecord& Coordinator::Accept(const std::string& request_id, const BoundJ
 
 std::vector<std::string> Coordinator::ExplainJob(const Job& job, ExplainFormat format) const {
   const BoundJob bound = Bind(job);
-  std::vector<Afterwork> then;
+  std::vector<FinalStep> then;
   for (const auto& [name, rows] : bound.outputs) {
     if (rows.tops.empty()) continue;
     const std::uint64_t count = std::ranges::min(rows.tops, {}, &TopRows::count).count;
@@ -240,15 +240,15 @@ Duration Coordinator::TimeTransfer(const TransferSpec& transfer) {
 
   const TaskId probe = last_probe_ = Next(last_probe_);
   Raise(Scheduler::Probed{probe,
-                          {.function = Function::kMeasure,
+                          {.function = protocol::Function::kMeasure,
                            .index = static_cast<std::uint32_t>(transfer.kind),
                            .bytes = transfer.bytes,
                            .peer = peer}});
   changed_.wait(lock, [&] { return probe_outcomes_.contains(probe); });
-  const Report::Outcome outcome = probe_outcomes_.extract(probe).mapped();
-  if (const auto* const failed = std::get_if<TaskFailed>(&outcome))
+  const protocol::Report::Outcome outcome = probe_outcomes_.extract(probe).mapped();
+  if (const auto* const failed = std::get_if<protocol::TaskFailed>(&outcome))
     throw Error(failed->code, "the transfer failed: " + failed->message);
-  return std::chrono::nanoseconds(std::get<TaskDone>(outcome).amount);
+  return std::chrono::nanoseconds(std::get<protocol::TaskDone>(outcome).amount);
 }
 
 void Coordinator::SetDashboardUrl(std::string url) {
@@ -292,4 +292,4 @@ JobStatus Coordinator::StatusOf(const JobRecord& job) const {
   return status;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

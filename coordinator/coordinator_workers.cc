@@ -6,9 +6,9 @@
 #include "common/text.h"
 #include "coordinator/coordinator.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
-WorkerId Coordinator::Attach(const Hello& hello, Outbox outbox) {
+WorkerId Coordinator::Attach(const protocol::Hello& hello, Outbox outbox) {
   const std::scoped_lock lock(mutex_);
   CheckRunning();
   const WorkerId worker = last_worker_ = Next(last_worker_);
@@ -24,7 +24,7 @@ WorkerId Coordinator::Attach(const Hello& hello, Outbox outbox) {
   return worker;
 }
 
-void Coordinator::Hear(WorkerId worker, const FromWorker& message) {
+void Coordinator::Hear(WorkerId worker, const protocol::FromWorker& message) {
   const std::scoped_lock lock(mutex_);
   activity_.NoteHeard(worker, message, Clock::now());
   Raise(Membership::Heard{worker, message});
@@ -36,24 +36,25 @@ void Coordinator::Detach(WorkerId worker, const std::string& reason) {
   Raise(Membership::Left{worker, reason});
 }
 
-Bytes Coordinator::InputOf(const TaskKey& key) {
+Bytes Coordinator::InputOf(const protocol::TaskKey& key) {
   const Assignment from = AssignmentOf(key);
   return InputOfTask(from.task, from.step, from.course, from.results);
 }
 
-void Coordinator::TakeOutput(const TaskKey& key, std::span<const std::byte> packed) {
+void Coordinator::TakeOutput(const protocol::TaskKey& key, std::span<const std::byte> packed) {
   const Assignment from = AssignmentOf(key);
-  if (from.task.function == Function::kSave)
-    return TakeCheckpoint(key, from, Unpack<Checkpoint>(packed));
+  if (from.task.function == protocol::Function::kSave)
+    return TakeCheckpoint(key, from, Unpack<algorithms::Checkpoint>(packed));
   TakeStage(key, from, Unpack<Tables>(packed));
 }
 
 // A stage saves one round at a time. So if the task is still wanted after the sums were added, the
 // checkpoint is still the one that they were added to.
-void Coordinator::TakeCheckpoint(const TaskKey& key, const Assignment& from, Checkpoint round) {
+void Coordinator::TakeCheckpoint(const protocol::TaskKey& key, const Assignment& from,
+                                 algorithms::Checkpoint round) {
   if (round.sums.tasks.empty() && round.program.shared.empty()) return;
   if (from.course.checkpoint) round.sums.Add(from.course.checkpoint->sums);
-  const auto total = std::make_shared<const Checkpoint>(std::move(round));
+  const auto total = std::make_shared<const algorithms::Checkpoint>(std::move(round));
 
   std::unique_lock lock(mutex_);
   JobRecord& job = JobOf(key);
@@ -69,13 +70,14 @@ void Coordinator::TakeCheckpoint(const TaskKey& key, const Assignment& from, Che
 }
 
 // Stages may be very short, so where a step stands goes to the archive only at each interval.
-void Coordinator::TakeStage(const TaskKey& key, const Assignment& from, Tables tables) {
-  std::variant<CallStack, Tables> next =
-      Advance(CallsOf(from.step, from.course, from.results), from.step.graph->graph->topology,
-              std::move(tables));
+void Coordinator::TakeStage(const protocol::TaskKey& key, const Assignment& from, Tables tables) {
+  std::variant<algorithms::CallStack, Tables> next =
+      algorithms::Advance(CallsOf(from.step, from.course, from.results),
+                          from.step.graph->graph->topology, std::move(tables));
   if (Tables* const last = std::get_if<Tables>(&next))
     return TakeResult(key, from, std::move(*last));
-  const StepCourse course{std::make_shared<const CallStack>(std::get<CallStack>(std::move(next)))};
+  const StepCourse course{std::make_shared<const algorithms::CallStack>(
+      std::get<algorithms::CallStack>(std::move(next)))};
   const StageSpec spec = SpecOf(key.job, from.step, course);
 
   std::unique_lock lock(mutex_);
@@ -89,7 +91,7 @@ void Coordinator::TakeStage(const TaskKey& key, const Assignment& from, Tables t
 }
 
 // The steps that wait for this one begin only once its worker has reported, and so after this.
-void Coordinator::TakeResult(const TaskKey& key, const Assignment& from, Tables tables) {
+void Coordinator::TakeResult(const protocol::TaskKey& key, const Assignment& from, Tables tables) {
   const std::shared_ptr<const StepResult> result =
       from.step.ResultWith(std::move(tables), from.results);
   const std::string warning = TryToStore("the result of job " + ToString(key.job), [&] {
@@ -113,7 +115,7 @@ void Coordinator::TakeResult(const TaskKey& key, const Assignment& from, Tables 
     if (subgraph == nullptr || !subgraph->Info() ||
         !std::ranges::binary_search(subgraph->choosers(), from.index))
       continue;
-    const MemoryNeed memory = SpecOf(key.job, bound.steps[i], {}).estimate.memory;
+    const algorithms::MemoryNeed memory = SpecOf(key.job, bound.steps[i], {}).estimate.memory;
     const std::scoped_lock again(mutex_);
     Raise(Scheduler::Sized{JobOf(key).id, i, memory});
   }
@@ -137,17 +139,17 @@ void Coordinator::StoreCourses(JobId id) {
   }
 }
 
-Coordinator::Assignment Coordinator::AssignmentOf(const TaskKey& key) {
+Coordinator::Assignment Coordinator::AssignmentOf(const protocol::TaskKey& key) {
   const std::scoped_lock lock(mutex_);
   const JobRecord& job = JobOf(key);
   const auto& [step, task] = *control_.scheduler().FindWanted(key);
   return {step, task, job.bound.steps[step], job.courses[step], job.results};
 }
 
-JobRecord& Coordinator::JobOf(const TaskKey& key) {
+JobRecord& Coordinator::JobOf(const protocol::TaskKey& key) {
   if (control_.scheduler().FindWanted(key) == nullptr)
     Fail(ErrorCode::kCancelled, "the task is no longer wanted");
   return jobs_[key.job];
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -7,7 +7,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 constexpr char kTemporaryMark = '~';
@@ -15,7 +15,7 @@ constexpr char kTemporaryMark = '~';
 }  // namespace
 
 GraphRecord GraphRecord::Of(GraphId id, const std::string& name,
-                            std::shared_ptr<const LabeledGraph> graph) {
+                            std::shared_ptr<const graph::LabeledGraph> graph) {
   GraphInfo info = graph->Info();
   // After a restart without state, a client must not find another's graph under its own name.
   info.name = name.empty()
@@ -80,4 +80,4 @@ std::vector<std::shared_ptr<const GraphRecord>> GraphStore::Expired(Instant now)
   return expired;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -13,24 +13,24 @@
 #include "graph/labeled_graph.h"
 #include "graph/selection.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // Where a graph that was kept of a subgraph comes from, so that the tables of its relatives can
 // still choose its rows.
 struct Lineage {
   GraphId root{};  // The graph that was uploaded. It may be gone.
-  Selection of_root;
+  graph::Selection of_root;
 };
 
 // Jobs share it with the store, and so outlive a drop.
 struct GraphRecord {
   // Without a name it is temporary, and is given one.
   static GraphRecord Of(GraphId id, const std::string& name,
-                        std::shared_ptr<const LabeledGraph> graph);
+                        std::shared_ptr<const graph::LabeledGraph> graph);
 
   GraphId id{};
   GraphInfo info;
-  std::shared_ptr<const LabeledGraph> graph;
+  std::shared_ptr<const graph::LabeledGraph> graph;
   std::optional<Lineage> lineage;
   std::string damage;  // If not empty: why `graph` could not be read, and is null.
 
@@ -66,4 +66,4 @@ class GraphStore {
   std::map<std::string, Entry> graphs_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -6,7 +6,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 namespace {
 
@@ -25,7 +25,7 @@ Scheduler::Submitted JobRecord::ToSchedule() const {
     const auto& [calls, checkpoint] = courses[i];
     event.steps.push_back({step.name, SpecOf(id, step, courses[i])});
     if (step.subgraph) event.steps.back().after = step.subgraph->choosers();
-    event.progress.push_back({checkpoint ? checkpoint->sums.tasks : TaskSet(),
+    event.progress.push_back({checkpoint ? checkpoint->sums.tasks : algorithms::TaskSet(),
                               results[i++] != nullptr, calls || checkpoint});
   }
   return event;
@@ -114,4 +114,4 @@ const JobRecord& JobStore::Get(const std::string& id) const {
   return found->second;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

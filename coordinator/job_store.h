@@ -13,7 +13,7 @@
 #include "coordinator/scheduler/scheduler.h"
 #include "coordinator/steps/stages.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // Unlike Clock, it means the same after a restart.
 using WallClock = std::chrono::system_clock;
@@ -69,4 +69,4 @@ class JobStore {
   std::set<std::pair<WallClock::time_point, JobId>> by_end_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -8,7 +8,7 @@
 #include "common/match.h"
 #include "coordinator/admission.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 constexpr int kAttemptsToForm = 3;
@@ -28,7 +28,7 @@ WorkerId Culprit(const std::vector<WorkerId>& proposed, WorkerId witness,
   return std::ranges::max(suspects);
 }
 
-WorkerInfo InfoOf(const Hello& hello, std::optional<int> rank) {
+WorkerInfo InfoOf(const protocol::Hello& hello, std::optional<int> rank) {
   return {rank, hello.name, hello.host, hello.device, hello.pid, hello.threads, hello.pci_address};
 }
 
@@ -43,7 +43,7 @@ void Membership::On(const Joined& event) {
   std::optional<WorkerId> old_self;
   std::set<std::string_view> names;
   for (const auto& [worker, presence] : present_) {
-    const Hello& other = presence.member.hello;
+    const protocol::Hello& other = presence.member.hello;
     if (other.incarnation != 0 && other.incarnation == event.hello.incarnation) {
       old_self = worker;
     } else {
@@ -59,7 +59,7 @@ void Membership::On(const Joined& event) {
   if (old_self) Lose(*old_self, "it has connected again");
   present_[member.id] = {member};
   effects_.emplace_back(Admitted{member});
-  effects_.emplace_back(Tell{member.id, Welcome{member.name(), config_.worker_timeout}});
+  effects_.emplace_back(Tell{member.id, protocol::Welcome{member.name(), config_.worker_timeout}});
   ChangeEpoch(fmt::format("worker {} joined", member.name()));
 }
 
@@ -72,11 +72,11 @@ void Membership::On(const Heard& event) {
   if (found == present_.end()) return;
   found->second.silence = {};
   Match(
-      event.message, [](const Heartbeat&) {}, [](const Report&) {},
-      [&](const Leaving&) { OnLeaving(event.worker); },
-      [&](const Offer& offer) { OnOffer(event.worker, offer); },
-      [&](const Confirm& confirm) { OnConfirm(event.worker, confirm); },
-      [&](const GroupBroke& broke) {
+      event.message, [](const protocol::Heartbeat&) {}, [](const protocol::Report&) {},
+      [&](const protocol::Leaving&) { OnLeaving(event.worker); },
+      [&](const protocol::Offer& offer) { OnOffer(event.worker, offer); },
+      [&](const protocol::Confirm& confirm) { OnConfirm(event.worker, confirm); },
+      [&](const protocol::GroupBroke& broke) {
         if (broke.epoch == epoch_ && IsInEpoch(event.worker)) OnBroken(event.worker, broke);
       });
 }
@@ -118,17 +118,17 @@ void Membership::OnLeaving(WorkerId worker) {
   ChangeEpoch(fmt::format("worker {} is leaving", presence.member.name()));
 }
 
-void Membership::OnOffer(WorkerId worker, const Offer& offer) {
+void Membership::OnOffer(WorkerId worker, const protocol::Offer& offer) {
   Forming* const forming = FormingWith(worker, offer.epoch);
   if (forming == nullptr || !forming->offered.emplace(worker, offer.address).second) return;
   if (forming->offered.size() < forming->proposed.size()) return;
-  Connect connect{.epoch = epoch_};
+  protocol::Connect connect{.epoch = epoch_};
   for (const WorkerId member : forming->proposed)
     connect.addresses.push_back(forming->offered.at(member));
   for (const WorkerId member : forming->proposed) effects_.emplace_back(Tell{member, connect});
 }
 
-void Membership::OnConfirm(WorkerId worker, const Confirm& confirm) {
+void Membership::OnConfirm(WorkerId worker, const protocol::Confirm& confirm) {
   Forming* const forming = FormingWith(worker, confirm.epoch);
   if (forming == nullptr) return;
   const std::vector<WorkerId>& proposed = forming->proposed;
@@ -145,7 +145,7 @@ void Membership::OnConfirm(WorkerId worker, const Confirm& confirm) {
 
 // If the same workers fail to connect again and again, one must go, so that the others get their
 // cluster back.
-void Membership::OnBroken(WorkerId worker, const GroupBroke& broke) {
+void Membership::OnBroken(WorkerId worker, const protocol::GroupBroke& broke) {
   const std::string account =
       fmt::format("worker {} reports: {}", present_.at(worker).member.name(), broke.reason);
   if (auto* const ready = std::get_if<Ready>(&state_)) {
@@ -169,7 +169,7 @@ std::vector<WorkerId> Membership::InRankOrder() const {
   std::vector<WorkerId> workers;
   workers.reserve(present_.size());
   for (const auto& [worker, presence] : present_) workers.push_back(worker);
-  std::ranges::sort(workers, RanksBefore, [this](WorkerId worker) -> const Hello& {
+  std::ranges::sort(workers, RanksBefore, [this](WorkerId worker) -> const protocol::Hello& {
     return present_.at(worker).member.hello;
   });
   return workers;
@@ -200,7 +200,7 @@ void Membership::ChangeEpoch(const std::string& reason) {
 }
 
 void Membership::Remove(WorkerId worker, const std::string& reason, Then then) {
-  effects_.emplace_back(Tell{worker, Dismiss{reason, then}});
+  effects_.emplace_back(Tell{worker, protocol::Dismiss{reason, then}});
   effects_.emplace_back(
       Removed{present_.extract(worker).mapped().member, reason, then != Then::kExit});
 }
@@ -225,7 +225,7 @@ void Membership::BeginEpoch(const EpochEnd& end) {
   epoch_ = Next(epoch_);
   const Forming& forming = state_.emplace<Forming>(Forming{.proposed = InRankOrder()});
   for (std::uint32_t rank = 0; const WorkerId worker : forming.proposed)
-    effects_.emplace_back(Tell{worker, Propose{epoch_, Rank{rank++}, config_.comms}});
+    effects_.emplace_back(Tell{worker, protocol::Propose{epoch_, Rank{rank++}, config_.comms}});
 }
 
 // The table is filled from what the communicators said, not from what was proposed to them.
@@ -234,7 +234,7 @@ void Membership::PublishRanks(const Forming& forming) {
       .epoch = epoch_, .members = std::vector<Member>(forming.confirmed.size()), .root = Rank{0}};
   for (const auto& [worker, rank] : forming.confirmed) {
     table.members[Raw(rank)] = present_.at(worker).member;
-    effects_.emplace_back(Tell{worker, Publish{epoch_, table.root}});
+    effects_.emplace_back(Tell{worker, protocol::Publish{epoch_, table.root}});
   }
   effects_.emplace_back(Published{table});
   state_ = Ready{std::move(table)};
@@ -273,4 +273,4 @@ std::string Membership::WaitingFor() const {
       });
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

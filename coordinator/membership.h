@@ -15,14 +15,14 @@
 #include "coordinator/rank_table.h"
 #include "edgewise/cluster.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 struct MembershipConfig {
   std::string version;
   std::uint32_t min_workers =
       1;  // To wait for before the first epoch. Later ones take what is left.
   Duration worker_timeout = std::chrono::seconds(10);
-  CommsConfig comms;
+  comms::CommsConfig comms;
   Epoch last_epoch{};  // Before a restart.
 };
 
@@ -30,7 +30,7 @@ class Membership {
  public:
   struct Joined {
     WorkerId worker{};  // Higher for a later arrival.
-    Hello hello;
+    protocol::Hello hello;
   };
   struct Left {
     WorkerId worker{};
@@ -38,7 +38,7 @@ class Membership {
   };
   struct Heard {
     WorkerId worker{};
-    FromWorker message;
+    protocol::FromWorker message;
   };
   // Silence is counted in ticks, so the time that the coordinator itself was stopped does not
   // count.
@@ -86,7 +86,7 @@ class Membership {
   std::string WaitingFor() const;
 
  private:
-  using Then = Dismiss::Then;
+  using Then = protocol::Dismiss::Then;
 
   struct Presence {
     Member member;
@@ -120,9 +120,9 @@ class Membership {
   void On(const Closing& event);
 
   void OnLeaving(WorkerId worker);
-  void OnOffer(WorkerId worker, const Offer& offer);
-  void OnConfirm(WorkerId worker, const Confirm& confirm);
-  void OnBroken(WorkerId worker, const GroupBroke& broke);
+  void OnOffer(WorkerId worker, const protocol::Offer& offer);
+  void OnConfirm(WorkerId worker, const protocol::Confirm& confirm);
+  void OnBroken(WorkerId worker, const protocol::GroupBroke& broke);
 
   std::vector<WorkerId> InRankOrder() const;
   std::uint32_t Quorum() const { return ever_published_ ? 1 : config_.min_workers; }
@@ -147,4 +147,4 @@ class Membership {
   std::vector<Effect> effects_;  // Of the event in hand.
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

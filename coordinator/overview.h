@@ -11,7 +11,7 @@
 #include "edgewise/graph.h"
 #include "edgewise/job.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 struct Overview {
   static constexpr std::size_t kMostEndedJobs = 25;
@@ -28,4 +28,4 @@ struct Overview {
   std::uint64_t spans_ever = 0;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -9,11 +9,11 @@
 #include "common/ids.h"
 #include "protocol/messages.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 struct Member {
   WorkerId id{};
-  Hello hello;  // With the name filled in.
+  protocol::Hello hello;  // With the name filled in.
 
   const std::string& name() const { return hello.name; }
 };
@@ -38,7 +38,7 @@ struct EpochEnd {
 // The effect of sending a message to a worker.
 struct Tell {
   WorkerId worker{};
-  ToWorker message;
+  protocol::ToWorker message;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -8,7 +8,7 @@
 #include "common/portable.h"
 #include "device/device.h"
 
-namespace edgewise {
+namespace edgewise::device {
 
 // Host code can pass it on, but cannot look inside: the subscript is defined in subscript.h.
 template <typename T>
@@ -57,4 +57,4 @@ class Array : public DeviceSpan<T> {
   Buffer buffer_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::device

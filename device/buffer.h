@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-namespace edgewise {
+namespace edgewise::device {
 
 // Copies and slices share the bytes, which go with the last of them.
 class Buffer {
@@ -42,4 +42,4 @@ class Buffer {
   std::span<std::byte> bytes_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::device

@@ -9,7 +9,7 @@
 #include "device/cores.h"
 #include "device/cuda/gpu.h"
 
-namespace edgewise {
+namespace edgewise::device {
 namespace {
 
 std::optional<std::size_t> IndexIn(std::string_view request) {
@@ -50,12 +50,12 @@ DeviceChoice ChooseDevices(std::string_view request, const std::function<CudaSur
     return {usable,
             request == "cuda" ? "as asked" : "CUDA has " + Counted(usable.size(), "usable device")};
   }
-  const Lack& lack = found.lack ? *found.lack : *found.devices.front().lack;
+  const MissingDependency& lack = found.lack ? *found.lack : *found.devices.front().lack;
   if (request == "cuda") RefuseDevice(request, lack);
   return {{DeviceInfo()}, lack.what};
 }
 
-void RefuseDevice(std::string_view request, const Lack& lack) {
+void RefuseDevice(std::string_view request, const MissingDependency& lack) {
   Reject("--device {} cannot be had: {}; {}, or use --device cpu", request, lack.what, lack.remedy);
 }
 
@@ -78,4 +78,4 @@ std::shared_ptr<Device> OpenDevice(const DeviceInfo& device,
   return OpenCpu();
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::device

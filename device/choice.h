@@ -11,7 +11,7 @@
 #include "device/cuda/survey.h"
 #include "device/device.h"
 
-namespace edgewise {
+namespace edgewise::device {
 
 struct DeviceChoice {
   std::vector<DeviceInfo> devices;  // All that fit the request: at least one, and of one kind.
@@ -25,7 +25,7 @@ struct DeviceChoice {
 DeviceChoice ChooseDevices(std::string_view request,
                            const std::function<CudaSurvey()>& survey = SurveyCuda);
 
-[[noreturn]] void RefuseDevice(std::string_view request, const Lack& lack);
+[[noreturn]] void RefuseDevice(std::string_view request, const MissingDependency& lack);
 
 // "cpu", or "cuda:0 (MODEL at PCI-ADDRESS)".
 std::string Describe(const DeviceInfo& device);
@@ -38,4 +38,4 @@ std::shared_ptr<Device> OpenDevice(
     const DeviceInfo& device,
     std::uint64_t memory_limit = std::numeric_limits<std::uint64_t>::max());
 
-}  // namespace edgewise
+}  // namespace edgewise::device

@@ -8,7 +8,7 @@
 #include <fstream>
 #include <thread>
 
-namespace edgewise {
+namespace edgewise::device {
 
 int UsableCores() {
   cpu_set_t allowed;
@@ -52,4 +52,4 @@ std::optional<int> CoreQuota(const std::filesystem::path& cgroup) {
   return static_cast<int>(std::min<double>(std::ceil(quota / period), kMaxThreads));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::device

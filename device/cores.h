@@ -6,7 +6,7 @@
 
 #include "device/device.h"
 
-namespace edgewise {
+namespace edgewise::device {
 
 inline constexpr int kMaxThreads = 4096;
 
@@ -25,4 +25,4 @@ int DefaultThreads(const DeviceInfo& device, int workers = 1);
 // The quota, rounded up to whole cores, of the control group that is mounted at `cgroup`.
 std::optional<int> CoreQuota(const std::filesystem::path& cgroup);
 
-}  // namespace edgewise
+}  // namespace edgewise::device

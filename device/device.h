@@ -11,7 +11,7 @@
 
 #include "device/buffer.h"
 
-namespace edgewise {
+namespace edgewise::device {
 
 struct DeviceInfo {
   // As this process numbers its devices; none for the CPU. Another process may differ.
@@ -51,4 +51,4 @@ class Device {
 
 std::shared_ptr<Device> OpenCpu();
 
-}  // namespace edgewise
+}  // namespace edgewise::device

@@ -3,7 +3,7 @@
 
 #include "device/device.h"
 
-namespace edgewise {
+namespace edgewise::device {
 namespace {
 
 class Cpu final : public Device {
@@ -23,4 +23,4 @@ class Cpu final : public Device {
 
 std::shared_ptr<Device> OpenCpu() { return std::make_shared<Cpu>(); }
 
-}  // namespace edgewise
+}  // namespace edgewise::device

@@ -5,7 +5,7 @@
 
 #include "device/array.h"
 
-namespace edgewise {
+namespace edgewise::device {
 
 template <typename T>
 EDGEWISE_DEVICE T& DeviceSpan<T>::operator[](std::size_t i) const {
@@ -13,4 +13,4 @@ EDGEWISE_DEVICE T& DeviceSpan<T>::operator[](std::size_t i) const {
   return data_[i];
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::device

@@ -10,7 +10,7 @@
 #include "common/text.h"
 #include "graph/repeats.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::size_t kMaxWaitingRows = 64;
@@ -287,4 +287,4 @@ void GraphAssembler::MergeWeights(EdgeId first, EdgeId repeat) {
   }
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -15,7 +15,7 @@
 #include "graph/lookalikes.h"
 #include "graph/numbering.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 struct AssembledGraph {
   LabeledGraph graph;
@@ -114,4 +114,4 @@ class GraphAssembler {
   std::size_t next_merge_ = kFirstMerge;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

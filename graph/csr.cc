@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-namespace edgewise {
+namespace edgewise::graph {
 
 Csr BuildCsr(VertexId vertex_count, std::span<const Edge> edges, bool directed) {
   const auto for_each_arc = [&](auto visit) {
@@ -29,4 +29,4 @@ Csr BuildCsr(VertexId vertex_count, std::span<const Edge> edges, bool directed) 
   return csr;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -9,7 +9,7 @@
 
 #include "graph/edge_list.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 using ArcId = std::uint32_t;
 
@@ -31,4 +31,4 @@ struct Csr {
 // makes none. The arcs of a vertex are in the order of their edges.
 Csr BuildCsr(VertexId vertex_count, std::span<const Edge> edges, bool directed);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -6,13 +6,11 @@
 #include <tuple>
 #include <vector>
 
+#include "common/ids.h"
 #include "edgewise/error.h"
 #include "graph/weights.h"
 
-namespace edgewise {
-
-using VertexId = std::uint32_t;
-using EdgeId = std::uint32_t;
+namespace edgewise::graph {
 
 // Both directions of every edge can be numbered in 32 bits, and a count of pairs fits in 62.
 inline constexpr std::uint32_t kMaxVertices = (1U << 31U) - 1;
@@ -53,4 +51,4 @@ class EdgeError : public Error {
   EdgeId edge_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

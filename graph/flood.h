@@ -6,7 +6,7 @@
 
 #include "graph/csr.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Appends to `found`, breadth first, the unseen vertices that it leads to. Marks all of it as seen.
 inline void Flood(const Csr& csr, std::vector<VertexId>& found, std::vector<bool>& seen) {
@@ -20,4 +20,4 @@ inline void Flood(const Csr& csr, std::vector<VertexId>& found, std::vector<bool
   }
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -2,7 +2,7 @@
 
 #include <random>
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 // The quadrants in reading order have 57, 19, 19 and 5 chances in 100. Those up to each of the
@@ -38,4 +38,4 @@ void GenerateGrid(VertexId rows, VertexId columns, const EdgeSink& sink) {
   }
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -7,7 +7,7 @@
 
 #include "graph/edge_list.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 using EdgeSink = std::function<void(Edge)>;
 
@@ -18,4 +18,4 @@ void GenerateRmat(int scale, std::uint64_t edge_count, std::uint64_t seed, const
 // Vertices are numbered row by row. Each has an edge to its right, then one downwards.
 void GenerateGrid(VertexId rows, VertexId columns, const EdgeSink& sink);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

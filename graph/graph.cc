@@ -11,12 +11,12 @@ namespace edgewise {
 
 GraphInfo Graph::info() const { return data_->Info(); }
 
-struct GraphBuilder::Impl : GraphAssembler {
-  using GraphAssembler::GraphAssembler;
+struct GraphBuilder::Impl : graph::GraphAssembler {
+  using graph::GraphAssembler::GraphAssembler;
 };
 
 GraphBuilder::GraphBuilder(const GraphOptions& options) : impl_(std::make_unique<Impl>(options)) {
-  CheckRepeatRule(options);
+  graph::CheckRepeatRule(options);
 }
 GraphBuilder::GraphBuilder(GraphBuilder&&) noexcept = default;
 GraphBuilder& GraphBuilder::operator=(GraphBuilder&&) noexcept = default;
@@ -30,7 +30,7 @@ void GraphBuilder::AddEdge(std::string_view source, std::string_view target) {
 
 void GraphBuilder::AddEdge(std::string_view source, std::string_view target,
                            std::string_view weight) {
-  impl_->AddEdge(source, target, ParseWeight(weight));
+  impl_->AddEdge(source, target, graph::ParseWeight(weight));
 }
 
 void GraphBuilder::AddEdge(std::string_view source, std::string_view target, double weight) {
@@ -39,7 +39,7 @@ void GraphBuilder::AddEdge(std::string_view source, std::string_view target, dou
 
 Graph GraphBuilder::Build() {
   const std::unique_ptr<Impl> full = std::exchange(impl_, std::make_unique<Impl>(impl_->options()));
-  return GraphAccess::Wrap(std::move(*full).Finish().graph);
+  return graph::GraphAccess::Wrap(std::move(*full).Finish().graph);
 }
 
 }  // namespace edgewise

@@ -3,7 +3,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 void CheckId(std::string_view id) {
   if (id.empty()) Reject("a vertex id is empty");
@@ -37,4 +37,4 @@ void IdIndex::Add(VertexId v) {
   if (!vertices_.insert(v).second) Reject("two vertices have the id {}", Quoted((*table_)[v]));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

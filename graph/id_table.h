@@ -11,7 +11,7 @@
 
 #include "graph/edge_list.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 inline constexpr std::size_t kMaxIdBytes = 65536;
 
@@ -65,4 +65,4 @@ class IdIndex {
   absl::flat_hash_set<VertexId, ByText, ByText> vertices_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

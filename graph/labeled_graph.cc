@@ -8,7 +8,7 @@
 #include "common/match.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 template <typename Number>
@@ -88,4 +88,4 @@ void Validate(const LabeledGraph& graph) {
   }
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -10,7 +10,7 @@
 #include "graph/edge_list.h"
 #include "graph/id_table.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Where each weight was written, so that an algorithm can refuse one by its line long after the
 // file was read. Lines are counted through all files, as if they were one.
@@ -54,4 +54,4 @@ struct GraphAccess {
   static const LabeledGraph& Unwrap(const Graph& graph) { return *graph.data_; }
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

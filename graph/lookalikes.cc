@@ -14,7 +14,7 @@
 #include "common/text.h"
 #include "graph/numbering.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::uint64_t kMaxExponent = 30;
@@ -105,4 +105,4 @@ std::vector<Lookalike> FindLookalikes(const IdTable& ids) {
   return found;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

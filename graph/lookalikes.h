@@ -5,7 +5,7 @@
 
 #include "graph/id_table.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Of ids that look alike, one is the `model` of all the others. It need not be the first.
 struct Lookalike {
@@ -16,4 +16,4 @@ struct Lookalike {
 // Takes no memory if all ids are whole numbers, or words in lower case.
 std::vector<Lookalike> FindLookalikes(const IdTable& ids);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::uint64_t kFreeDenseSlots = 1U << 16U;
@@ -37,4 +37,4 @@ VertexId Numbering::FindOrAdd(std::uint64_t number) {
   return vertex;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -12,7 +12,7 @@
 #include "common/text.h"
 #include "graph/id_table.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // The number that an id is the one plain spelling of. So "7" has one, and "007" and "+7" have none.
 constexpr std::optional<std::uint64_t> AsNumber(std::string_view id) {
@@ -56,4 +56,4 @@ class Numbering {
   absl::flat_hash_map<std::uint64_t, VertexId> sparse_;  // Numbers that came too early for that.
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

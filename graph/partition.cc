@@ -2,7 +2,7 @@
 
 #include "common/match.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 EdgeList Partition(const EdgeList& graph, std::uint32_t index, std::uint32_t count) {
   const EdgeId begin = ShareBegin(graph.edge_count(), index, count);
@@ -32,4 +32,4 @@ void AppendPartition(EdgeList& graph, const EdgeList& partition) {
       });
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

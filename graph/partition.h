@@ -5,7 +5,7 @@
 
 #include "graph/edge_list.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Where part `index` begins when `total` things are dealt into `count` even, unbroken runs.
 constexpr std::uint32_t ShareBegin(std::uint32_t total, std::uint32_t index, std::uint32_t count) {
@@ -18,4 +18,4 @@ EdgeList Partition(const EdgeList& graph, std::uint32_t index, std::uint32_t cou
 // Appending partitions in order to the first one restores the graph.
 void AppendPartition(EdgeList& graph, const EdgeList& partition);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::size_t kEdgesPerBucket = 1U << 14U;
@@ -91,4 +91,4 @@ bool IsSymmetric(std::span<const Edge> edges, std::span<const Decimal> weights) 
   return balance == 0 && !std::ranges::all_of(edges, &Edge::is_loop);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

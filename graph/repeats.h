@@ -6,7 +6,7 @@
 
 #include "graph/edge_list.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Calls `visit` for each edge with the ends of an earlier one, either way round unless `directed`.
 // The repeats of one edge come in their order. Takes linear time, and about 6 bytes for each edge.
@@ -17,4 +17,4 @@ void ForEachRepeat(std::span<const Edge> edges, bool directed,
 // and without memory, and err once in 2^64 times.
 bool IsSymmetric(std::span<const Edge> edges, std::span<const Decimal> weights = {});
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -7,7 +7,7 @@
 #include "graph/labeled_graph.h"
 #include "graph/partition.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 Selection Selection::Whole(const EdgeList& graph) {
   Selection all{std::vector<VertexId>(graph.vertex_count), std::vector<EdgeId>(graph.edge_count())};
@@ -22,33 +22,33 @@ Selection Selection::Then(Selection inner) const {
   return inner;
 }
 
-Sieve SieveOf(const EdgeList& graph, const Selection& selection, std::uint32_t index,
-              std::uint32_t count) {
+SubgraphMask MaskOf(const EdgeList& graph, const Selection& selection, std::uint32_t index,
+                    std::uint32_t count) {
   const EdgeId begin = ShareBegin(graph.edge_count(), index, count);
   const EdgeId end = ShareBegin(graph.edge_count(), index + 1, count);
-  Sieve sieve{std::vector<std::uint8_t>(graph.vertex_count),
-              std::vector<std::uint8_t>(end - begin)};
-  for (const VertexId v : selection.vertices) sieve.keeps_vertex[v] = 1;
+  SubgraphMask mask{std::vector<std::uint8_t>(graph.vertex_count),
+                    std::vector<std::uint8_t>(end - begin)};
+  for (const VertexId v : selection.vertices) mask.keeps_vertex[v] = 1;
   for (auto edge = std::ranges::lower_bound(selection.edges, begin);
        edge != selection.edges.end() && *edge < end; ++edge) {
-    sieve.keeps_edge[*edge - begin] = 1;
+    mask.keeps_edge[*edge - begin] = 1;
   }
-  return sieve;
+  return mask;
 }
 
-EdgeList Sift(EdgeList partition, const Sieve& sieve) {
+EdgeList ApplyMask(EdgeList partition, const SubgraphMask& mask) {
   const auto sift = [&](auto& by_edge) {
     std::size_t kept = 0;
     for (std::size_t edge = 0; edge < by_edge.size(); ++edge) {
-      if (sieve.keeps_edge[edge] != 0) by_edge[kept++] = by_edge[edge];
+      if (mask.keeps_edge[edge] != 0) by_edge[kept++] = by_edge[edge];
     }
     by_edge.resize(kept);
   };
   sift(partition.edges);
   Match(partition.weights, [](std::monostate) {}, [&](auto& weights) { sift(weights.values); });
 
-  std::vector<VertexId> number(sieve.keeps_vertex.size() + 1);
-  std::inclusive_scan(sieve.keeps_vertex.begin(), sieve.keeps_vertex.end(), number.begin() + 1,
+  std::vector<VertexId> number(mask.keeps_vertex.size() + 1);
+  std::inclusive_scan(mask.keeps_vertex.begin(), mask.keeps_vertex.end(), number.begin() + 1,
                       std::plus(), VertexId{0});
   for (Edge& edge : partition.edges) edge = {number[edge.source], number[edge.target]};
   partition.vertex_count = number.back();
@@ -56,7 +56,7 @@ EdgeList Sift(EdgeList partition, const Sieve& sieve) {
 }
 
 EdgeList Extract(const EdgeList& graph, const Selection& selection) {
-  return Sift(graph, SieveOf(graph, selection, 0, 1));
+  return ApplyMask(graph, MaskOf(graph, selection, 0, 1));
 }
 
 LabeledGraph Extract(const LabeledGraph& graph, const Selection& selection) {
@@ -76,4 +76,4 @@ std::optional<std::uint32_t> PlaceAmong(std::span<const std::uint32_t> numbers,
   return static_cast<std::uint32_t>(found - numbers.begin());
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -9,7 +9,7 @@
 
 #include "graph/edge_list.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 struct LabeledGraph;
 
@@ -26,7 +26,7 @@ struct Selection {
 };
 
 // All that the holder of a partition needs in order to make its part of the subgraph.
-struct Sieve {
+struct SubgraphMask {
   std::vector<std::uint8_t> keeps_vertex;  // Of the whole graph.
   std::vector<std::uint8_t> keeps_edge;    // Of the partition.
 
@@ -34,10 +34,10 @@ struct Sieve {
 };
 
 // For partition `index` of `count`.
-Sieve SieveOf(const EdgeList& graph, const Selection& selection, std::uint32_t index,
-              std::uint32_t count);
+SubgraphMask MaskOf(const EdgeList& graph, const Selection& selection, std::uint32_t index,
+                    std::uint32_t count);
 
-EdgeList Sift(EdgeList partition, const Sieve& sieve);
+EdgeList ApplyMask(EdgeList partition, const SubgraphMask& mask);
 
 // As a graph of its own.
 EdgeList Extract(const EdgeList& graph, const Selection& selection);
@@ -47,4 +47,4 @@ LabeledGraph Extract(const LabeledGraph& graph, const Selection& selection);
 std::optional<std::uint32_t> PlaceAmong(std::span<const std::uint32_t> numbers,
                                         std::uint32_t number);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -10,7 +10,7 @@
 #include "common/match.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::int64_t kRoundedFloatDigits = 15;
@@ -189,4 +189,4 @@ Weights ChooseWeights(std::span<const Decimal> written) {
   return rounded;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -11,7 +11,7 @@
 
 #include "edgewise/graph.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Twice the total fits in 63 bits, so no search can overflow.
 inline constexpr std::int64_t kMaxTotalUnits = (std::int64_t{1} << 62U) - 1;
@@ -68,4 +68,4 @@ Decimal ParseWeight(std::string_view text);
 // Exact weights if all are exact and their total fits; else the nearest doubles.
 Weights ChooseWeights(std::span<const Decimal> written);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -7,7 +7,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 
 Address Address::Parse(std::string_view text) {
   const std::size_t colon = text.rfind(':');
@@ -41,4 +41,4 @@ bool Address::IsLoopback() const {
   return host == "localhost";
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace edgewise {
+namespace edgewise::protocol {
 
 // In place of HOST:PORT, before the path of a local cluster's socket.
 inline constexpr std::string_view kSocketPrefix = "unix:";
@@ -22,4 +22,4 @@ struct Address {
   bool IsLoopback() const;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

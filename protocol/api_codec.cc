@@ -10,7 +10,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 namespace {
 
 // Pairs the values of one of our enums with those of the API's.
@@ -255,4 +255,4 @@ AlgorithmInfo Decode(const v1::AlgorithmInfo& info) {
   return out;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

@@ -8,7 +8,7 @@
 #include "edgewise/job.h"
 #include "edgewise/v1/edgewise.pb.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 
 v1::JobError Encode(const Error& error);
 v1::GraphInfo Encode(const GraphInfo& info);
@@ -25,4 +25,4 @@ TransferSpec Decode(const v1::TimeTransferRequest& request);
 AlgorithmInfo Decode(const v1::AlgorithmInfo& info);
 OptionInfo Decode(const v1::OptionInfo& option);
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

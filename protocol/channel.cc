@@ -5,12 +5,12 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
 
-#include "common/environment.h"
+#include "common/machine.h"
 #include "common/small_file.h"
 #include "protocol/rpc.h"
 #include "protocol/secrets.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 namespace {
 
 constexpr int kFirstRetryMs = 100;
@@ -79,4 +79,4 @@ void QuietenGrpc() {
   if (!Environment("GRPC_VERBOSITY")) gpr_set_log_function([](gpr_log_func_args*) {});
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

@@ -12,7 +12,7 @@ namespace grpc {
 class Channel;
 }
 
-namespace edgewise {
+namespace edgewise::protocol {
 
 // It does not connect before the first call.
 struct Channel {
@@ -37,4 +37,4 @@ Channel OpenSocketChannel(const std::string& path);
 // standard error, unless GRPC_VERBOSITY asks for them, and to turn off its debugging of locks.
 void QuietenGrpc();
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

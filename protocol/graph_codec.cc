@@ -6,16 +6,16 @@
 #include "common/match.h"
 #include "common/text.h"
 #include "protocol/api_codec.h"
-#include "protocol/message_size.h"
+#include "protocol/stream.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 namespace {
 
 using Request = v1::UploadGraphRequest;
 
 constexpr std::size_t kEdgesPerChunk = kMessageBytes / (2 * kValueBytes);
 
-bool WriteHeader(const LabeledGraph& graph, const UploadOptions& options,
+bool WriteHeader(const graph::LabeledGraph& graph, const UploadOptions& options,
                  const Sink<Request>& sink) {
   Request request;
   v1::GraphHeader& header = *request.mutable_header();
@@ -23,13 +23,13 @@ bool WriteHeader(const LabeledGraph& graph, const UploadOptions& options,
   header.mutable_graph()->set_name(options.name);
   header.set_replace(options.replace);
   header.set_merged_repeat(graph.merged_repeat);
-  if (const auto* exact = std::get_if<ExactWeights>(&graph.topology.weights)) {
+  if (const auto* exact = std::get_if<graph::ExactWeights>(&graph.topology.weights)) {
     header.set_weight_exponent(exact->exponent);
   }
   return sink(request);
 }
 
-bool WriteVertices(const IdTable& ids, const Sink<Request>& sink) {
+bool WriteVertices(const graph::IdTable& ids, const Sink<Request>& sink) {
   for (VertexId v = 0; v < ids.size();) {
     Request request;
     for (std::size_t bytes = 0; v < ids.size() && bytes < kMessageBytes; ++v) {
@@ -41,8 +41,8 @@ bool WriteVertices(const IdTable& ids, const Sink<Request>& sink) {
   return true;
 }
 
-bool WriteEdges(const LabeledGraph& graph, const Sink<Request>& sink) {
-  const std::vector<Edge>& edges = graph.topology.edges;
+bool WriteEdges(const graph::LabeledGraph& graph, const Sink<Request>& sink) {
+  const std::vector<graph::Edge>& edges = graph.topology.edges;
   for (std::size_t begin = 0; begin < edges.size(); begin += kEdgesPerChunk) {
     const std::size_t end = std::min(edges.size(), begin + kEdgesPerChunk);
     const auto copy = [&](const auto& all, auto* field) {
@@ -56,8 +56,8 @@ bool WriteEdges(const LabeledGraph& graph, const Sink<Request>& sink) {
     }
     Match(
         graph.topology.weights, [](std::monostate) {},
-        [&](const ExactWeights& exact) { copy(exact.values, chunk.mutable_weight_units()); },
-        [&](const RoundedWeights& rounded) {
+        [&](const graph::ExactWeights& exact) { copy(exact.values, chunk.mutable_weight_units()); },
+        [&](const graph::RoundedWeights& rounded) {
           copy(rounded.values, chunk.mutable_rounded_weights());
         });
     copy(graph.origins.lines, chunk.mutable_lines());
@@ -66,8 +66,8 @@ bool WriteEdges(const LabeledGraph& graph, const Sink<Request>& sink) {
   return true;
 }
 
-bool WriteFiles(const Origins& origins, const Sink<Request>& sink) {
-  return std::ranges::all_of(origins.files, [&](const Origins::File& file) {
+bool WriteFiles(const graph::Origins& origins, const Sink<Request>& sink) {
+  return std::ranges::all_of(origins.files, [&](const graph::Origins::File& file) {
     Request request;
     request.mutable_file()->set_name(file.name);
     request.mutable_file()->set_lines_before(file.lines_before);
@@ -75,15 +75,15 @@ bool WriteFiles(const Origins& origins, const Sink<Request>& sink) {
   });
 }
 
-Weights NoWeightsYet(WeightKind kind, std::int32_t exponent) {
-  if (kind == WeightKind::kExact) return ExactWeights{.exponent = exponent};
-  if (kind == WeightKind::kRounded) return RoundedWeights();
+graph::Weights NoWeightsYet(WeightKind kind, std::int32_t exponent) {
+  if (kind == WeightKind::kExact) return graph::ExactWeights{.exponent = exponent};
+  if (kind == WeightKind::kRounded) return graph::RoundedWeights();
   return {};
 }
 
-void AppendEdges(const v1::EdgeChunk& chunk, LabeledGraph& graph) {
+void AppendEdges(const v1::EdgeChunk& chunk, graph::LabeledGraph& graph) {
   const int count = chunk.sources_size();
-  const WeightKind kind = KindOf(graph.topology.weights);
+  const WeightKind kind = graph::KindOf(graph.topology.weights);
   if (chunk.targets_size() != count ||
       chunk.weight_units_size() != (kind == WeightKind::kExact ? count : 0) ||
       chunk.rounded_weights_size() != (kind == WeightKind::kRounded ? count : 0)) {
@@ -96,12 +96,12 @@ void AppendEdges(const v1::EdgeChunk& chunk, LabeledGraph& graph) {
   };
   Match(
       graph.topology.weights, [](std::monostate) {},
-      [&](ExactWeights& exact) { append(exact.values, chunk.weight_units()); },
-      [&](RoundedWeights& rounded) { append(rounded.values, chunk.rounded_weights()); });
+      [&](graph::ExactWeights& exact) { append(exact.values, chunk.weight_units()); },
+      [&](graph::RoundedWeights& rounded) { append(rounded.values, chunk.rounded_weights()); });
   append(graph.origins.lines, chunk.lines());
 }
 
-[[noreturn]] void RejectCounts(const GraphInfo& promised, const LabeledGraph& graph) {
+[[noreturn]] void RejectCounts(const GraphInfo& promised, const graph::LabeledGraph& graph) {
   Reject("the upload declares {} and {}, but holds {} and {}",
          Counted(promised.vertices, "vertex", "vertices"), Counted(promised.edges, "edge"),
          graph.ids.size(), graph.topology.edges.size());
@@ -109,7 +109,7 @@ void AppendEdges(const v1::EdgeChunk& chunk, LabeledGraph& graph) {
 
 }  // namespace
 
-void WriteGraph(const LabeledGraph& graph, const UploadOptions& options,
+void WriteGraph(const graph::LabeledGraph& graph, const UploadOptions& options,
                 const Sink<Request>& sink) {
   if (WriteHeader(graph, options, sink) && WriteFiles(graph.origins, sink) &&
       WriteVertices(graph.ids, sink)) {
@@ -123,12 +123,12 @@ v1::GraphHeader ReadGraphHeader(const Source<Request>& source) {
   return request.header();
 }
 
-LabeledGraph ReadGraphBody(const v1::GraphHeader& header, const Source<Request>& source) {
+graph::LabeledGraph ReadGraphBody(const v1::GraphHeader& header, const Source<Request>& source) {
   const GraphInfo promised = Decode(header.graph());
-  if (promised.vertices > kMaxVertices || promised.edges > kMaxEdges) {
-    Reject("a graph can have at most {}, and as many vertices", Counted(kMaxEdges, "edge"));
+  if (promised.vertices > graph::kMaxVertices || promised.edges > graph::kMaxEdges) {
+    Reject("a graph can have at most {}, and as many vertices", Counted(graph::kMaxEdges, "edge"));
   }
-  LabeledGraph graph{
+  graph::LabeledGraph graph{
       .topology = {.vertex_count = static_cast<VertexId>(promised.vertices),
                    .directed = promised.directed,
                    .weights = NoWeightsYet(promised.weights, header.weight_exponent())},
@@ -149,8 +149,8 @@ LabeledGraph ReadGraphBody(const v1::GraphHeader& header, const Source<Request>&
   if (graph.ids.size() != promised.vertices || graph.topology.edges.size() != promised.edges) {
     RejectCounts(promised, graph);
   }
-  Validate(graph);
+  graph::Validate(graph);
   return graph;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

@@ -6,16 +6,16 @@
 #include "graph/labeled_graph.h"
 #include "protocol/stream.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 
-void WriteGraph(const LabeledGraph& graph, const UploadOptions& options,
+void WriteGraph(const graph::LabeledGraph& graph, const UploadOptions& options,
                 const Sink<v1::UploadGraphRequest>& sink);
 
 // Refuses a stream that does not start with a header.
 v1::GraphHeader ReadGraphHeader(const Source<v1::UploadGraphRequest>& source);
 
 // Reads the rest of the stream. Refuses a graph that is not valid, or not as its header says.
-LabeledGraph ReadGraphBody(const v1::GraphHeader& header,
-                           const Source<v1::UploadGraphRequest>& source);
+graph::LabeledGraph ReadGraphBody(const v1::GraphHeader& header,
+                                  const Source<v1::UploadGraphRequest>& source);
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

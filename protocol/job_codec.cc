@@ -6,10 +6,10 @@
 #include "common/errors.h"
 #include "common/match.h"
 #include "common/text.h"
-#include "protocol/message_size.h"
+#include "protocol/stream.h"
 #include "protocol/table_codec.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 namespace {
 
 // The lists of vertices in a step, or its side tables, by option.
@@ -270,4 +270,4 @@ JobRequest ReadJob(const Source<v1::JobRequest>& source) {
   return result;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

@@ -5,7 +5,7 @@
 #include "edgewise/v1/edgewise.pb.h"
 #include "protocol/stream.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 
 struct JobRequest {
   Job job;
@@ -22,4 +22,4 @@ void WriteJob(const Job& job, ExplainFormat format, const Sink<v1::JobRequest>& 
 // Refuses a stream that is malformed. Whether the job makes sense is for the coordinator to say.
 JobRequest ReadJob(const Source<v1::JobRequest>& source);
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

@@ -23,7 +23,7 @@
 #include "graph/edge_list.h"
 #include "protocol/operations.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 
 // A worker's first words.
 struct Hello {
@@ -62,7 +62,7 @@ struct Welcome {
 struct Propose {
   Epoch epoch{};
   Rank rank{};
-  CommsConfig comms;
+  comms::CommsConfig comms;
 
   static auto Fields(auto& self) { return std::tie(self.epoch, self.rank, self.comms); }
 };
@@ -188,4 +188,4 @@ struct Report {
 
 using FromWorker = std::variant<Heartbeat, Leaving, Offer, Confirm, GroupBroke, Report>;
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

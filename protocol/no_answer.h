@@ -5,11 +5,11 @@
 
 #include "edgewise/error.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 
 class NoAnswer : public Error {
  public:
   explicit NoAnswer(const std::string& message) : Error(ErrorCode::kUnavailable, message) {}
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

@@ -10,20 +10,20 @@
 
 #include "common/ids.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 
 // In the order that they happen within a stage. To fetch and to deliver is from and to the
 // coordinator. A transfer uses the communicator: a worker runs those in order, and never skips one.
 enum class Function : std::uint8_t {
   kLoad,       // Fetch partition `index` of `count`.
-  kSelect,     // Fetch a sieve, and keep what passes it of a partition.
+  kSelect,     // Fetch a mask, and keep what passes it of a partition.
   kSend,       // To `peer`.
   kReceive,    // `bytes` from `peer`.
   kPrepare,    // Fetch the settings, and prepare the graph that the partitions make up.
   kBroadcast,  // `bytes` from the root, which every worker opens as a replica.
   kAsk,        // Fetch the settings, and make a query of a replica.
   kShard,      // Run stretch `index` of turning the partitions into shards.
-  kBrief,      // Fetch the briefing for a program.
+  kBrief,      // Fetch the input for a program.
   kCompute,    // Add task `index` of `count` to this worker's part of a `round` of the sums.
   kRounds,     // Run stretch `index` of the program.
   kRun,        // Fetch the settings, run on the whole graph, and deliver the tables.
@@ -88,4 +88,4 @@ struct Operation {
   }
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

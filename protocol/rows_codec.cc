@@ -10,12 +10,12 @@
 #include "graph/io/rows.h"
 #include "graph/io/table/layout.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 namespace {
 
 using RowsRequest = v1::UploadRowsRequest;
 
-ColumnView ViewOf(const v1::Cells& cells) {
+graph::ColumnView ViewOf(const v1::Cells& cells) {
   if (cells.has_integers())
     return std::span(cells.integers().values().data(), cells.integers().values_size());
   if (cells.has_numbers())
@@ -35,15 +35,15 @@ ReadOptions OptionsOf(const v1::RowsHeader& header) {
           .repeats = static_cast<RepeatRule>(header.repeats())};
 }
 
-Sample SampleOf(const v1::PickColumnsRequest& table) {
-  Sample sample{.rows = {Row(table.names().begin(), table.names().end())},
-                .is_whole = !table.has_more_rows()};
+graph::Sample SampleOf(const v1::PickColumnsRequest& table) {
+  graph::Sample sample{.rows = {graph::Row(table.names().begin(), table.names().end())},
+                       .is_whole = !table.has_more_rows()};
   sample.first_width = sample.rows.front().size();
-  if (sample.first_width < 2 || sample.first_width > kMaxCells)
+  if (sample.first_width < 2 || sample.first_width > graph::kMaxCells)
     Reject("the table has {}, but needs a source and a target, and can have {}",
-           Counted(sample.first_width, "column"), Counted(kMaxCells, "column"));
+           Counted(sample.first_width, "column"), Counted(graph::kMaxCells, "column"));
   for (const v1::TextValues& row : table.rows()) {
-    if (row.values_size() != table.names_size() || sample.rows.size() == kSampleRows)
+    if (row.values_size() != table.names_size() || sample.rows.size() == graph::kSampleRows)
       Reject("there can be a thousand rows, each with a cell for each name");
     sample.rows.emplace_back(row.values().begin(), row.values().end());
   }
@@ -58,15 +58,15 @@ v1::PickColumnsResponse PickColumnsOf(const v1::PickColumnsRequest& table) {
     return is_given ? std::to_string(position + 1) : "";
   };
   const v1::ColumnPositions& given = table.given();
-  const Layout layout =
-      LayOut(SampleOf(table), {.weighted = table.weighted(),
-                               .format = table.is_edge_list() ? "edgelist" : "",
-                               .header = true,
-                               .source_column = from_one(given.has_source(), given.source()),
-                               .target_column = from_one(given.has_target(), given.target()),
-                               .weight_column = from_one(given.has_weight(), given.weight())});
+  const graph::Layout layout = graph::LayOut(
+      SampleOf(table), {.weighted = table.weighted(),
+                        .format = table.is_edge_list() ? "edgelist" : "",
+                        .header = true,
+                        .source_column = from_one(given.has_source(), given.source()),
+                        .target_column = from_one(given.has_target(), given.target()),
+                        .weight_column = from_one(given.has_weight(), given.weight())});
   v1::PickColumnsResponse response;
-  response.set_is_matrix(layout.kind == TableKind::kMatrix);
+  response.set_is_matrix(layout.kind == graph::TableKind::kMatrix);
   if (response.is_matrix()) return response;
   v1::ColumnPositions& picked = *response.mutable_picked();
   picked.set_source(static_cast<std::uint32_t>(layout.source));
@@ -83,8 +83,8 @@ v1::RowsHeader ReadRowsHeader(const Source<RowsRequest>& source) {
   return request.header();
 }
 
-AssembledGraph ReadRows(const v1::RowsHeader& header, const Source<RowsRequest>& source) {
-  RowsReader rows(OptionsOf(header), header.states_directions());
+graph::AssembledGraph ReadRows(const v1::RowsHeader& header, const Source<RowsRequest>& source) {
+  graph::RowsReader rows(OptionsOf(header), header.states_directions());
   for (RowsRequest request; rows.count() <= header.rows() && source(request);) {
     if (request.has_rows()) {
       const v1::RowChunk& chunk = request.rows();
@@ -101,4 +101,4 @@ AssembledGraph ReadRows(const v1::RowsHeader& header, const Source<RowsRequest>&
   return std::move(rows).Finish();
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

@@ -5,7 +5,7 @@
 #include "graph/assembler.h"
 #include "protocol/stream.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 
 v1::PickColumnsResponse PickColumnsOf(const v1::PickColumnsRequest& table);
 
@@ -13,6 +13,7 @@ v1::PickColumnsResponse PickColumnsOf(const v1::PickColumnsRequest& table);
 v1::RowsHeader ReadRowsHeader(const Source<v1::UploadRowsRequest>& source);
 
 // Reads the rest of the stream. Refuses a bad row by its number.
-AssembledGraph ReadRows(const v1::RowsHeader& header, const Source<v1::UploadRowsRequest>& source);
+graph::AssembledGraph ReadRows(const v1::RowsHeader& header,
+                               const Source<v1::UploadRowsRequest>& source);
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

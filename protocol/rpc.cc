@@ -4,7 +4,7 @@
 
 #include "protocol/api_codec.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 namespace {
 
 // Marks a status as the coordinator's own. Tools expect the details to be a google.rpc.Status that
@@ -41,4 +41,4 @@ void CheckCall(const grpc::Status& status, const Channel& channel) {
                   status.error_message()));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

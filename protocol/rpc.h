@@ -13,7 +13,7 @@
 #include "protocol/channel.h"
 #include "protocol/no_answer.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 
 // Both ends ping, so that one that is frozen or cut off ends its calls instead of hanging them.
 inline constexpr std::chrono::milliseconds kPingInterval = std::chrono::seconds(10);
@@ -48,4 +48,4 @@ grpc::Status Serve(const auto& body) {
 // Throws unless the call went well. That is NoAnswer if the coordinator was not reached.
 void CheckCall(const grpc::Status& status, const Channel& channel);
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

@@ -13,7 +13,7 @@
 #include "common/errors.h"
 #include "common/small_file.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 namespace {
 
 constexpr std::size_t kMostTokenBytes = 4096;
@@ -79,4 +79,4 @@ bool BearsToken(std::string_view authorization, const std::string& token) {
                        sizeof(Digest)) == 0;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

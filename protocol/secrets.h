@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace edgewise {
+namespace edgewise::protocol {
 
 inline constexpr const char* kTokenPrefix = "Bearer ";
 
@@ -30,4 +30,4 @@ std::string RandomToken();
 // of the token, not even its length.
 bool BearsToken(std::string_view authorization, const std::string& token);
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

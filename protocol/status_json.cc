@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-namespace edgewise {
+namespace edgewise::protocol {
 
 Json JsonOf(const ClusterStatus& status) {
   Json workers = Json::array();
@@ -81,4 +81,4 @@ std::string_view NameOf(JobState state) {
   return "cancelled";
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

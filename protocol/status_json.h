@@ -9,7 +9,7 @@
 #include "edgewise/graph.h"
 #include "edgewise/job.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 
 using Json = nlohmann::ordered_json;
 
@@ -24,4 +24,4 @@ std::string Dump(const Json& json, int indent = -1);
 std::string_view NameOf(ClusterState state);
 std::string_view NameOf(JobState state);
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

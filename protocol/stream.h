@@ -1,9 +1,10 @@
-// The two ends of a stream of messages, without gRPC.
+// The two ends of a stream of messages, without gRPC, and how much goes in one.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 
-namespace edgewise {
+namespace edgewise::protocol {
 
 // Returns false if the other end has gone, and nothing more need be sent.
 template <typename Message>
@@ -23,4 +24,13 @@ Source<Message> SourceOf(auto& reader) {
   return [&reader](Message& message) { return reader.Read(&message); };
 }
 
-}  // namespace edgewise
+// A chunk is closed once it holds this much. gRPC refuses a message of over 4 MiB.
+inline constexpr std::size_t kMessageBytes = std::size_t{1} << 20U;
+
+// A part of a result is copied several times on its way, and at this size it stays in the cache.
+inline constexpr std::size_t kPartBytes = kMessageBytes / 8;
+
+// More than a number or the framing of a string takes on the wire.
+inline constexpr std::size_t kValueBytes = 16;
+
+}  // namespace edgewise::protocol

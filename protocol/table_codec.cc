@@ -6,7 +6,7 @@
 #include "common/columns.h"
 #include "common/match.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 namespace {
 
 template <typename T>
@@ -103,4 +103,4 @@ v1::ResultChunk Encode(const Table& table) {
   return out;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

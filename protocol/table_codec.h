@@ -6,7 +6,7 @@
 #include "edgewise/table.h"
 #include "edgewise/v1/edgewise.pb.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 
 v1::ColumnType TypeOf(const TypedColumn& column);
 // Without rows. Refuses a type that is not known.
@@ -20,4 +20,4 @@ v1::Column Encode(const Column& column, std::size_t first, std::size_t last);
 Column Decode(const v1::Column& column);
 v1::ResultChunk Encode(const Table& table);
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <span>
 
-#include "protocol/message_size.h"
+#include "protocol/stream.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 namespace {
 
 std::span<const std::byte> BytesOf(const std::string& text) {
@@ -102,4 +102,4 @@ Payload ReadPayload(const Source<internal::Chunk>& source) {
   return payload;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

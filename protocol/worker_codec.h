@@ -5,7 +5,7 @@
 #include "protocol/messages.h"
 #include "protocol/stream.h"
 
-namespace edgewise {
+namespace edgewise::protocol {
 
 internal::WorkerMessage Encode(const Hello& hello);
 internal::WorkerMessage Encode(const FromWorker& message);
@@ -26,4 +26,4 @@ struct Payload {
 void WritePayload(const Payload& payload, const Sink<internal::Chunk>& sink);
 Payload ReadPayload(const Source<internal::Chunk>& source);
 
-}  // namespace edgewise
+}  // namespace edgewise::protocol

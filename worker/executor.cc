@@ -4,7 +4,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::worker {
 namespace {
 
 // A lost peer is found much sooner by its silence. The deadline is for a link that died alone.
@@ -12,23 +12,23 @@ constexpr double kSlowestBytesPerSecond = 1e6;
 
 }  // namespace
 
-Executor::Executor(Epoch epoch, Device& device, int threads, Groups groups, CoordinatorLink& link,
-                   Duration patience)
+Executor::Executor(Epoch epoch, device::Device& device, int threads, comms::Groups groups,
+                   CoordinatorLink& link, Duration patience)
     : epoch_(epoch),
       device_(device),
       groups_(std::move(groups)),
       link_(link),
       patience_(patience),
-      peers_(device, groups_.host(), groups_[Group::kExchange]),
+      peers_(device, groups_.host(), groups_[comms::Group::kExchange]),
       rounds_(peers_, threads) {}
 
 void Executor::WithPeers(const std::function<void()>& part) {
   try {
     part();
   } catch (const std::exception& error) {
-    const auto* const unheard = dynamic_cast<const Unheard*>(&error);
-    link_.Send(GroupBroke{epoch_, CurrentError().what(),
-                          unheard != nullptr ? unheard->ranks() : std::vector<Rank>()});
+    const auto* const unheard = dynamic_cast<const comms::Unheard*>(&error);
+    link_.Send(protocol::GroupBroke{epoch_, CurrentError().what(),
+                                    unheard != nullptr ? unheard->ranks() : std::vector<Rank>()});
     groups_.Abort();
     throw;
   }
@@ -43,38 +43,39 @@ void Executor::Transfer(Context context, const std::function<void(Instant)>& par
   });
 }
 
-void Executor::Join(const Connect& connect) {
+void Executor::Join(const protocol::Connect& connect) {
   WithPeers([&] { groups_.Connect(connect.addresses, DeadlineFor(0)); });
-  link_.Send(Confirm{epoch_, groups_.rank(), groups_.size()});
+  link_.Send(protocol::Confirm{epoch_, groups_.rank(), groups_.size()});
 }
 
-Report::Outcome Executor::Run(std::span<const Order> orders, const std::stop_token& stop) {
+protocol::Report::Outcome Executor::Run(std::span<const protocol::Order> orders,
+                                        const std::stop_token& stop) {
   const Context context{orders, stop};
   try {
     if (context.order().sequence == 0) CheckNotStopped(stop);
     return Call(context);
-  } catch (const EdgeError& error) {
-    return TaskFailed{error.code(), error.what(), error.edge()};
+  } catch (const graph::EdgeError& error) {
+    return protocol::TaskFailed{error.code(), error.what(), error.edge()};
   } catch (const std::exception&) {
     return Explain(CurrentError(), context);
   }
 }
 
 // The coordinator takes kUnavailable for no fault of the job, and waits for a new epoch.
-TaskFailed Executor::Explain(const Error& error, Context context) {
+protocol::TaskFailed Executor::Explain(const Error& error, Context context) {
   if (!device_.IsSound()) {
     link_.Quit(fmt::format("{} has failed: {}", device_.info().name(), error.what()));
     return {ErrorCode::kUnavailable, error.what()};
   }
   if (error.code() == ErrorCode::kUnavailable && context.order().sequence == 0) {
     if (context.stop.stop_requested()) return {ErrorCode::kCancelled, error.what()};
-    link_.Send(GroupBroke{epoch_, error.what()});
+    link_.Send(protocol::GroupBroke{epoch_, error.what()});
   }
   return {error.code(), error.what()};
 }
 
-TaskDone Executor::Call(Context context) {
-  using enum Function;
+protocol::TaskDone Executor::Call(Context context) {
+  using enum protocol::Function;
   switch (context.op().function) {
     case kLoad:
     case kBrief: return Load(context);
@@ -104,4 +105,4 @@ Instant Executor::DeadlineFor(std::uint64_t bytes) const {
          FromSeconds(static_cast<double>(bytes) / kSlowestBytesPerSecond);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::worker

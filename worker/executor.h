@@ -15,92 +15,93 @@
 #include "worker/coordinator_link.h"
 #include "worker/held_data.h"
 
-namespace edgewise {
+namespace edgewise::worker {
 
 class Executor {
  public:
   // `patience` is how long a transfer may take, on top of the time for its size.
-  Executor(Epoch epoch, Device& device, int threads, Groups groups, CoordinatorLink& link,
-           Duration patience);
+  Executor(Epoch epoch, device::Device& device, int threads, comms::Groups groups,
+           CoordinatorLink& link, Duration patience);
 
   Epoch epoch() const { return epoch_; }
-  const Groups& groups() const { return groups_; }
+  const comms::Groups& groups() const { return groups_; }
   HeldData& data() { return data_; }
 
   // These two, and orders with a sequence number, are for the one thread that uses the
   // communicator. When the peers cannot count on this worker any more, the coordinator is told that
   // the group broke. Join throws then, too.
-  void Join(const Connect& connect);
+  void Join(const protocol::Connect& connect);
   // The root is what the coordinator published. A worker never works it out for itself.
   void SetRoot(Rank root) { root_ = root; }
 
   // One order, or several compute tasks of one stage, which share their fate. Never throws.
-  Report::Outcome Run(std::span<const Order> orders, const std::stop_token& stop);
+  protocol::Report::Outcome Run(std::span<const protocol::Order> orders,
+                                const std::stop_token& stop);
 
  private:
   struct Context {
-    std::span<const Order> orders;
+    std::span<const protocol::Order> orders;
     const std::stop_token& stop;
 
-    const Order& order() const { return orders.front(); }
-    const Operation& op() const { return order().operation; }
+    const protocol::Order& order() const { return orders.front(); }
+    const protocol::Operation& op() const { return order().operation; }
     DataId input(std::size_t i = 0) const { return op().inputs.at(i); }
   };
 
-  TaskDone Call(Context context);
+  protocol::TaskDone Call(Context context);
 
   // One for each function. In executor_data.cc:
-  TaskDone Load(Context context);
-  TaskDone Select(Context context);
-  TaskDone Send(Context context);
-  TaskDone Receive(Context context);
-  TaskDone RunOnRoot(Context context);
-  TaskDone Save(Context context);
-  TaskDone Deliver(Context context);
-  TaskDone Measure(Context context);
+  protocol::TaskDone Load(Context context);
+  protocol::TaskDone Select(Context context);
+  protocol::TaskDone Send(Context context);
+  protocol::TaskDone Receive(Context context);
+  protocol::TaskDone RunOnRoot(Context context);
+  protocol::TaskDone Save(Context context);
+  protocol::TaskDone Deliver(Context context);
+  protocol::TaskDone Measure(Context context);
   // In executor_batches.cc:
-  TaskDone Prepare(Context context);
-  TaskDone Broadcast(Context context);
-  TaskDone Ask(Context context);
-  TaskDone Compute(Context context);
-  TaskDone Reduce(Context context);
-  TaskDone Finish(Context context);
+  protocol::TaskDone Prepare(Context context);
+  protocol::TaskDone Broadcast(Context context);
+  protocol::TaskDone Ask(Context context);
+  protocol::TaskDone Compute(Context context);
+  protocol::TaskDone Reduce(Context context);
+  protocol::TaskDone Finish(Context context);
   // In executor_rounds.cc:
-  TaskDone BuildShard(Context context);
-  TaskDone RunRounds(Context context);
-  TaskDone TakeSnapshot(Context context);
-  TaskDone CollectValues(Context context);
+  protocol::TaskDone BuildShard(Context context);
+  protocol::TaskDone RunRounds(Context context);
+  protocol::TaskDone TakeSnapshot(Context context);
+  protocol::TaskDone CollectValues(Context context);
 
-  TaskFailed Explain(const Error& error, Context context);
+  protocol::TaskFailed Explain(const Error& error, Context context);
 
   // Runs a part that peers wait for, and breaks the group if it throws.
   void WithPeers(const std::function<void()>& part);
   void Transfer(Context context, const std::function<void(Instant deadline)>& part);
   // Returns the progress of the rounds that `find` starts or fetches.
-  double RunStretch(Context context, const std::function<Rounds&()>& find);
+  double RunStretch(Context context, const std::function<algorithms::Rounds&()>& find);
   Bytes Fetch(Context context) { return link_.Fetch(context.order().key, context.stop); }
   template <typename T>
-  TaskDone HandIn(const T& value, Context context) {
+  protocol::TaskDone HandIn(const T& value, Context context) {
     link_.Deliver(context.order().key, Pack(value), context.stop);
     return {};
   }
-  EdgeList PartitionAt(DataId id);
+  graph::EdgeList PartitionAt(DataId id);
   // What the inputs make up, if the algorithm can take it.
-  EdgeList WholeGraph(Context context);
+  graph::EdgeList WholeGraph(Context context);
   bool is_root() const { return groups_.rank() == root_; }
   Instant DeadlineFor(std::uint64_t bytes) const;
-  TaskDone Hold(DataId id, const Buffer& buffer);
+  protocol::TaskDone Hold(DataId id, const device::Buffer& buffer);
 
   const Epoch epoch_;
-  Device& device_;
-  const Groups groups_;
+  device::Device& device_;
+  const comms::Groups groups_;
   CoordinatorLink& link_;
   const Duration patience_;
-  Peers peers_;
-  RoundLoop rounds_;
+  algorithms::Peers peers_;
+  algorithms::RoundLoop rounds_;
   HeldData data_;
   std::optional<Rank> root_;
   std::uint64_t last_sequence_ = 0;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::worker

@@ -5,7 +5,7 @@
 #include "common/errors.h"
 #include "worker/executor.h"
 
-namespace edgewise {
+namespace edgewise::worker {
 namespace {
 
 // Long enough to hide the round trip to the coordinator, and short enough that the transfers of
@@ -17,7 +17,7 @@ constexpr std::uint64_t kBytesPerVertex = 16;
 
 }  // namespace
 
-double Executor::RunStretch(Context context, const std::function<Rounds&()>& find) {
+double Executor::RunStretch(Context context, const std::function<algorithms::Rounds&()>& find) {
   double progress = 0;
   Transfer(context, [&](Instant deadline) {
     peers_.set_patience(deadline - Clock::now());
@@ -27,35 +27,38 @@ double Executor::RunStretch(Context context, const std::function<Rounds&()>& fin
       // The group has to break, and after that nobody would hear that the job is to blame.
       const Error error = CurrentError();
       if (error.code() != ErrorCode::kUnavailable && device_.IsSound())
-        link_.Send(Report{context.order().key, TaskFailed{error.code(), error.what()}});
+        link_.Send(protocol::Report{context.order().key,
+                                    protocol::TaskFailed{error.code(), error.what()}});
       throw;
     }
   });
   return progress;
 }
 
-TaskDone Executor::BuildShard(Context context) {
-  const Operation& build = context.op();
-  const double progress = RunStretch(context, [&]() -> Rounds& {
+protocol::TaskDone Executor::BuildShard(Context context) {
+  const protocol::Operation& build = context.op();
+  const double progress = RunStretch(context, [&]() -> algorithms::Rounds& {
     if (build.index == 0)
-      data_.Put<ShardBuilder>(build.output, rounds_.StartShard(PartitionAt(context.input())));
-    return *data_.Get<ShardBuilder>(build.output);
+      data_.Put<algorithms::ShardBuilder>(build.output,
+                                          rounds_.StartShard(PartitionAt(context.input())));
+    return *data_.Get<algorithms::ShardBuilder>(build.output);
   });
   if (progress < 1) return {0, build.index, progress};
-  const auto shard =
-      std::make_shared<const Shard>(data_.Take<ShardBuilder>(build.output)->TakeShard());
+  const auto shard = std::make_shared<const algorithms::Shard>(
+      data_.Take<algorithms::ShardBuilder>(build.output)->TakeShard());
   data_.Put(build.output, shard);
   return {std::max(shard->bytes(), kBytesPerVertex * shard->owners.vertex_count()), build.index};
 }
 
-TaskDone Executor::RunRounds(Context context) {
-  const Operation& run = context.op();
-  const double progress = RunStretch(context, [&]() -> Rounds& {
+protocol::TaskDone Executor::RunRounds(Context context) {
+  const protocol::Operation& run = context.op();
+  const double progress = RunStretch(context, [&]() -> algorithms::Rounds& {
     if (run.index == 0) {
-      const std::shared_ptr<const Shard> shard = data_.Get<const Shard>(context.input(0));
-      const auto briefing =
-          Unpack<Briefing>(device_.ToHost(*data_.Get<Buffer>(context.input(1))).bytes());
-      StartedProgram started{shard, rounds_.Start(run.algorithm, *shard, briefing)};
+      const std::shared_ptr<const algorithms::Shard> shard =
+          data_.Get<const algorithms::Shard>(context.input(0));
+      const auto input = Unpack<algorithms::ProgramInput>(
+          device_.ToHost(*data_.Get<device::Buffer>(context.input(1))).bytes());
+      StartedProgram started{shard, rounds_.Start(run.algorithm, *shard, input)};
       data_.Put(run.state, std::make_shared<StartedProgram>(std::move(started)));
     }
     return *data_.Get<StartedProgram>(run.state)->program;
@@ -65,23 +68,24 @@ TaskDone Executor::RunRounds(Context context) {
 }
 
 // The stretch before may have been the last. Then there is nothing to save, and the values follow.
-TaskDone Executor::TakeSnapshot(Context context) {
-  const auto checkpoint = std::make_shared<Checkpoint>();
+protocol::TaskDone Executor::TakeSnapshot(Context context) {
+  const auto checkpoint = std::make_shared<algorithms::Checkpoint>();
   Transfer(context, [&](Instant deadline) {
     peers_.set_patience(deadline - Clock::now());
     const std::shared_ptr<StartedProgram> started = data_.Get<StartedProgram>(context.op().state);
     if (started->is_done) return;
-    Snapshot own = rounds_.Save(*started->program);
-    Snapshot& whole = checkpoint->program;
+    algorithms::Snapshot own = rounds_.Save(*started->program);
+    algorithms::Snapshot& whole = checkpoint->program;
     whole.shared = std::move(own.shared);
-    for (const Buffer& part : Collect(peers_, std::move(own.by_vertex), root_.value()))
+    for (const device::Buffer& part :
+         algorithms::Collect(peers_, std::move(own.by_vertex), root_.value()))
       whole.by_vertex.insert(whole.by_vertex.end(), part.bytes().begin(), part.bytes().end());
   });
   if (is_root()) data_.Put(context.op().output, checkpoint);
   return {};
 }
 
-TaskDone Executor::CollectValues(Context context) {
+protocol::TaskDone Executor::CollectValues(Context context) {
   // A program may refuse its values. The peers then get none, and the job fails all the same.
   Bytes own;
   std::exception_ptr refusal;
@@ -93,7 +97,7 @@ TaskDone Executor::CollectValues(Context context) {
   Columns values;
   Transfer(context, [&](Instant deadline) {
     peers_.set_patience(deadline - Clock::now());
-    for (const Buffer& part : Collect(peers_, std::move(own), root_.value())) {
+    for (const device::Buffer& part : algorithms::Collect(peers_, std::move(own), root_.value())) {
       if (part.size() > 0) AppendRows(values, Unpack<Columns>(part.bytes()));
     }
   });
@@ -103,4 +107,4 @@ TaskDone Executor::CollectValues(Context context) {
   return {};
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::worker

@@ -14,11 +14,11 @@
 #include "common/ids.h"
 #include "worker/partial_sums.h"
 
-namespace edgewise {
+namespace edgewise::worker {
 
 struct StartedProgram {
-  std::shared_ptr<const Shard> shard;
-  std::unique_ptr<Program> program;
+  std::shared_ptr<const algorithms::Shard> shard;
+  std::unique_ptr<algorithms::Program> program;
   bool is_done = false;
 };
 
@@ -48,7 +48,7 @@ class HeldData {
 
   // Starts empty sums on the query, if there are none yet.
   std::shared_ptr<PartialSums> SumsOn(DataId query, DataId id) {
-    auto fresh = std::make_shared<PartialSums>(Get<const Query>(query));
+    auto fresh = std::make_shared<PartialSums>(Get<const algorithms::Query>(query));
     const std::scoped_lock lock(mutex_);
     return std::get<std::shared_ptr<PartialSums>>(
         items_.try_emplace(id, std::move(fresh)).first->second);
@@ -61,13 +61,15 @@ class HeldData {
   }
 
  private:
-  using Item = std::variant<
-      std::shared_ptr<Buffer>, std::shared_ptr<const Replica>, std::shared_ptr<PartialSums>,
-      std::shared_ptr<const Query>, std::shared_ptr<Checkpoint>, std::shared_ptr<Tables>,
-      std::shared_ptr<ShardBuilder>, std::shared_ptr<const Shard>, std::shared_ptr<StartedProgram>>;
+  using Item =
+      std::variant<std::shared_ptr<device::Buffer>, std::shared_ptr<const algorithms::Replica>,
+                   std::shared_ptr<PartialSums>, std::shared_ptr<const algorithms::Query>,
+                   std::shared_ptr<algorithms::Checkpoint>, std::shared_ptr<Tables>,
+                   std::shared_ptr<algorithms::ShardBuilder>,
+                   std::shared_ptr<const algorithms::Shard>, std::shared_ptr<StartedProgram>>;
 
   mutable std::mutex mutex_;
   std::map<DataId, Item> items_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::worker

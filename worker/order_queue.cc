@@ -3,27 +3,28 @@
 #include <algorithm>
 #include <utility>
 
-namespace edgewise {
+namespace edgewise::worker {
 namespace {
 
 // Orders come one by one, and a device would be half idle if it started on the first alone.
 constexpr Duration kTimeToGather = std::chrono::milliseconds(2);
 
 bool IsCompute(const Gang& gang) {
-  return gang.orders.front().operation.function == Function::kCompute;
+  return gang.orders.front().operation.function == protocol::Function::kCompute;
 }
 
-bool AddToOneSum(const Order& a, const Order& b) {
-  const Operation& first = a.operation;
-  const Operation& second = b.operation;
-  return first.function == Function::kCompute && second.function == Function::kCompute &&
-         a.key.epoch == b.key.epoch && first.state == second.state && first.round == second.round;
+bool AddToOneSum(const protocol::Order& a, const protocol::Order& b) {
+  const protocol::Operation& first = a.operation;
+  const protocol::Operation& second = b.operation;
+  return first.function == protocol::Function::kCompute &&
+         second.function == protocol::Function::kCompute && a.key.epoch == b.key.epoch &&
+         first.state == second.state && first.round == second.round;
 }
 
 }  // namespace
 
 bool OrderQueue::Add(std::shared_ptr<Executor> executor, std::shared_ptr<std::stop_source> stop,
-                     const Order& order) {
+                     const protocol::Order& order) {
   const std::scoped_lock lock(mutex_);
   const auto open = std::ranges::find_if(gangs_, [&](const Gang& gang) {
     return gang.orders.size() < gang_size_ && AddToOneSum(gang.orders.front(), order);
@@ -51,4 +52,4 @@ Gang OrderQueue::Take() {
   return gang;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::worker

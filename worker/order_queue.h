@@ -11,13 +11,13 @@
 
 #include "worker/executor.h"
 
-namespace edgewise {
+namespace edgewise::worker {
 
 // Orders that are carried out together: one, or several compute tasks of one stage.
 struct Gang {
   std::shared_ptr<Executor> executor;  // Of their epoch.
   std::shared_ptr<std::stop_source> stop;
-  std::vector<Order> orders;
+  std::vector<protocol::Order> orders;
 };
 
 // Any thread may call.
@@ -28,7 +28,7 @@ class OrderQueue {
   // A compute task joins a gang of its stage, if one is waiting that has room. Returns whether the
   // order began a new one instead.
   bool Add(std::shared_ptr<Executor> executor, std::shared_ptr<std::stop_source> stop,
-           const Order& order);
+           const protocol::Order& order);
 
   // The oldest that is no compute task, since a whole job waits for such a one; or else the oldest.
   // There must be one.
@@ -41,4 +41,4 @@ class OrderQueue {
   std::deque<Gang> gangs_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::worker

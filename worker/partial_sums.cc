@@ -6,7 +6,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::worker {
 namespace {
 
 template <typename T>
@@ -20,12 +20,12 @@ T TakeLastOrEmpty(std::vector<T>& items) {
 }  // namespace
 
 // If a task throws, its accumulator is lost with the tasks in it, and their absence would show.
-void PartialSums::Run(std::span<const TaskShare> tasks, std::uint32_t round,
+void PartialSums::Run(std::span<const algorithms::TaskShare> tasks, std::uint32_t round,
                       std::uint32_t most_at_once, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   freed_.wait(lock, stop, [&] { return running_ < most_at_once; });
   CheckNotStopped(stop);
-  std::unique_ptr<TaskRunner> runner = TakeLastOrEmpty(idle_runners_);
+  std::unique_ptr<algorithms::TaskRunner> runner = TakeLastOrEmpty(idle_runners_);
   Accumulator accumulator = TakeLastOrEmpty(idle_sums_[round]);
   ++running_;
   if (running_ + idle_runners_.size() > most_at_once) idle_runners_.resize(most_at_once - running_);
@@ -37,10 +37,10 @@ void PartialSums::Run(std::span<const TaskShare> tasks, std::uint32_t round,
       freed_.notify_all();
     };
     if (!runner) runner = query_->NewRunner();
-    if (accumulator.tasks.empty()) accumulator.sums = FixedSums(query_->sum_count());
+    if (accumulator.tasks.empty()) accumulator.sums = algorithms::FixedSums(query_->sum_count());
     runner->Run(tasks, accumulator.sums, stop);
   }
-  for (const TaskShare task : tasks) accumulator.tasks.push_back(task.index);
+  for (const algorithms::TaskShare task : tasks) accumulator.tasks.push_back(task.index);
   idle_runners_.push_back(std::move(runner));
   idle_sums_[round].push_back(std::move(accumulator));
 }
@@ -53,7 +53,7 @@ PartialSums::Words PartialSums::TakeWords(std::uint32_t round, std::uint32_t tas
   lock.unlock();
 
   Words words{std::vector<std::uint64_t>(task_count),
-              std::vector<std::uint64_t>(query_->sum_count() * fixed_point::kLimbs)};
+              std::vector<std::uint64_t>(query_->sum_count() * algorithms::fixed_point::kLimbs)};
   for (const Accumulator& accumulator : accumulators) {
     for (const std::uint32_t task : accumulator.tasks) ++words.times[task];
     accumulator.sums.AddTo(words.limbs);
@@ -61,4 +61,4 @@ PartialSums::Words PartialSums::TakeWords(std::uint32_t round, std::uint32_t tas
   return words;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::worker

@@ -12,16 +12,16 @@
 
 #include "algorithms/algorithm.h"
 
-namespace edgewise {
+namespace edgewise::worker {
 
 // The sums are kept in rounds, so that one can be reduced while tasks add to the next.
 class PartialSums {
  public:
-  explicit PartialSums(std::shared_ptr<const Query> query) : query_(std::move(query)) {}
+  explicit PartialSums(std::shared_ptr<const algorithms::Query> query) : query_(std::move(query)) {}
 
   // Many threads may call. Since each needs working memory, those past `most_at_once` wait.
-  void Run(std::span<const TaskShare> tasks, std::uint32_t round, std::uint32_t most_at_once,
-           const std::stop_token& stop);
+  void Run(std::span<const algorithms::TaskShare> tasks, std::uint32_t round,
+           std::uint32_t most_at_once, const std::stop_token& stop);
 
   // What ranks add up.
   struct Words {
@@ -35,16 +35,16 @@ class PartialSums {
  private:
   // Like a runner, it is used by one thread at a time, so tasks never wait for each other.
   struct Accumulator {
-    FixedSums sums;
+    algorithms::FixedSums sums;
     std::vector<std::uint32_t> tasks;
   };
 
-  const std::shared_ptr<const Query> query_;
+  const std::shared_ptr<const algorithms::Query> query_;
   std::mutex mutex_;
   std::condition_variable_any freed_;
   std::uint32_t running_ = 0;
-  std::vector<std::unique_ptr<TaskRunner>> idle_runners_;
+  std::vector<std::unique_ptr<algorithms::TaskRunner>> idle_runners_;
   std::map<std::uint32_t, std::vector<Accumulator>> idle_sums_;  // By round.
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::worker

@@ -7,11 +7,11 @@
 
 #include "common/errors.h"
 #include "common/machine.h"
-#include "common/periodic.h"
+#include "common/timing.h"
 #include "common/version.h"
 #include "device/cores.h"
 
-namespace edgewise {
+namespace edgewise::worker {
 namespace {
 
 // Of the worker timeout: the coordinator should name a lost peer before a transfer gives up on it.
@@ -20,8 +20,8 @@ constexpr int kHeartbeatsPerTimeout = 5;
 
 }  // namespace
 
-Hello HelloOf(const WorkerConfig& config) {
-  const Device& device = *config.equipment.device;
+protocol::Hello HelloOf(const WorkerConfig& config) {
+  const device::Device& device = *config.equipment.device;
   std::random_device random;
   return {.version = Version(),
           .host = config.host.empty() ? MachineName() : config.host,
@@ -36,8 +36,8 @@ Hello HelloOf(const WorkerConfig& config) {
           .first_number = config.first_number};
 }
 
-std::jthread StartHeartbeat(const Welcome& welcome, CoordinatorLink& link) {
-  const auto beat = [&link] { link.Send(Heartbeat{ResidentBytes()}); };
+std::jthread StartHeartbeat(const protocol::Welcome& welcome, CoordinatorLink& link) {
+  const auto beat = [&link] { link.Send(protocol::Heartbeat{device::ResidentBytes()}); };
   beat();
   return RunPeriodically(welcome.timeout / kHeartbeatsPerTimeout, beat);
 }
@@ -66,31 +66,31 @@ Worker::~Worker() {
   StopThreads();
 }
 
-void Worker::Handle(const ToWorker& message) {
+void Worker::Handle(const protocol::ToWorker& message) {
   std::visit([this](const auto& which) { On(which); }, message);
 }
 
-void Worker::On(const Welcome& welcome) {
+void Worker::On(const protocol::Welcome& welcome) {
   patience_ = kTransferPatience * welcome.timeout + equipment_.extra_patience;
   log_->info("joined as {}", welcome.name);
 }
 
-void Worker::On(const Propose& propose) {
+void Worker::On(const protocol::Propose& propose) {
   EndEpoch();
   const auto announce = [this, epoch = propose.epoch](const std::string& reason) {
-    link_.Send(GroupBroke{epoch, reason});
+    link_.Send(protocol::GroupBroke{epoch, reason});
   };
   try {
     executor_ = std::make_shared<Executor>(
         propose.epoch, *equipment_.device, thread_count_,
         equipment_.new_groups({propose.rank, propose.comms, announce}), link_, patience_);
-    link_.Send(Offer{propose.epoch, executor_->groups().address()});
+    link_.Send(protocol::Offer{propose.epoch, executor_->groups().address()});
   } catch (const std::exception&) {
-    link_.Send(GroupBroke{propose.epoch, CurrentError().what()});
+    link_.Send(protocol::GroupBroke{propose.epoch, CurrentError().what()});
   }
 }
 
-void Worker::On(const Connect& connect) {
+void Worker::On(const protocol::Connect& connect) {
   if (!IsCurrent(connect.epoch)) return;
   transfers_.Push([this, executor = executor_, connect] {
     try {
@@ -102,7 +102,7 @@ void Worker::On(const Connect& connect) {
   });
 }
 
-void Worker::On(const Publish& publish) {
+void Worker::On(const protocol::Publish& publish) {
   if (!IsCurrent(publish.epoch)) return;
   transfers_.Push([this, executor = executor_, publish] {
     executor->SetRoot(publish.root);
@@ -111,7 +111,7 @@ void Worker::On(const Publish& publish) {
   });
 }
 
-void Worker::On(const Order& order) {
+void Worker::On(const protocol::Order& order) {
   if (!IsCurrent(order.key.epoch)) return;
   std::shared_ptr<std::stop_source> stop = StopSourceOf(order.key.job);
   if (order.sequence != 0) {
@@ -122,37 +122,37 @@ void Worker::On(const Order& order) {
 }
 
 void Worker::CarryOut(const Gang& gang) {
-  const Order& first = gang.orders.front();
+  const protocol::Order& first = gang.orders.front();
   log_->debug("job={} epoch={} rank={} task {}: {} begins", ToString(first.key.job),
               Raw(first.key.epoch), Raw(gang.executor->groups().rank()), Raw(first.key.task),
-              TraitsOf(first.operation.function).name);
+              protocol::TraitsOf(first.operation.function).name);
   const Instant began = Clock::now();
-  const Report::Outcome outcome = gang.executor->Run(gang.orders, gang.stop->get_token());
+  const protocol::Report::Outcome outcome = gang.executor->Run(gang.orders, gang.stop->get_token());
   Duration time = Clock::now() - began;
-  const auto* const failed = std::get_if<TaskFailed>(&outcome);
+  const auto* const failed = std::get_if<protocol::TaskFailed>(&outcome);
   bool warns = failed != nullptr && !gang.stop->stop_requested();
-  for (const Order& order : gang.orders) {
+  for (const protocol::Order& order : gang.orders) {
     log_->log(std::exchange(warns, false) ? spdlog::level::warn : spdlog::level::debug,
               "job={} epoch={} rank={} task {}: {}", ToString(order.key.job), Raw(order.key.epoch),
               Raw(gang.executor->groups().rank()), Raw(order.key.task),
               failed != nullptr ? failed->message : "done");
-    link_.Send(
-        Report{order.key, outcome, {Raw(order.operation.function), std::exchange(time, {})}});
+    link_.Send(protocol::Report{
+        order.key, outcome, {Raw(order.operation.function), std::exchange(time, {})}});
   }
 }
 
-void Worker::On(const Abandon& abandon) {
+void Worker::On(const protocol::Abandon& abandon) {
   if (IsCurrent(abandon.epoch)) StopSourceOf(abandon.job)->request_stop();
 }
 
-void Worker::On(const Release& release) {
+void Worker::On(const protocol::Release& release) {
   if (!IsCurrent(release.epoch)) return;
   transfers_.Push([executor = executor_, release] {
     for (const DataId id : release.data) executor->data().Release(id);
   });
 }
 
-void Worker::On(const Dismiss& dismiss) {
+void Worker::On(const protocol::Dismiss& dismiss) {
   log_->info("dismissed: {}", dismiss.reason);
   EndEpoch();
 }
@@ -180,4 +180,4 @@ void Worker::StopThreads() {
   threads_.clear();
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::worker

@@ -16,7 +16,7 @@
 #include "worker/executor.h"
 #include "worker/order_queue.h"
 
-namespace edgewise {
+namespace edgewise::worker {
 
 struct WorkerConfig {
   std::string name;                // Empty to be given one.
@@ -29,10 +29,10 @@ struct WorkerConfig {
   Equipment equipment;
 };
 
-Hello HelloOf(const WorkerConfig& config);
+protocol::Hello HelloOf(const WorkerConfig& config);
 
 // Tells the coordinator at once that the worker lives, and then for as long as the thread does.
-std::jthread StartHeartbeat(const Welcome& welcome, CoordinatorLink& link);
+std::jthread StartHeartbeat(const protocol::Welcome& welcome, CoordinatorLink& link);
 
 // One thread runs the transfers, in the coordinator's order, while the others compute.
 class Worker {
@@ -43,19 +43,19 @@ class Worker {
 
   // For one thread. Never waits for a task or a peer, and so frees no memory: a GPU does that only
   // when its kernels have ended.
-  void Handle(const ToWorker& message);
+  void Handle(const protocol::ToWorker& message);
 
  private:
   using Work = std::function<void()>;
 
-  void On(const Welcome& welcome);
-  void On(const Propose& propose);
-  void On(const Connect& connect);
-  void On(const Publish& publish);
-  void On(const Order& order);
-  void On(const Abandon& abandon);
-  void On(const Release& release);
-  void On(const Dismiss& dismiss);
+  void On(const protocol::Welcome& welcome);
+  void On(const protocol::Propose& propose);
+  void On(const protocol::Connect& connect);
+  void On(const protocol::Publish& publish);
+  void On(const protocol::Order& order);
+  void On(const protocol::Abandon& abandon);
+  void On(const protocol::Release& release);
+  void On(const protocol::Dismiss& dismiss);
 
   void CarryOut(const Gang& gang);
   bool IsCurrent(Epoch epoch) const { return executor_ && executor_->epoch() == epoch; }
@@ -76,4 +76,4 @@ class Worker {
   std::vector<std::jthread> threads_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::worker

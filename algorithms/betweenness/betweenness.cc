@@ -10,7 +10,7 @@
 #include "common/features.h"
 #include "common/match.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 namespace {
 
 void CheckWeightsArePositive(const EdgeList& graph) {
@@ -19,9 +19,10 @@ void CheckWeightsArePositive(const EdgeList& graph) {
       [](const auto& weights) {
         const auto zero = std::ranges::find(weights.values, 0);
         if (zero == weights.values.end()) return;
-        throw EdgeError(static_cast<EdgeId>(zero - weights.values.begin()),
-                        "weighs 0, but betweenness needs lengths above 0; give it a length, or "
-                        "merge its ends into one vertex");
+        throw graph::EdgeError(
+            static_cast<EdgeId>(zero - weights.values.begin()),
+            "weighs 0, but betweenness needs lengths above 0; give it a length, or "
+            "merge its ends into one vertex");
       });
 }
 
@@ -69,7 +70,7 @@ BatchedPlan PlanFor(RowKind rows) {
         Prepare(pruned, Request(rows, pruned.graph.vertex_count, settings), stop);
     CheckNotStopped(stop);
     if constexpr (kWithCuda) {
-      if (Gpu* const gpu = AsGpu(device)) return QueryOnGpu(*gpu, std::move(preparation));
+      if (Gpu* const gpu = device::AsGpu(device)) return QueryOnGpu(*gpu, std::move(preparation));
     }
     return QueryOnCpu(std::move(preparation));
   };
@@ -106,4 +107,4 @@ Algorithm VertexBetweenness() {
        .tables = {{RowKind::kVertices, {{"betweenness"}}}}});
 }
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

@@ -19,9 +19,9 @@
 
 #include "algorithms/algorithm.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 
 Algorithm EdgeBetweenness();
 Algorithm VertexBetweenness();
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

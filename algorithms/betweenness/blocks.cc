@@ -4,7 +4,7 @@
 #include <ranges>
 #include <utility>
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 namespace {
 
 constexpr VertexId kNone = ~VertexId{0};
@@ -83,4 +83,4 @@ std::vector<std::uint64_t> SplitIntoBlocks(Remainder& graph, const Csr& csr,
   return between_blocks;
 }
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

@@ -7,10 +7,10 @@
 #include <span>
 #include <vector>
 
-#include "algorithms/betweenness/remainder.h"
-#include "graph/csr.h"
+#include "algorithms/betweenness/terms.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 
 // `graph` has the vertices of the whole, and gains a copy of one for each further block that it is
 // in. `csr` has its arcs, and `outside` the mass of the rest of each vertex's component.
@@ -18,4 +18,4 @@ namespace edgewise::betweenness {
 std::vector<std::uint64_t> SplitIntoBlocks(Remainder& graph, const Csr& csr,
                                            std::span<const Mass> outside);
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

@@ -4,7 +4,7 @@
 #include <optional>
 #include <ranges>
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 namespace {
 
 using Leaf = Folding::Leaf;
@@ -105,4 +105,4 @@ void Folding::AddTreePaths(std::vector<Mass> outside, Credit credit, FixedSums& 
   }
 }
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

@@ -9,9 +9,9 @@
 
 #include "algorithms/betweenness/terms.h"
 #include "algorithms/fixed_sums.h"
-#include "graph/edge_list.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 
 struct Folding {
   static constexpr EdgeId kNoEdge = ~EdgeId{0};
@@ -41,4 +41,4 @@ std::vector<Folding::Leaf> PeelLeaves(const EdgeList& graph);
 Folding FoldTrees(const EdgeList& graph, std::span<const Folding::Leaf> leaves,
                   std::span<const VertexId> sources);
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

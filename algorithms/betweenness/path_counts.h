@@ -1,7 +1,7 @@
 // Counting paths in doubles.
 #pragma once
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 
 // Counting in a tiny power of two changes no rounding, and puts the lower half of a double's range
 // to use. Between these bounds neither a count nor a share overflows or loses digits.
@@ -11,4 +11,4 @@ inline constexpr double kMostPaths = 0x1p900;
 // As WideFloat has it.
 constexpr double Product(double a, double b) { return a * b; }
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

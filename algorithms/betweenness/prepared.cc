@@ -5,16 +5,16 @@
 #include <utility>
 
 #include "algorithms/betweenness/blocks.h"
-#include "algorithms/betweenness/reach_sums.h"
+#include "algorithms/betweenness/terms.h"
 #include "algorithms/lanes/batches.h"
 #include "algorithms/lanes/source_order.h"
 #include "graph/flood.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 namespace {
 
 Csr NeighboursOf(VertexId vertex_count, std::span<const Edge> edges) {
-  Csr both_ways = BuildCsr(vertex_count, edges, /*directed=*/false);
+  Csr both_ways = graph::BuildCsr(vertex_count, edges, /*directed=*/false);
   return {std::move(both_ways.first_arc), std::move(both_ways.head)};
 }
 
@@ -25,7 +25,7 @@ std::vector<VertexId> ComponentsOf(const Csr& csr) {
   for (const VertexId start : csr.vertices()) {
     if (seen[start]) continue;
     members = {start};
-    Flood(csr, members, seen);
+    graph::Flood(csr, members, seen);
     for (const VertexId v : members) component[v] = start;
   }
   return component;
@@ -55,7 +55,7 @@ std::vector<Mass> CountedOutside(const Prepared& prepared, const FixedSums& sums
 void ReduceUndirected(const Pruned& pruned, Credit credit, Remainder& rest, Prepared& prepared) {
   prepared.between_blocks = SplitIntoBlocks(rest, pruned.neighbours, prepared.outside);
   if (credit == Credit::kEdges) prepared.between_blocks = {};
-  if (KindOf(pruned.graph.weights) == WeightKind::kNone)
+  if (graph::KindOf(pruned.graph.weights) == WeightKind::kNone)
     prepared.orbits = MergeTwins(rest, prepared.folding.mass, credit);
 }
 
@@ -78,7 +78,7 @@ Core OrderCore(Remainder& rest, bool directed, const Csr& neighbours, const Requ
 }  // namespace
 
 std::vector<Batch> Core::BatchesOf(std::span<const TaskShare> tasks) const {
-  return edgewise::BatchesOf(tasks, source_count, width);
+  return algorithms::BatchesOf(tasks, source_count, width);
 }
 
 std::size_t Prepared::sum_count() const {
@@ -136,4 +136,4 @@ Preparation Prepare(const Pruned& pruned, const Request& request, const std::sto
   return {std::move(prepared), std::move(core_edges)};
 }
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

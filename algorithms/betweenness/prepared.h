@@ -12,8 +12,9 @@
 #include "algorithms/betweenness/scale.h"
 #include "algorithms/betweenness/twins.h"
 #include "algorithms/lanes/lane_graph.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 
 // All that no option changes.
 struct Pruned {
@@ -64,4 +65,4 @@ struct Preparation {
 
 Preparation Prepare(const Pruned& pruned, const Request& request, const std::stop_token& stop = {});
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

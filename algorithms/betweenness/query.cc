@@ -10,7 +10,7 @@
 #include "algorithms/lanes/search.h"
 #include "common/errors.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 namespace {
 
 struct Built {
@@ -114,4 +114,4 @@ std::unique_ptr<Query> QueryOnCpu(Preparation preparation) {
   return std::make_unique<CpuQuery>(std::move(built));
 }
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

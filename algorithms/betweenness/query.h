@@ -6,8 +6,8 @@
 #include "algorithms/algorithm.h"
 #include "algorithms/betweenness/prepared.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 
 std::unique_ptr<Query> QueryOnCpu(Preparation preparation);
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

@@ -2,9 +2,9 @@
 
 #include <array>
 
-#include "algorithms/betweenness/reach_sums.h"
+#include "algorithms/betweenness/terms.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 namespace {
 
 // A mask is looked at a byte at a time: a table entry for each value of each byte.
@@ -47,4 +47,4 @@ void CountReach(const Prepared& prepared, Batch batch, const Tape& tape, FixedSu
   }
 }
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

@@ -10,14 +10,14 @@
 #include "common/match.h"
 #include "graph/csr.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 namespace {
 
 template <typename Length>
 class Brandes {
  public:
   Brandes(const EdgeList& graph, const std::vector<Length>& lengths, double tie_tolerance)
-      : csr_(BuildCsr(graph.vertex_count, graph.edges, graph.directed)),
+      : csr_(graph::BuildCsr(graph.vertex_count, graph.edges, graph.directed)),
         lengths_(lengths),
         tie_tolerance_(tie_tolerance) {}
 
@@ -101,4 +101,4 @@ std::vector<double> ReferenceSums(const EdgeList& graph, std::span<const VertexI
   return sums;
 }
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

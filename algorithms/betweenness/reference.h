@@ -6,13 +6,13 @@
 #include <vector>
 
 #include "algorithms/betweenness/request.h"
-#include "graph/edge_list.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 
 // The sums over `sources` and all targets, by edge or by vertex, before any scaling.
 // Counts paths in long double, which on x86-64 holds up to 1e4932.
 std::vector<double> ReferenceSums(const EdgeList& graph, std::span<const VertexId> sources,
                                   Credit credit, double tie_tolerance);
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

@@ -16,9 +16,9 @@
 
 #include "algorithms/betweenness/prepared.h"
 #include "algorithms/lanes/tape.h"
-#include "common/stoppable.h"
+#include "common/errors.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 
 class Replay {
  public:
@@ -38,4 +38,4 @@ std::unique_ptr<Replay> NewDoubleReplay(const Core& core);
 // A lane at a time, for any number of paths.
 std::unique_ptr<Replay> NewWideReplay(const Core& core);
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

@@ -18,7 +18,7 @@
 #include "algorithms/lanes/row_vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace edgewise::HWY_NAMESPACE {
+namespace edgewise::algorithms::HWY_NAMESPACE {
 namespace {
 
 using betweenness::Core;
@@ -165,11 +165,11 @@ std::unique_ptr<Replay> NewReplay(const Core& core, bool is_short) {
 }
 
 }  // namespace
-}  // namespace edgewise::HWY_NAMESPACE
+}  // namespace edgewise::algorithms::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace edgewise {
+namespace edgewise::algorithms {
 
 HWY_EXPORT(NewReplay);
 
@@ -181,5 +181,5 @@ std::unique_ptr<betweenness::Replay> betweenness::NewDoubleReplay(const Core& co
   return HWY_DYNAMIC_DISPATCH(NewReplay)(core, false);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms
 #endif

@@ -6,7 +6,7 @@
 
 #include "common/random.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 namespace {
 
 constexpr Option<OptionType::kFlag> kNormalize(
@@ -85,4 +85,4 @@ std::vector<VertexId> Request::ChooseSources() const {
   return sources;
 }
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

@@ -8,7 +8,7 @@
 #include "algorithms/betweenness/terms.h"
 #include "algorithms/lanes/batches.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 
 enum class Scaling : std::uint8_t {
   kPlain,       // Up to all sources, if they were sampled.
@@ -42,4 +42,4 @@ class Request {
   const Settings& settings_;
 };
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 
 std::vector<double> Scale::Apply(const FixedSums& sums, std::size_t row_count) const {
   const bool inner = credit == Credit::kInnerVertices;
@@ -27,4 +27,4 @@ std::vector<double> Scale::Apply(const FixedSums& sums, std::size_t row_count) c
   return scores;
 }
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

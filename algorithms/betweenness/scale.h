@@ -6,7 +6,7 @@
 #include "algorithms/betweenness/request.h"
 #include "algorithms/fixed_sums.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 
 // With R a sum over the k sources and all targets, and c = 1 if directed, else 2:
 //
@@ -25,4 +25,4 @@ struct Scale {
   std::vector<double> Apply(const FixedSums& sums, std::size_t row_count) const;
 };
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

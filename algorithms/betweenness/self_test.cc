@@ -5,7 +5,7 @@
 #include "algorithms/run_alone.h"
 #include "algorithms/self_test.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 namespace {
 
 // With 8^610 paths from end to end, which is more than doubles can count.
@@ -31,4 +31,4 @@ void SelfTest(std::string_view algorithm, RowKind rows, Device& device) {
   check({"a graph with very many paths", Chain()}, {0});
 }
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

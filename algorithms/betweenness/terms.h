@@ -1,9 +1,14 @@
 // The words that all parts of betweenness share, CUDA kernels included.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <vector>
 
-namespace edgewise::betweenness {
+#include "algorithms/vocabulary.h"
+#include "graph/edge_list.h"
+
+namespace edgewise::algorithms::betweenness {
 
 // What a shortest path counts for.
 enum class Credit : std::uint8_t { kEdges, kInnerVertices, kAllVertices };
@@ -22,4 +27,27 @@ constexpr std::uint64_t Pairs(std::uint32_t sources, std::uint32_t targets) {
   return std::uint64_t{sources} * targets;
 }
 
-}  // namespace edgewise::betweenness
+// In a directed graph only the searches can tell what lies outside a vertex of the core. They keep
+// count in two sums for each, after those of the rows.
+
+// The mass of the other sources that lead to `v`.
+constexpr std::size_t SourcesSum(std::size_t row_count, VertexId v) {
+  return row_count + 2 * std::size_t{v};
+}
+
+// The mass of the other targets that `v` reaches, if it was searched from.
+constexpr std::size_t TargetsSum(std::size_t row_count, VertexId v) {
+  return SourcesSum(row_count, v) + 1;
+}
+
+// What is left to search, as one reduction hands it to the next.
+struct Remainder {
+  VertexId vertex_count() const { return static_cast<VertexId>(mass.size()); }
+
+  // Those that are gone have become loops, so the rest keep their numbers.
+  std::vector<Edge> edges;
+  std::vector<Mass> mass;  // By vertex: of itself, and of all that it stands for.
+  std::vector<VertexId> original;  // By vertex: its number in the whole graph.
+};
+
+}  // namespace edgewise::algorithms::betweenness

@@ -7,7 +7,7 @@
 
 #include "graph/csr.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 namespace {
 
 // A row or a vertex, by something that it may share with others.
@@ -25,7 +25,7 @@ void ForEachRunOfSeveral(Keyed items, const auto& action) {
 
 // By vertex: the first of its twins, or itself. Twins either are all neighbours, or none are.
 std::vector<VertexId> FirstTwins(const Remainder& graph, std::span<const Mass> whole_mass) {
-  const Csr csr = BuildCsr(graph.vertex_count(), graph.edges, /*directed=*/false);
+  const Csr csr = graph::BuildCsr(graph.vertex_count(), graph.edges, /*directed=*/false);
   std::vector<std::uint64_t> code(graph.vertex_count());
   std::ranges::generate(code, std::mt19937_64());  // NOLINT(bugprone-random-generator-seed)
   Keyed apart;
@@ -95,4 +95,4 @@ Orbits MergeTwins(Remainder& graph, std::span<const Mass> whole_mass, Credit cre
   return orbits;
 }
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

@@ -6,10 +6,10 @@
 #include <span>
 #include <vector>
 
-#include "algorithms/betweenness/remainder.h"
+#include "algorithms/betweenness/terms.h"
 #include "algorithms/fixed_sums.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 
 // Sets of rows that swapping twins turns into one another.
 struct Orbits {
@@ -25,4 +25,4 @@ struct Orbits {
 // where it has no twin.
 Orbits MergeTwins(Remainder& graph, std::span<const Mass> whole_mass, Credit credit);
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

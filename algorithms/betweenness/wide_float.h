@@ -9,7 +9,7 @@
 
 #include "common/portable.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 
 // The exponent moves in large steps, so that neighbours mostly share it and add as plain doubles.
 class WideFloat {
@@ -60,4 +60,4 @@ class WideFloat {
   std::int64_t steps_ = kStepsOfZero;
 };
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

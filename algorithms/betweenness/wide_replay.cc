@@ -7,7 +7,7 @@
 #include "algorithms/betweenness/replay.h"
 #include "algorithms/betweenness/wide_float.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 namespace {
 
 class WideReplay final : public Replay {
@@ -90,4 +90,4 @@ std::unique_ptr<Replay> NewWideReplay(const Core& core) {
   return std::make_unique<WideReplay>(core);
 }
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

@@ -8,8 +8,9 @@
 #include "algorithms/lanes/batches.h"
 #include "algorithms/lanes/levels.h"
 #include "algorithms/lanes/tight_arcs.h"
+#include "common/features.h"
 
-namespace edgewise::closeness {
+namespace edgewise::algorithms::closeness {
 namespace {
 
 // Raise it with any change to the batches, or to how they are dealt among tasks.
@@ -114,14 +115,14 @@ Buffer Build(const EdgeList& graph, const Settings& settings, Device& device,
   Preparation preparation = Prepare(graph, settings);
   CheckNotStopped(stop);
   if constexpr (kWithCuda) {
-    if (Gpu* const gpu = AsGpu(device)) return BuildOnGpu(*gpu, preparation);
+    if (Gpu* const gpu = device::AsGpu(device)) return BuildOnGpu(*gpu, preparation);
   }
   return Buffer(Pack(Built{std::move(preparation.prepared), BuildLaneGraph(preparation.edges)}));
 }
 
 std::unique_ptr<Replica> Open(const Buffer& built, Device& device) {
   if constexpr (kWithCuda) {
-    if (Gpu* const gpu = AsGpu(device)) return OpenOnGpu(*gpu, built);
+    if (Gpu* const gpu = device::AsGpu(device)) return OpenOnGpu(*gpu, built);
   }
   return std::make_unique<CpuReplica>(built);
 }
@@ -170,4 +171,4 @@ Algorithm Harmonic() {
       Summand::kReciprocal);
 }
 
-}  // namespace edgewise::closeness
+}  // namespace edgewise::algorithms::closeness

@@ -10,9 +10,9 @@
 
 #include "algorithms/algorithm.h"
 
-namespace edgewise::closeness {
+namespace edgewise::algorithms::closeness {
 
 Algorithm Closeness();
 Algorithm Harmonic();
 
-}  // namespace edgewise::closeness
+}  // namespace edgewise::algorithms::closeness

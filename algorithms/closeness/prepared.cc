@@ -7,7 +7,7 @@
 #include "algorithms/lanes/batches.h"
 #include "algorithms/lanes/source_order.h"
 
-namespace edgewise::closeness {
+namespace edgewise::algorithms::closeness {
 
 void Prepared::Note(Batch batch, std::span<const Farness> by_lane, FixedSums& sums) {
   for (std::size_t lane = 0; lane < batch.size; ++lane) {
@@ -38,13 +38,13 @@ Preparation Prepare(const EdgeList& graph, const Settings& settings) {
   LaneEdges turned{.vertex_count = n, .directed = graph.directed, .edges = graph.edges};
   for (Edge& edge : turned.edges) std::swap(edge.source, edge.target);
 
-  const auto* const exact = std::get_if<ExactWeights>(&graph.weights);
+  const auto* const exact = std::get_if<graph::ExactWeights>(&graph.weights);
   Prepared prepared{.width = BatchWidth(n, settings),
                     .exponent = exact != nullptr ? exact->exponent : 0,
                     .scale = ScaleOf(graph.weights)};
-  SourceOrder order =
-      OrderSources(turned.edges, graph.directed, BuildCsr(n, turned.edges, /*directed=*/false),
-                   std::vector(n, true), prepared.width);
+  SourceOrder order = OrderSources(turned.edges, graph.directed,
+                                   graph::BuildCsr(n, turned.edges, /*directed=*/false),
+                                   std::vector(n, true), prepared.width);
   prepared.original = std::move(order.vertices);
   prepared.source_count = order.source_count;
   std::vector<bool> is_placed(n);
@@ -57,4 +57,4 @@ Preparation Prepare(const EdgeList& graph, const Settings& settings) {
   return {std::move(prepared), std::move(turned)};
 }
 
-}  // namespace edgewise::closeness
+}  // namespace edgewise::algorithms::closeness

@@ -8,8 +8,9 @@
 
 #include "algorithms/algorithm.h"
 #include "algorithms/lanes/farness.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise::closeness {
+namespace edgewise::algorithms::closeness {
 
 struct Question {
   Summand summand = Summand::kDistance;
@@ -47,4 +48,4 @@ class SearchableReplica : public Replica {
   virtual std::unique_ptr<TaskRunner> NewRunner(Summand summand) const = 0;
 };
 
-}  // namespace edgewise::closeness
+}  // namespace edgewise::algorithms::closeness

@@ -7,9 +7,9 @@
 
 #include "algorithms/algorithm.h"
 
-namespace edgewise::clustering {
+namespace edgewise::algorithms::clustering {
 
 Algorithm Clustering(OnHost);
 Algorithm Clustering(OnCuda);
 
-}  // namespace edgewise::clustering
+}  // namespace edgewise::algorithms::clustering

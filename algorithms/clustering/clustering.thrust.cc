@@ -5,7 +5,7 @@
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
 
-namespace edgewise::clustering {
+namespace edgewise::algorithms::clustering {
 namespace {
 
 // A vertex in a list, and whether arcs join it to the list's own vertex one way or both.
@@ -146,7 +146,7 @@ Array<std::uint64_t> DueToHalo(Device& device, DeviceSpan<Index> place,
 
 class Triangles final : public Program {
  public:
-  Triangles(const Shard& shard, const Briefing& /*briefing*/)
+  Triangles(const Shard& shard, const ProgramInput& /*input*/)
       : shard_(shard),
         device_(shard.device()),
         degree_(Degrees(device_, shard.arcs())),
@@ -261,4 +261,4 @@ Algorithm Clustering(ThisSystem) {
           .plan = PartitionedPlan{Start<Triangles>}};
 }
 
-}  // namespace edgewise::clustering
+}  // namespace edgewise::algorithms::clustering

@@ -6,9 +6,9 @@
 
 #include "algorithms/algorithm.h"
 
-namespace edgewise::components {
+namespace edgewise::algorithms::components {
 
 Algorithm Components(OnHost);
 Algorithm Components(OnCuda);
 
-}  // namespace edgewise::components
+}  // namespace edgewise::algorithms::components

@@ -5,7 +5,7 @@
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
 
-namespace edgewise::components {
+namespace edgewise::algorithms::components {
 namespace {
 
 // Links only ever lead to lower numbers, so threads can follow and shorten them without locks.
@@ -68,7 +68,7 @@ void AddToEach(DeviceSpan<Index> numbers, Index amount) {
 
 class Hooking final : public Program {
  public:
-  Hooking(const Shard& shard, const Briefing& /*briefing*/)
+  Hooking(const Shard& shard, const ProgramInput& /*input*/)
       : shard_(shard),
         device_(shard.device()),
         set_(LocalSets(device_, shard.arcs(), shard.halo.vertices.size())),
@@ -133,4 +133,4 @@ Algorithm Components(ThisSystem) {
           .plan = PartitionedPlan{Start<Hooking>}};
 }
 
-}  // namespace edgewise::components
+}  // namespace edgewise::algorithms::components

@@ -8,11 +8,11 @@
 
 #include "algorithms/algorithm.h"
 
-namespace edgewise::distances {
+namespace edgewise::algorithms::distances {
 
 Algorithm Bfs(OnHost);
 Algorithm Bfs(OnCuda);
 Algorithm Sssp(OnHost);
 Algorithm Sssp(OnCuda);
 
-}  // namespace edgewise::distances
+}  // namespace edgewise::algorithms::distances

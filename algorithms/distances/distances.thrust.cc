@@ -8,7 +8,7 @@
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
 
-namespace edgewise::distances {
+namespace edgewise::algorithms::distances {
 namespace {
 
 constexpr Option<OptionType::kVertex> kSource({.name = "source",
@@ -81,14 +81,14 @@ void Reopen(DeviceSpan<Index> vertices, Worklist::Inlet open) {
 template <typename Metric>
 class Search : public Program {
  public:
-  Search(const Shard& shard, const Briefing& briefing)
+  Search(const Shard& shard, const ProgramInput& input)
       : shard_(shard),
         device_(shard.device()),
         distance_(Filled(device_, shard.owners.own_count(), kUnreached)),
         offer_(Filled(device_, shard.halo.vertices.size(), kUnreached)),
         open_(device_, distance_.size()),
         lowered_(device_, offer_.size()) {
-    const auto source = briefing.settings[kSource];
+    const auto source = input.settings[kSource];
     if (source.front() - shard.owners.first_own() < distance_.size())
       Take({device_, source}, Filled<Bits>(device_, 1, 0));
   }
@@ -194,12 +194,11 @@ class DepthSearch final : public Search<Hops> {
   }
 };
 
-std::unique_ptr<Program> StartSssp(const Shard& shard, const Briefing& briefing) {
-  if (shard.weighting.kind == WeightKind::kExact)
-    return Start<Search<ExactLengths>>(shard, briefing);
+std::unique_ptr<Program> StartSssp(const Shard& shard, const ProgramInput& input) {
+  if (shard.weighting.kind == WeightKind::kExact) return Start<Search<ExactLengths>>(shard, input);
   if (shard.weighting.kind == WeightKind::kRounded)
-    return Start<Search<RoundedLengths>>(shard, briefing);
-  return Start<Search<Hops>>(shard, briefing);
+    return Start<Search<RoundedLengths>>(shard, input);
+  return Start<Search<Hops>>(shard, input);
 }
 
 PlanEstimate EstimateOf(const GraphInfo& graph, const Settings&) {
@@ -227,4 +226,4 @@ Algorithm Sssp(ThisSystem) {
           .plan = PartitionedPlan{StartSssp}};
 }
 
-}  // namespace edgewise::distances
+}  // namespace edgewise::algorithms::distances

@@ -7,9 +7,9 @@
 
 #include "algorithms/algorithm.h"
 
-namespace edgewise::label_propagation {
+namespace edgewise::algorithms::label_propagation {
 
 Algorithm LabelPropagation(OnHost);
 Algorithm LabelPropagation(OnCuda);
 
-}  // namespace edgewise::label_propagation
+}  // namespace edgewise::algorithms::label_propagation

@@ -3,7 +3,7 @@
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
 
-namespace edgewise::label_propagation {
+namespace edgewise::algorithms::label_propagation {
 namespace {
 
 constexpr Option<OptionType::kInteger> kIterations({.name = "iterations",
@@ -50,15 +50,15 @@ Array<Index> MostCommon(Device& device, Arcs arcs, DeviceSpan<Index> label,
 // A label is the place of a vertex in the order of ids, so that ties go to the least id.
 class Propagation final : public Program {
  public:
-  Propagation(const Shard& shard, const Briefing& briefing)
+  Propagation(const Shard& shard, const ProgramInput& input)
       : shard_(shard),
         device_(shard.device()),
-        iterations_(briefing.settings[kIterations]),
-        vertex_of_(briefing.id_order.size()),
+        iterations_(input.settings[kIterations]),
+        vertex_of_(input.id_order.size()),
         tables_(device_, kSlotsPerArc * shard.far.size()) {
-    const auto own = briefing.id_order.begin() + shard.owners.first_own();
+    const auto own = input.id_order.begin() + shard.owners.first_own();
     label_ = {device_, std::vector<Index>(own, own + shard.owners.own_count())};
-    for (VertexId v = 0; v < vertex_of_.size(); ++v) vertex_of_[briefing.id_order[v]] = v;
+    for (VertexId v = 0; v < vertex_of_.size(); ++v) vertex_of_[input.id_order[v]] = v;
   }
 
   Progress Round() override {
@@ -108,4 +108,4 @@ Algorithm LabelPropagation(ThisSystem) {
           .plan = PartitionedPlan{.start = Start<Propagation>, .wants_id_order = true}};
 }
 
-}  // namespace edgewise::label_propagation
+}  // namespace edgewise::algorithms::label_propagation

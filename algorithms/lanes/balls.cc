@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 // Within a tight ball, lanes share their levels. Within a loose one they still leave most vertices
@@ -96,4 +96,4 @@ Balls GrowBallsThatPay(const Csr& neighbours, const std::vector<bool>& is_source
   return balls;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

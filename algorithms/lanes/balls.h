@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "algorithms/lanes/lane_graph.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 struct Balls {
   std::vector<VertexId>
@@ -23,4 +24,4 @@ Balls GrowBalls(const Csr& neighbours, const std::vector<bool>& is_source, std::
 Balls GrowBallsThatPay(const Csr& neighbours, const std::vector<bool>& is_source,
                        std::uint32_t width);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -4,7 +4,7 @@
 
 #include "graph/partition.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 // Few sources make narrow batches, so that there are enough batches to share out.
@@ -37,11 +37,11 @@ std::vector<Batch> BatchesOf(std::span<const TaskShare> tasks, VertexId source_c
   const std::uint32_t count = (source_count + width - 1) / width;
   std::vector<Batch> batches;
   for (const TaskShare task : tasks) {
-    const std::uint32_t end = ShareBegin(count, task.index + 1, task.count);
-    for (std::uint32_t i = ShareBegin(count, task.index, task.count); i < end; ++i)
+    const std::uint32_t end = graph::ShareBegin(count, task.index + 1, task.count);
+    for (std::uint32_t i = graph::ShareBegin(count, task.index, task.count); i < end; ++i)
       batches.push_back({i * width, std::min(width, source_count - i * width)});
   }
   return batches;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

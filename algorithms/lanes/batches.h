@@ -8,7 +8,7 @@
 #include "algorithms/algorithm.h"
 #include "algorithms/lanes/lane_graph.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 inline constexpr Option<OptionType::kInteger> kBatchWidth(
     {.name = "batch-width",
@@ -25,4 +25,4 @@ std::uint32_t TaskCount(VertexId source_count, std::uint32_t width);
 std::vector<Batch> BatchesOf(std::span<const TaskShare> tasks, VertexId source_count,
                              std::uint32_t width);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -6,7 +6,7 @@
 
 #include "algorithms/lanes/lane_graph.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 enum class Summand : std::uint8_t { kDistance, kReciprocal };
 
@@ -24,4 +24,4 @@ struct Farness {
 
 using FarnessByLane = std::array<Farness, kMaxLanes>;
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

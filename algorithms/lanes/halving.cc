@@ -12,7 +12,7 @@
 #include "algorithms/lanes/levels.h"
 #include "graph/flood.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 // So that a product of two of these, summed over the landmarks, fits 32 bits.
@@ -36,7 +36,7 @@ std::vector<Members> ComponentsWithSources(const Csr& neighbours,
   std::vector<Members> components;
   std::vector<bool> seen(neighbours.vertex_count());
   for (const VertexId v : neighbours.vertices()) {
-    if (is_source[v] && !seen[v]) Flood(neighbours, components.emplace_back(1, v), seen);
+    if (is_source[v] && !seen[v]) graph::Flood(neighbours, components.emplace_back(1, v), seen);
   }
   std::ranges::sort(components, std::greater(),
                     [](const Members& all) { return std::pair(all.size(), ~all.front()); });
@@ -135,4 +135,4 @@ std::vector<VertexId> GroupByHalving(const Csr& neighbours, const Csr& inward,
   return order;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

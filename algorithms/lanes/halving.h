@@ -4,8 +4,9 @@
 #include <vector>
 
 #include "algorithms/lanes/lane_graph.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // Halves the sources of each component, again and again, down to runs of `width`. That suits
 // sources that are many of all the vertices, and costs O(arcs + sources x log sources) for each
@@ -14,4 +15,4 @@ namespace edgewise {
 std::vector<VertexId> GroupByHalving(const Csr& neighbours, const Csr& inward,
                                      const std::vector<bool>& is_source, std::uint32_t width);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -10,7 +10,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 InstructionSets UsableInstructionSets() {
   InstructionSets sets{.are_wide = !HWY_ARCH_X86 || (hwy::SupportedTargets() & HWY_AVX2) != 0};
@@ -30,4 +30,4 @@ void UseInstructionSet(const std::string& name) {
   hwy::DisableTargets(hwy::SupportedAndGeneratedTargets().at(chosen - names.begin()) - 1);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

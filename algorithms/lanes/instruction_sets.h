@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 struct InstructionSets {
   std::vector<std::string> names;  // The first is the best, and the one that is used.
@@ -17,4 +17,4 @@ InstructionSets UsableInstructionSets();
 // kernel has run. Refuses one that is not usable.
 void UseInstructionSet(const std::string& name);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -6,7 +6,7 @@
 
 #include "common/match.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 constexpr std::uint32_t kAbsent = std::numeric_limits<std::uint32_t>::max();
@@ -21,7 +21,7 @@ LaneLengths ExactLengths(const LaneEdges& graph, const std::vector<std::int64_t>
     if (!graph.directed) longest_out[edge.target] = std::max(longest_out[edge.target], length);
   }
   const std::int64_t by_vertices = std::reduce(longest_out.begin(), longest_out.end());
-  if (std::min(by_vertices, TotalUnits(units).value()) >= kFar<std::int32_t>) return units;
+  if (std::min(by_vertices, graph::TotalUnits(units).value()) >= kFar<std::int32_t>) return units;
   // That may cut short the length of a loop, which nobody reads.
   return std::vector<std::int32_t>(units.begin(), units.end());
 }
@@ -39,18 +39,18 @@ void Renumber(std::span<Edge> edges, std::span<const VertexId> order, VertexId v
   for (Edge& edge : edges) edge = {number[edge.source], number[edge.target]};
 }
 
-double ScaleOf(const Weights& weights) {
+double ScaleOf(const graph::Weights& weights) {
   constexpr double kHeadroom = 0x1p-40;
-  const auto* const rounded = std::get_if<RoundedWeights>(&weights);
+  const auto* const rounded = std::get_if<graph::RoundedWeights>(&weights);
   const auto is_huge = [](double weight) { return weight > kFar<double> * kHeadroom; };
   return rounded != nullptr && std::ranges::any_of(rounded->values, is_huge) ? kHeadroom : 1;
 }
 
-LaneLengths LengthsOf(const LaneEdges& graph, const Weights& weights) {
+LaneLengths LengthsOf(const LaneEdges& graph, const graph::Weights& weights) {
   return Match(
       weights, [](std::monostate) { return LaneLengths(); },
-      [&](const ExactWeights& exact) { return ExactLengths(graph, exact.values); },
-      [&](const RoundedWeights& rounded) {
+      [&](const graph::ExactWeights& exact) { return ExactLengths(graph, exact.values); },
+      [&](const graph::RoundedWeights& rounded) {
         return RoundedLengths(rounded.values, ScaleOf(weights));
       });
 }
@@ -71,7 +71,7 @@ double MeanLength(const LaneEdges& graph) {
 }
 
 LaneGraph BuildLaneGraph(const LaneEdges& graph) {
-  LaneGraph built{.csr = BuildCsr(graph.vertex_count, graph.edges, graph.directed),
+  LaneGraph built{.csr = graph::BuildCsr(graph.vertex_count, graph.edges, graph.directed),
                   .tie_tolerance = graph.tie_tolerance,
                   .directed = graph.directed,
                   .has_rows = !std::holds_alternative<std::monostate>(graph.lengths)};
@@ -93,4 +93,4 @@ LaneGraph BuildLaneGraph(const LaneEdges& graph) {
   return built;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

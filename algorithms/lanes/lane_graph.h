@@ -9,10 +9,9 @@
 #include <variant>
 #include <vector>
 
-#include "graph/csr.h"
-#include "graph/edge_list.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 using LaneMask = std::uint32_t;  // Bit i stands for lane i.
 inline constexpr std::uint32_t kMaxLanes = 32;
@@ -70,14 +69,14 @@ void Renumber(std::span<Edge> edges, std::span<const VertexId> order, VertexId v
 
 // What rounded weights are multiplied by, to keep their sums finite: 1, or a power of two, which
 // changes no rounding.
-double ScaleOf(const Weights& weights);
+double ScaleOf(const graph::Weights& weights);
 
 // The lengths for a graph whose edges have these weights.
-LaneLengths LengthsOf(const LaneEdges& graph, const Weights& weights);
+LaneLengths LengthsOf(const LaneEdges& graph, const graph::Weights& weights);
 
 // Of the edges that make arcs.
 double MeanLength(const LaneEdges& graph);
 
 LaneGraph BuildLaneGraph(const LaneEdges& graph);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

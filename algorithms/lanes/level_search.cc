@@ -7,9 +7,10 @@
 #include <vector>
 
 #include "algorithms/lanes/search.h"
+#include "algorithms/vocabulary.h"
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 class LevelSearch final : public Search {
@@ -156,4 +157,4 @@ std::unique_ptr<Search> NewLevelSearch(const LaneGraph& graph) {
   return std::make_unique<LevelSearch>(graph);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 // Past one vertex in so many, a look at all vertices costs less than a list of those touched.
@@ -50,4 +50,4 @@ void Levels::Admit(VertexId v, LaneMask lanes) {
   arrivals_.push_back({v, lanes});
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "algorithms/lanes/lane_graph.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 class Levels {
  public:
@@ -34,4 +35,4 @@ class Levels {
   std::size_t level_begin_ = 0;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

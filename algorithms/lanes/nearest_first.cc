@@ -4,7 +4,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 template <typename Length>
 NearestFirst<Length>::NearestFirst(const Csr& csr, std::span<const Length> lengths)
@@ -89,4 +89,4 @@ template class NearestFirst<std::int32_t>;
 template class NearestFirst<std::int64_t>;
 template class NearestFirst<double>;
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

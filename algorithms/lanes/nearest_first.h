@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "algorithms/lanes/lane_graph.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 template <typename Length>
 class NearestFirst {
@@ -43,4 +44,4 @@ class NearestFirst {
   std::size_t heap_size_ = 0;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

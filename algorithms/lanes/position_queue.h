@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // Quick as long as the numbers in it lie close together.
 class PositionQueue {
@@ -41,4 +41,4 @@ class PositionQueue {
   std::uint32_t size_ = 0;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

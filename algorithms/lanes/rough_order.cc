@@ -8,7 +8,7 @@
 #include "common/errors.h"
 #include "common/match.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 constexpr double kMeanTicks = 16;
@@ -81,4 +81,4 @@ void RoughOrder::Leave(VertexId v, Time now) {
   entry_count_ = count;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -11,8 +11,9 @@
 #include <vector>
 
 #include "algorithms/lanes/lane_graph.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 class RoughOrder {
  public:
@@ -44,4 +45,4 @@ class RoughOrder {
   std::vector<VertexId> order_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

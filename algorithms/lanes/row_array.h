@@ -7,7 +7,7 @@
 #include <memory>
 #include <new>
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // A row must be written before it is read. So those that no batch reaches are never touched.
 template <typename Row>
@@ -32,4 +32,4 @@ class RowArray {
   std::unique_ptr<Row, Free> rows_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -13,9 +13,10 @@
 #include "algorithms/lanes/position_queue.h"
 #include "algorithms/lanes/search.h"
 #include "algorithms/lanes/tight_arcs.h"
+#include "algorithms/vocabulary.h"
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 // A counter for each vertex and lane, sliced by bit: mask i of a vertex holds bit i of its
@@ -159,4 +160,4 @@ std::unique_ptr<Search> NewRowSearch(const LaneGraph& graph, std::uint32_t width
   return std::make_unique<RowSearch>(graph, width);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

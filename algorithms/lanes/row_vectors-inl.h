@@ -16,7 +16,7 @@
 #include "algorithms/lanes/row_width.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace edgewise::HWY_NAMESPACE {
+namespace edgewise::algorithms::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -107,7 +107,7 @@ struct RowVectors {
   }
 };
 
-}  // namespace edgewise::HWY_NAMESPACE
+}  // namespace edgewise::algorithms::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -10,7 +10,7 @@
 
 #include "algorithms/lanes/lane_graph.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 inline constexpr std::size_t kCacheLine = 64;
 
@@ -26,4 +26,4 @@ template <typename T, std::size_t kWidth>
 struct alignas(std::min<std::size_t>(sizeof(T) * kWidth, kCacheLine)) LaneRow
     : std::array<T, kWidth> {};
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

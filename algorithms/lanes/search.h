@@ -8,7 +8,7 @@
 #include "algorithms/lanes/lane_graph.h"
 #include "algorithms/lanes/tape.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // A batch costs time in what it reaches, not in the size of the graph.
 class Search {
@@ -32,4 +32,4 @@ inline std::unique_ptr<Search> NewSearch(const LaneGraph& graph, std::uint32_t w
 // too, if it is as deep as one.
 void UseRowsIfDeep(LaneGraph& graph, bool directed);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

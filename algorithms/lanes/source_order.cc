@@ -7,7 +7,7 @@
 #include "algorithms/lanes/halving.h"
 #include "graph/flood.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 // Halving takes a batch of its own, and cannot tell how far apart the sources lie.
@@ -38,14 +38,15 @@ SourceOrder OrderSources(std::span<const Edge> edges, bool directed, const Csr& 
   } else if (directed) {
     std::vector<Edge> turned(edges.begin(), edges.end());
     for (Edge& edge : turned) std::swap(edge.source, edge.target);
-    order.vertices = GroupByHalving(neighbours, BuildCsr(n, turned, directed), is_source, width);
+    order.vertices =
+        GroupByHalving(neighbours, graph::BuildCsr(n, turned, directed), is_source, width);
   } else {
     order.vertices = GroupByHalving(neighbours, neighbours, is_source, width);
   }
   order.source_count = static_cast<VertexId>(count);
   std::vector<bool> placed(n);
-  Flood(neighbours, order.vertices, placed);
+  graph::Flood(neighbours, order.vertices, placed);
   return order;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

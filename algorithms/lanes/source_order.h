@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "algorithms/lanes/lane_graph.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 struct SourceOrder {
   // The sources, of which each run of the width is a batch. Then the rest of their components,
@@ -22,4 +23,4 @@ struct SourceOrder {
 SourceOrder OrderSources(std::span<const Edge> edges, bool directed, const Csr& neighbours,
                          std::vector<bool> is_source, std::uint32_t width, bool may_narrow = false);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -8,8 +8,9 @@
 #include <vector>
 
 #include "algorithms/lanes/lane_graph.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // A vertex's place among those that a batch reaches. The sources come first, by lane. Rows in this
 // order are written front to back, and those of neighbours lie close.
@@ -97,4 +98,4 @@ struct Tape {
   std::span<const LaneMask> arrived;  // By vertex: the lanes that have reached it.
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

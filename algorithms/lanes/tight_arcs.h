@@ -9,8 +9,9 @@
 
 #include "algorithms/lanes/farness.h"
 #include "algorithms/lanes/lane_graph.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // All but the first are set only for the vertices that were reached, and the arcs out of them.
 struct TightArcs {
@@ -34,12 +35,12 @@ class TightArcFinder {
 };
 
 [[noreturn]] inline void FailForLostEdge(EdgeId edge) {
-  throw EdgeError(edge,
-                  "is so light that rounding loses it, and shortest paths are undefined; "
-                  "raise its weight, or round all weights to fewer digits");
+  throw graph::EdgeError(edge,
+                         "is so light that rounding loses it, and shortest paths are undefined; "
+                         "raise its weight, or round all weights to fewer digits");
 }
 
 // For the best instruction set of this processor. Keeps a reference to the graph.
 std::unique_ptr<TightArcFinder> NewTightArcFinder(const LaneGraph& graph, std::uint32_t width);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

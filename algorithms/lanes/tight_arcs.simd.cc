@@ -21,7 +21,7 @@
 #include "algorithms/lanes/row_vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace edgewise::HWY_NAMESPACE {
+namespace edgewise::algorithms::HWY_NAMESPACE {
 namespace {
 
 template <typename Length, std::size_t kWidth>
@@ -236,11 +236,11 @@ std::unique_ptr<TightArcFinder> NewFinder(const LaneGraph& graph, std::uint32_t 
 }
 
 }  // namespace
-}  // namespace edgewise::HWY_NAMESPACE
+}  // namespace edgewise::algorithms::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace edgewise {
+namespace edgewise::algorithms {
 
 HWY_EXPORT(NewFinder);
 
@@ -248,5 +248,5 @@ std::unique_ptr<TightArcFinder> NewTightArcFinder(const LaneGraph& graph, std::u
   return HWY_DYNAMIC_DISPATCH(NewFinder)(graph, width);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms
 #endif

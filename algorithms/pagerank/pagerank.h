@@ -6,9 +6,9 @@
 
 #include "algorithms/algorithm.h"
 
-namespace edgewise::pagerank {
+namespace edgewise::algorithms::pagerank {
 
 Algorithm PageRank(OnHost);
 Algorithm PageRank(OnCuda);
 
-}  // namespace edgewise::pagerank
+}  // namespace edgewise::algorithms::pagerank

@@ -7,7 +7,7 @@
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
 
-namespace edgewise::pagerank {
+namespace edgewise::algorithms::pagerank {
 namespace {
 
 constexpr std::array<OptionSpec::Field, 2> kVertexAndWeight = {{{"vertex", true}, {"weight"}}};
@@ -110,17 +110,17 @@ Array<double> Changes(Device& device, DeviceSpan<double> before, DeviceSpan<doub
 
 class PowerIteration final : public Program {
  public:
-  PowerIteration(const Shard& shard, const Briefing& briefing)
+  PowerIteration(const Shard& shard, const ProgramInput& input)
       : shard_(shard),
         device_(shard.device()),
-        damping_(briefing.settings[kDamping]),
-        tolerance_(briefing.settings[kTolerance]),
-        iterations_(briefing.settings.Find(kIterations) != nullptr ? briefing.settings[kIterations]
-                                                                   : kUntilSettled),
+        damping_(input.settings[kDamping]),
+        tolerance_(input.settings[kTolerance]),
+        iterations_(input.settings.Find(kIterations) != nullptr ? input.settings[kIterations]
+                                                                : kUntilSettled),
         n_(std::max<VertexId>(shard.owners.vertex_count(), 1)),
         out_(OutflowsOf(device_, shard.arcs(), shard.weighting.kind)),
         rank_(Filled(device_, out_.size(), 1 / n_)) {
-    if (const Settings::Rows* const rows = briefing.settings.Find(kPersonalization))
+    if (const Settings::Rows* const rows = input.settings.Find(kPersonalization))
       landing_ = {device_, LandingsOf(*rows, shard.owners)};
     if (shard.weighting.kind == WeightKind::kNone) return;
     weight_ = RelativeWeights(device_, shard.arcs(), Read(device_, shard.halo, out_),
@@ -195,4 +195,4 @@ Algorithm PageRank(ThisSystem) {
           .plan = PartitionedPlan{Start<PowerIteration>}};
 }
 
-}  // namespace edgewise::pagerank
+}  // namespace edgewise::algorithms::pagerank

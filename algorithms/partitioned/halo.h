@@ -3,8 +3,9 @@
 #pragma once
 
 #include "algorithms/partitioned/parallel.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise::inline EDGEWISE_SYSTEM {
+namespace edgewise::algorithms::inline EDGEWISE_SYSTEM {
 
 // For items that each belong to one of these ascending vertices.
 inline Routing ToOwners(const Owners& owners, const Array<VertexId>& vertices) {
@@ -31,4 +32,4 @@ Array<Index> LookUp(const Owners& owners, const Array<Index>& own, DeviceSpan<Ve
 // Over all ranks.
 std::uint64_t CountChanges(const Peers& peers, DeviceSpan<Index> before, DeviceSpan<Index> after);
 
-}  // namespace edgewise::inline EDGEWISE_SYSTEM
+}  // namespace edgewise::algorithms::inline EDGEWISE_SYSTEM

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace edgewise::inline EDGEWISE_SYSTEM {
+namespace edgewise::algorithms::inline EDGEWISE_SYSTEM {
 namespace {
 
 // By vertex of the graph: 1 if it is own or named.
@@ -67,4 +67,4 @@ std::uint64_t CountChanges(const Peers& peers, DeviceSpan<Index> before, DeviceS
       })));
 }
 
-}  // namespace edgewise::inline EDGEWISE_SYSTEM
+}  // namespace edgewise::algorithms::inline EDGEWISE_SYSTEM

@@ -14,7 +14,7 @@
 
 #include "algorithms/fixed_point.h"
 #include "algorithms/partitioned/shard.h"
-#include "algorithms/system.h"
+#include "algorithms/vocabulary.h"
 #include "device/subscript.h"
 
 #ifdef EDGEWISE_FOR_CUDA
@@ -27,7 +27,7 @@
 #define EDGEWISE_SYSTEM on_host
 #endif
 
-namespace edgewise::inline EDGEWISE_SYSTEM {
+namespace edgewise::algorithms::inline EDGEWISE_SYSTEM {
 
 #ifdef EDGEWISE_FOR_CUDA
 using ThisSystem = OnCuda;
@@ -169,4 +169,4 @@ class Worklist {
   Array<Index> count_;
 };
 
-}  // namespace edgewise::inline EDGEWISE_SYSTEM
+}  // namespace edgewise::algorithms::inline EDGEWISE_SYSTEM

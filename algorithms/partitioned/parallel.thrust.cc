@@ -9,7 +9,7 @@
 #include <limits>
 #include <utility>
 
-namespace edgewise::inline EDGEWISE_SYSTEM {
+namespace edgewise::algorithms::inline EDGEWISE_SYSTEM {
 namespace {
 
 // Leaves 123 bits after the point.
@@ -109,4 +109,4 @@ Array<Index> Worklist::Take() {
   return taken;
 }
 
-}  // namespace edgewise::inline EDGEWISE_SYSTEM
+}  // namespace edgewise::algorithms::inline EDGEWISE_SYSTEM

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 Buffer Peers::AllToAll(const Buffer& items, std::size_t item_bytes, const Offsets& outgoing,
                        const Offsets& incoming) const {
@@ -46,4 +46,4 @@ std::vector<Buffer> Collect(const Peers& peers, Bytes own, Rank root) {
   return parts;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -7,10 +7,10 @@
 #include <span>
 #include <vector>
 
+#include "algorithms/vocabulary.h"
 #include "comms/communicator.h"
-#include "device/array.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // By rank, and one more: where the items for or from each begin.
 using Offsets = std::vector<std::size_t>;
@@ -19,7 +19,7 @@ class Peers {
  public:
   // `host` takes buffers in host memory, and `bulk` those on the device. Keeps all three
   // references.
-  Peers(Device& device, Communicator& host, Communicator& bulk)
+  Peers(Device& device, comms::Communicator& host, comms::Communicator& bulk)
       : device_(device), host_(host), bulk_(bulk) {}
 
   Device& device() const { return device_; }
@@ -54,8 +54,8 @@ class Peers {
   Instant deadline() const { return Clock::now() + patience_; }
 
   Device& device_;
-  Communicator& host_;
-  Communicator& bulk_;
+  comms::Communicator& host_;
+  comms::Communicator& bulk_;
   Duration patience_ = std::chrono::minutes(1);
 };
 
@@ -86,4 +86,4 @@ class Routing {
 // What each rank gives, by rank, on `root` and in its host's memory. The others get nothing.
 std::vector<Buffer> Collect(const Peers& peers, Bytes own, Rank root);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -10,8 +10,9 @@
 
 #include "algorithms/algorithm.h"
 #include "algorithms/partitioned/shard.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // All ranks agree on whether they are done.
 struct Progress {
@@ -60,7 +61,7 @@ class Program : public Rounds {
 };
 
 // What every worker is told of a partitioned stage.
-struct Briefing {
+struct ProgramInput {
   Settings settings;
   std::vector<Index> id_order;  // If the plan wants it, by vertex: its place when ids are sorted.
   Snapshot checkpoint;          // Of all vertices.
@@ -70,8 +71,8 @@ struct Briefing {
 
 // The plan's `start`, for a program that is made from those two arguments.
 template <typename Made>
-std::unique_ptr<Program> Start(const Shard& shard, const Briefing& briefing) {
-  return std::make_unique<Made>(shard, briefing);
+std::unique_ptr<Program> Start(const Shard& shard, const ProgramInput& input) {
+  return std::make_unique<Made>(shard, input);
 }
 
 // Turns the workers' partitions, which are runs of the edge list, into their shards.
@@ -89,4 +90,4 @@ std::unique_ptr<ShardBuilder> NewShardBuilder(OnCuda, const Peers& peers, EdgeLi
 PlanEstimate PartitionedEstimate(const GraphInfo& graph, int version, std::uint64_t vertex_bytes,
                                  std::uint64_t arc_bytes = 0);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "algorithms/registry.h"
-#include "common/features.h"
+#include "algorithms/system.h"
 #include "device/cuda/gpu.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 constexpr double kNearlyDone = 0.99;
@@ -49,7 +49,7 @@ RoundLoop::~RoundLoop() = default;
 
 void RoundLoop::OnDevice(const std::function<void()>& work) {
   if constexpr (kWithCuda) {
-    if (Gpu* const gpu = AsGpu(peers_.device())) {
+    if (Gpu* const gpu = device::AsGpu(peers_.device())) {
       const auto turn = gpu->TakeTurn();
       return work();
     }
@@ -66,13 +66,12 @@ std::unique_ptr<ShardBuilder> RoundLoop::StartShard(EdgeList partition) {
 }
 
 std::unique_ptr<Program> RoundLoop::Start(std::string_view algorithm, const Shard& shard,
-                                          const Briefing& briefing) {
+                                          const ProgramInput& input) {
   const auto& plan = std::get<PartitionedPlan>(FindStage(algorithm, peers_.device()).plan);
   std::unique_ptr<Program> program;
   OnDevice([&] {
-    program = plan.start(shard, briefing);
-    if (!briefing.checkpoint.shared.empty())
-      program->Restore(OwnPart(briefing.checkpoint, shard.owners));
+    program = plan.start(shard, input);
+    if (!input.checkpoint.shared.empty()) program->Restore(OwnPart(input.checkpoint, shard.owners));
   });
   return program;
 }
@@ -104,13 +103,13 @@ Columns RoundLoop::ValuesOf(const Program& program) {
 }
 
 Columns RoundLoop::RunStage(std::string_view algorithm, EdgeList partition,
-                            const Briefing& briefing) {
+                            const ProgramInput& input) {
   const std::unique_ptr<ShardBuilder> builder = StartShard(std::move(partition));
   RunStretch(*builder, Duration::max(), {});
   const Shard shard = builder->TakeShard();
-  const std::unique_ptr<Program> program = Start(algorithm, shard, briefing);
+  const std::unique_ptr<Program> program = Start(algorithm, shard, input);
   RunStretch(*program, Duration::max(), {});
   return ValuesOf(*program);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

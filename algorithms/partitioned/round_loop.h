@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "algorithms/partitioned/program.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // For one thread at a time. All ranks make the same calls.
 class RoundLoop {
@@ -18,9 +19,9 @@ class RoundLoop {
   ~RoundLoop();
 
   std::unique_ptr<ShardBuilder> StartShard(EdgeList partition);
-  // From the briefing's checkpoint, if it has one. The shard must outlive the program.
+  // From the input's checkpoint, if it has one. The shard must outlive the program.
   std::unique_ptr<Program> Start(std::string_view algorithm, const Shard& shard,
-                                 const Briefing& briefing);
+                                 const ProgramInput& input);
 
   // Runs at least one round, and goes on until some rank is past `time` or was stopped. Returns 1
   // when they are done, and else less.
@@ -29,7 +30,7 @@ class RoundLoop {
   Columns ValuesOf(const Program& program);
 
   // A whole stage, with nothing else to take turns with. Returns the values of the own vertices.
-  Columns RunStage(std::string_view algorithm, EdgeList partition, const Briefing& briefing);
+  Columns RunStage(std::string_view algorithm, EdgeList partition, const ProgramInput& input);
 
  private:
   struct Threads;
@@ -40,4 +41,4 @@ class RoundLoop {
   const std::unique_ptr<Threads> threads_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

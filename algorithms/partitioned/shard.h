@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "algorithms/partitioned/peers.h"
-#include "graph/edge_list.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 using Index = std::uint32_t;
 
@@ -95,4 +95,4 @@ struct Shard {
   }
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -7,8 +7,9 @@
 
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 using Key = std::uint64_t;
@@ -76,11 +77,11 @@ class Builder final : public ShardBuilder {
 
  private:
   void MakeArcs() {
-    weighting_.kind = KindOf(partition_.weights);
-    if (auto* const exact = std::get_if<ExactWeights>(&partition_.weights)) {
+    weighting_.kind = graph::KindOf(partition_.weights);
+    if (auto* const exact = std::get_if<graph::ExactWeights>(&partition_.weights)) {
       weighting_.exponent = exact->exponent;
       TakeWeights(std::move(exact->values));
-    } else if (auto* const rounded = std::get_if<RoundedWeights>(&partition_.weights)) {
+    } else if (auto* const rounded = std::get_if<graph::RoundedWeights>(&partition_.weights)) {
       TakeWeights(std::move(rounded->values));
     }
     keys_ = KeysOf(device_, Array<Edge>(device_, std::move(partition_.edges)), partition_.directed);
@@ -154,4 +155,4 @@ std::unique_ptr<ShardBuilder> NewShardBuilder(ThisSystem, const Peers& peers, Ed
   return std::make_unique<Builder>(peers, std::move(partition));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -9,8 +9,8 @@
 #include "algorithms/lanes/instruction_sets.h"
 #include "clients/cli/output/console.h"
 #include "clients/cli/parsing/command.h"
-#include "common/environment.h"
 #include "common/errors.h"
+#include "common/machine.h"
 #include "comms/ucx/ucx_communicator.h"
 #include "protocol/channel.h"
 
@@ -32,12 +32,13 @@ void HoldStandardStreams() {
 
 int Main(std::span<const char* const> words) {
   HoldStandardStreams();
-  RestoreHangUpSignal();
-  QuietenGrpc();
+  comms::RestoreHangUpSignal();
+  protocol::QuietenGrpc();
   std::signal(SIGXFSZ, SIG_IGN);  // A file that may not grow is an error like a full disk.
   Interrupts interrupts;
   try {
-    if (const auto name = Environment("EDGEWISE_INSTRUCTION_SET")) UseInstructionSet(*name);
+    if (const auto name = Environment("EDGEWISE_INSTRUCTION_SET"))
+      algorithms::UseInstructionSet(*name);
     std::vector commands = {RunCommand(),         LoadCommand(),      GraphsCommand(),
                             DropCommand(),        JobsCommand(),      ResultCommand(),
                             CancelCommand(),      StatusCommand(),    LocalCommand(),

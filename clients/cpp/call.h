@@ -19,14 +19,15 @@ using Stub = v1::Edgewise::Stub;
 // One call, in each of the shapes that the API has.
 class Call {
  public:
-  Call(const Channel& channel, const std::function<void()>& answered, const std::stop_token& stop)
+  Call(const protocol::Channel& channel, const std::function<void()>& answered,
+       const std::stop_token& stop)
       : channel_(channel), answered_(answered), stub_(channel.grpc), call_(channel, stop) {}
 
   template <typename Request, typename Response>
   Response Ask(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
                const Request& request) {
     Response response;
-    CheckCall((stub_.*method)(&call_.context, request, &response), channel_);
+    protocol::CheckCall((stub_.*method)(&call_.context, request, &response), channel_);
     return response;
   }
 
@@ -37,9 +38,9 @@ class Call {
                 const auto& write) {
     Response response;
     const auto writer = (stub_.*method)(&call_.context, &response);
-    write(SinkOf<Request>(*writer));
+    write(protocol::SinkOf<Request>(*writer));
     writer->WritesDone();
-    CheckCall(writer->Finish(), channel_);
+    protocol::CheckCall(writer->Finish(), channel_);
     return response;
   }
 
@@ -53,26 +54,26 @@ class Call {
       auto* const response = google::protobuf::Arena::CreateMessage<Response>(&arena);
       if (!reader->Read(response)) break;
       answered_();
-      take(Decode(*response));
+      take(protocol::Decode(*response));
     }
-    CheckCall(reader->Finish(), channel_);
+    protocol::CheckCall(reader->Finish(), channel_);
   }
 
   std::string Explain(const Job& job, ExplainFormat format) {
     const auto stream = stub_.ExplainJob(&call_.context);
-    WriteJob(job, format, SinkOf<v1::JobRequest>(*stream));
+    protocol::WriteJob(job, format, protocol::SinkOf<v1::JobRequest>(*stream));
     stream->WritesDone();
     std::string text;
     for (v1::Explanation part; stream->Read(&part);) text += part.text();
-    CheckCall(stream->Finish(), channel_);
+    protocol::CheckCall(stream->Finish(), channel_);
     return text;
   }
 
  private:
-  const Channel& channel_;
+  const protocol::Channel& channel_;
   const std::function<void()>& answered_;
   Stub stub_;
-  StoppableCall call_;
+  protocol::StoppableCall call_;
 };
 
 }  // namespace edgewise::client

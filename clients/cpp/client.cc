@@ -9,7 +9,7 @@
 #include "common/match.h"
 #include "common/text.h"
 #include "graph/id_table.h"
-#include "protocol/message_size.h"
+#include "protocol/stream.h"
 
 namespace edgewise {
 namespace {
@@ -29,11 +29,11 @@ const UploadOptions& Checked(const UploadOptions& options) {
 void CheckIds(const OptionValue& value) {
   Match(
       value, [](const auto& /*has_none*/) {},
-      [](const VertexList& list) { std::ranges::for_each(list.ids, CheckId); },
+      [](const VertexList& list) { std::ranges::for_each(list.ids, graph::CheckId); },
       [](const SideTable& table) {
         for (const Column& column : table.columns) {
           if (const auto* const ids = std::get_if<Column::Text>(&column.values))
-            std::ranges::for_each(*ids, CheckId);
+            std::ranges::for_each(*ids, graph::CheckId);
         }
       });
 }
@@ -48,7 +48,7 @@ const Job& Checked(const Job& job) {
           for (const auto& [name, value] : run.options) CheckIds(value);
         },
         [](const InducedSubgraph& induced) {
-          std::ranges::for_each(induced.vertices.ids, CheckId);
+          std::ranges::for_each(induced.vertices.ids, graph::CheckId);
         },
         [](const auto& /*has_no_ids*/) {});
   }
@@ -118,7 +118,7 @@ RecordBatch Client::GetBatch(const std::string& id, const ResultOptions& options
 
 void Client::StreamBatches(const std::string& id, const std::function<void(RecordBatch)>& on_rows,
                            const ResultOptions& options) const {
-  service_->Read(Checked("job", id), options, kPartBytes, on_rows);
+  service_->Read(Checked("job", id), options, protocol::kPartBytes, on_rows);
 }
 
 Table Client::GetResult(const std::string& id, const ResultOptions& options) const {

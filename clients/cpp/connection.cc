@@ -3,13 +3,14 @@
 #include <optional>
 #include <utility>
 
-#include "common/backoff.h"
 #include "common/errors.h"
+#include "common/timing.h"
 #include "protocol/no_answer.h"
 
 namespace edgewise::client {
 
-Connection::Connection(Dialer dial, Duration patience, std::function<void(const Error&)> on_retry)
+Connection::Connection(protocol::Dialer dial, Duration patience,
+                       std::function<void(const Error&)> on_retry)
     : dial_(std::move(dial)),
       patience_(patience),
       on_retry_(std::move(on_retry)),
@@ -25,9 +26,9 @@ void Connection::Once(const Attempt& call) const {
   try {
     if (!channel_.grpc) channel_ = dial_();
   } catch (const Error& error) {
-    throw NoAnswer(error.what());  // The address file may be gone for a while.
+    throw protocol::NoAnswer(error.what());  // The address file may be gone for a while.
   }
-  const Channel channel = channel_;
+  const protocol::Channel channel = channel_;
   lock.unlock();
   const auto answered = [this] {
     const std::scoped_lock noting(mutex_);
@@ -36,7 +37,7 @@ void Connection::Once(const Attempt& call) const {
   try {
     call(channel, answered);
     answered();
-  } catch (const NoAnswer&) {
+  } catch (const protocol::NoAnswer&) {
     lock.lock();
     if (channel_.grpc == channel.grpc) channel_ = {};
     throw;
@@ -47,13 +48,13 @@ void Connection::Make(Tries tries, const std::stop_token& stop, const Attempt& c
   std::optional<Backoff> backoff;
   while (true) {
     try {
-      return Once([&](const Channel& channel, const auto& answered) {
+      return Once([&](const protocol::Channel& channel, const auto& answered) {
         call(channel, [&] {
           answered();
           backoff.reset();
         });
       });
-    } catch (const NoAnswer& error) {
+    } catch (const protocol::NoAnswer& error) {
       const bool is_new = !backoff;
       if (is_new) backoff.emplace(patience_);
       const bool goes_on = tries == Tries::kPersist && has_answered() && backoff->Wait(stop);

@@ -18,9 +18,10 @@ class Connection {
   // not, it is tried again, until it has been silent for the patience.
   enum class Tries : std::uint8_t { kOnce, kPersist };
   // It is told how to note that the coordinator has answered.
-  using Attempt = std::function<void(const Channel&, const std::function<void()>& answered)>;
+  using Attempt =
+      std::function<void(const protocol::Channel&, const std::function<void()>& answered)>;
 
-  Connection(Dialer dial, Duration patience, std::function<void(const Error&)> on_retry);
+  Connection(protocol::Dialer dial, Duration patience, std::function<void(const Error&)> on_retry);
 
   void Make(Tries tries, const std::stop_token& stop, const Attempt& call) const;
 
@@ -29,11 +30,11 @@ class Connection {
  private:
   void Once(const Attempt& call) const;
 
-  const Dialer dial_;
+  const protocol::Dialer dial_;
   const Duration patience_;
   const std::function<void(const Error&)> on_retry_;
   mutable std::mutex mutex_;
-  mutable Channel channel_;  // Empty after it has failed.
+  mutable protocol::Channel channel_;  // Empty after it has failed.
   mutable bool has_answered_ = false;
 };
 

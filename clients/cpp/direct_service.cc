@@ -12,7 +12,7 @@ namespace {
 
 class DirectService final : public Service {
  public:
-  DirectService(std::shared_ptr<Coordinator> coordinator, std::stop_token stop)
+  DirectService(std::shared_ptr<coordinator::Coordinator> coordinator, std::stop_token stop)
       : coordinator_(std::move(coordinator)), stop_(std::move(stop)) {}
 
   GraphInfo UploadGraph(const Graph& graph, const UploadOptions& options) const override {
@@ -58,7 +58,7 @@ class DirectService final : public Service {
   void Read(const std::string& id, const ResultOptions& options, std::size_t part_bytes,
             const OnRows& on_rows) const override {
     WaitForJob(id, {});
-    StreamRows(coordinator_->ResultOf(id, options), part_bytes, [&](RecordBatch rows) {
+    coordinator::StreamRows(coordinator_->ResultOf(id, options), part_bytes, [&](RecordBatch rows) {
       CheckNotStopped(stop_);
       on_rows(std::move(rows));
       return true;
@@ -73,7 +73,8 @@ class DirectService final : public Service {
 
   std::vector<AlgorithmInfo> ListAlgorithms() const override {
     std::vector<AlgorithmInfo> all;
-    for (const Algorithm& algorithm : Algorithms()) all.push_back(algorithm.Info());
+    for (const algorithms::Algorithm& algorithm : algorithms::Algorithms())
+      all.push_back(algorithm.Info());
     return all;
   }
 
@@ -82,13 +83,14 @@ class DirectService final : public Service {
   }
 
  private:
-  const std::shared_ptr<Coordinator> coordinator_;
+  const std::shared_ptr<coordinator::Coordinator> coordinator_;
   const std::stop_token stop_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Service> ServeDirectly(std::shared_ptr<Coordinator> coordinator) {
+std::shared_ptr<const Service> ServeDirectly(
+    std::shared_ptr<coordinator::Coordinator> coordinator) {
   return std::make_shared<const DirectService>(std::move(coordinator), std::stop_token());
 }
 

@@ -4,12 +4,13 @@
 
 namespace edgewise::client {
 
-EmbeddedWorker::EmbeddedWorker(Coordinator& coordinator, const WorkerConfig& config,
-                               const Logger& log)
+EmbeddedWorker::EmbeddedWorker(coordinator::Coordinator& coordinator,
+                               const worker::WorkerConfig& config, const Logger& log)
     : coordinator_(coordinator),
       worker_(config.threads, config.equipment, *this, log),
-      id_(coordinator.Attach(HelloOf(config),
-                             [this](ToWorker message) { inbox_.Push(std::move(message)); })) {
+      id_(coordinator.Attach(worker::HelloOf(config), [this](protocol::ToWorker message) {
+        inbox_.Push(std::move(message));
+      })) {
   try {
     listener_ = std::jthread([this] { Attend(); });
   } catch (const std::system_error&) {
@@ -21,10 +22,10 @@ EmbeddedWorker::EmbeddedWorker(Coordinator& coordinator, const WorkerConfig& con
 void EmbeddedWorker::Attend() {
   std::jthread heartbeat;
   try {
-    while (const std::optional<ToWorker> message = inbox_.Pop()) {
+    while (const std::optional<protocol::ToWorker> message = inbox_.Pop()) {
       worker_.Handle(*message);
-      if (const auto* const welcome = std::get_if<Welcome>(&*message))
-        heartbeat = StartHeartbeat(*welcome, *this);
+      if (const auto* const welcome = std::get_if<protocol::Welcome>(&*message))
+        heartbeat = worker::StartHeartbeat(*welcome, *this);
     }
   } catch (const std::exception&) {
     Leave(CurrentError().what());

@@ -9,18 +9,20 @@
 
 namespace edgewise::client {
 
-class EmbeddedWorker final : public CoordinatorLink {
+class EmbeddedWorker final : public worker::CoordinatorLink {
  public:
   // Throws if it is refused, or cannot start its threads. The coordinator must outlive it.
-  EmbeddedWorker(Coordinator& coordinator, const WorkerConfig& config, const Logger& log);
+  EmbeddedWorker(coordinator::Coordinator& coordinator, const worker::WorkerConfig& config,
+                 const Logger& log);
   ~EmbeddedWorker() override { Leave("it was stopped"); }
 
-  void Send(const FromWorker& message) override { coordinator_.Hear(id_, message); }
+  void Send(const protocol::FromWorker& message) override { coordinator_.Hear(id_, message); }
   void Quit(const std::string& reason) override { Leave(reason); }
-  Bytes Fetch(const TaskKey& task, const std::stop_token& /*stop*/) override {
+  Bytes Fetch(const protocol::TaskKey& task, const std::stop_token& /*stop*/) override {
     return coordinator_.InputOf(task);
   }
-  void Deliver(const TaskKey& task, Bytes result, const std::stop_token& /*stop*/) override {
+  void Deliver(const protocol::TaskKey& task, Bytes result,
+               const std::stop_token& /*stop*/) override {
     coordinator_.TakeOutput(task, result);
   }
 
@@ -28,9 +30,9 @@ class EmbeddedWorker final : public CoordinatorLink {
   void Attend();
   void Leave(const std::string& reason);
 
-  Coordinator& coordinator_;
-  BlockingQueue<ToWorker> inbox_;
-  Worker worker_;
+  coordinator::Coordinator& coordinator_;
+  BlockingQueue<protocol::ToWorker> inbox_;
+  worker::Worker worker_;
   const WorkerId id_;
   std::jthread listener_;
 };

@@ -34,7 +34,7 @@ class GrpcService final : public Service {
   // Returns what `make` returns for a Call. Only one that is safe to repeat may persist.
   auto Make(Connection::Tries tries, const auto& make) const {
     std::optional<decltype(make(std::declval<Call>()))> result;
-    connection_->Make(tries, stop_, [&](const Channel& channel, const auto& answered) {
+    connection_->Make(tries, stop_, [&](const protocol::Channel& channel, const auto& answered) {
       result = make(Call(channel, answered, stop_));
     });
     return std::move(*result);
@@ -58,14 +58,16 @@ class GrpcService final : public Service {
 
   GraphInfo UploadGraph(const Graph& graph, const UploadOptions& options) const override {
     const auto write = [&](const auto& sink) {
-      WriteGraph(GraphAccess::Unwrap(graph), options, sink);
+      protocol::WriteGraph(graph::GraphAccess::Unwrap(graph), options, sink);
     };
-    return Decode(Once([&](Call&& call) { return call.Tell(&Stub::UploadGraph, write); }));
+    return protocol::Decode(
+        Once([&](Call&& call) { return call.Tell(&Stub::UploadGraph, write); }));
   }
 
   GraphInfo GetGraph(const std::string& name) const override {
     const auto request = ForGraph<v1::GetGraphRequest>(name);
-    return Decode(Persist([&](Call&& call) { return call.Ask(&Stub::GetGraph, request); }));
+    return protocol::Decode(
+        Persist([&](Call&& call) { return call.Ask(&Stub::GetGraph, request); }));
   }
 
   std::vector<GraphInfo> ListGraphs() const override { return List<GraphInfo>(&Stub::ListGraphs); }
@@ -83,7 +85,7 @@ class GrpcService final : public Service {
     request.set_step(step);
     request.set_replace(options.replace);
     WaitForJob(job, {});
-    return Decode(Once([&](Call&& call) { return call.Ask(&Stub::KeepGraph, request); }));
+    return protocol::Decode(Once([&](Call&& call) { return call.Ask(&Stub::KeepGraph, request); }));
   }
 
   std::string SubmitJob(const Job& job) const override {
@@ -91,7 +93,7 @@ class GrpcService final : public Service {
     if (named.request_id.empty()) named.request_id = NewRequestId();
     // Only then can a lost answer be told from a coordinator that was never there.
     if (!connection_->has_answered()) GetClusterStatus();
-    const auto write = [&](const auto& sink) { WriteJob(named, {}, sink); };
+    const auto write = [&](const auto& sink) { protocol::WriteJob(named, {}, sink); };
     return Persist([&](Call&& call) { return call.Tell(&Stub::SubmitJob, write).id(); });
   }
 
@@ -101,7 +103,7 @@ class GrpcService final : public Service {
 
   JobStatus GetJob(const std::string& id) const override {
     const auto request = ForJob<v1::GetJobRequest>(id);
-    return Decode(Persist([&](Call&& call) { return call.Ask(&Stub::GetJob, request); }));
+    return protocol::Decode(Persist([&](Call&& call) { return call.Ask(&Stub::GetJob, request); }));
   }
 
   std::vector<JobStatus> ListJobs() const override { return List<JobStatus>(&Stub::ListJobs); }
@@ -119,7 +121,8 @@ class GrpcService final : public Service {
 
   JobStatus CancelJob(const std::string& id) const override {
     const auto request = ForJob<v1::CancelJobRequest>(id);
-    return Decode(Persist([&](Call&& call) { return call.Ask(&Stub::CancelJob, request); }));
+    return protocol::Decode(
+        Persist([&](Call&& call) { return call.Ask(&Stub::CancelJob, request); }));
   }
 
   void ForgetJob(const std::string& id) const override {
@@ -149,19 +152,22 @@ class GrpcService final : public Service {
   }
 
   ClusterStatus GetClusterStatus() const override {
-    return Decode(Persist([](Call&& call) { return call.Ask(&Stub::GetClusterStatus, {}); }));
+    return protocol::Decode(
+        Persist([](Call&& call) { return call.Ask(&Stub::GetClusterStatus, {}); }));
   }
 
   double TimeTransfer(const TransferSpec& transfer) const override {
-    return Once(
-        [&](Call&& call) { return call.Ask(&Stub::TimeTransfer, Encode(transfer)).seconds(); });
+    return Once([&](Call&& call) {
+      return call.Ask(&Stub::TimeTransfer, protocol::Encode(transfer)).seconds();
+    });
   }
 
   std::vector<AlgorithmInfo> ListAlgorithms() const override {
     const v1::ListAlgorithmsResponse response =
         Persist([](Call&& call) { return call.Ask(&Stub::ListAlgorithms, {}); });
     std::vector<AlgorithmInfo> algorithms;
-    for (const v1::AlgorithmInfo& info : response.algorithms()) algorithms.push_back(Decode(info));
+    for (const v1::AlgorithmInfo& info : response.algorithms())
+      algorithms.push_back(protocol::Decode(info));
     return algorithms;
   }
 
@@ -180,7 +186,7 @@ std::shared_ptr<const Service> ServeByGrpc(const std::string& address,
                                            const ClientOptions& options) {
   return std::make_shared<const GrpcService>(
       std::make_shared<const Connection>(
-          NewDialer(address, options),
+          protocol::NewDialer(address, options),
           FromSeconds(std::min(options.reconnect_seconds, kMostSeconds)), options.on_retry),
       std::stop_token());
 }

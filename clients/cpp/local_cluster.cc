@@ -23,23 +23,25 @@ constexpr Duration kTimeToStart = std::chrono::minutes(5);
 // A machine that is busy with the job must not take its own workers for lost.
 constexpr Duration kWorkerTimeout = std::chrono::seconds(30);
 
-CoordinatorConfig ConfigOf(const LocalClusterOptions& options) {
+coordinator::CoordinatorConfig ConfigOf(const LocalClusterOptions& options) {
   return {.min_workers = static_cast<std::uint32_t>(options.workers),
           .worker_timeout = kWorkerTimeout,
           .is_private = true,
-          .comms = ReadConfigFile(options.config_file)};
+          .comms = comms::ReadConfigFile(options.config_file)};
 }
 
 // Also chooses the devices, which the workers take in turn.
-std::vector<DeviceInfo> Settle(LocalClusterOptions& options) {
+std::vector<device::DeviceInfo> Settle(LocalClusterOptions& options) {
   if (options.workers < 1) Reject("a cluster needs at least 1 worker, not {}", options.workers);
-  if (options.threads < 0 || options.threads > kMaxThreads)
+  if (options.threads < 0 || options.threads > device::kMaxThreads)
     Reject("a worker cannot have {} threads", options.threads);
-  DeviceChoice choice =
-      options.workers == 1 ? ChooseDevices(options.device) : ChooseDevicesForPeers(options.device);
+  device::DeviceChoice choice = options.workers == 1
+                                    ? device::ChooseDevices(options.device)
+                                    : worker::ChooseDevicesForPeers(options.device);
   if (options.threads == 0)
-    options.threads = DefaultThreads(choice.devices.front(), options.workers);
-  if (options.memory_limit == 0) options.memory_limit = MemoryShare(choice, options.workers);
+    options.threads = device::DefaultThreads(choice.devices.front(), options.workers);
+  if (options.memory_limit == 0)
+    options.memory_limit = device::MemoryShare(choice, options.workers);
   return std::move(choice.devices);
 }
 
@@ -48,9 +50,9 @@ std::vector<DeviceInfo> Settle(LocalClusterOptions& options) {
 class LocalCluster::Impl {
  public:
   explicit Impl(LocalClusterOptions options) {
-    const std::vector<DeviceInfo> devices = Settle(options);
-    coordinator_ = std::make_shared<Coordinator>(ConfigOf(options),
-                                                 MakeLogger("coordinator", options.log_level));
+    const std::vector<device::DeviceInfo> devices = Settle(options);
+    coordinator_ = std::make_shared<coordinator::Coordinator>(
+        ConfigOf(options), MakeLogger("coordinator", options.log_level));
     try {
       if (options.dashboard_port) ServeDashboard(*options.dashboard_port);
       if (options.workers > 1 || options.shared) Share();
@@ -66,25 +68,26 @@ class LocalCluster::Impl {
 
   ~Impl() { coordinator_->Stop(); }
 
-  const std::shared_ptr<Coordinator>& coordinator() const { return coordinator_; }
+  const std::shared_ptr<coordinator::Coordinator>& coordinator() const { return coordinator_; }
 
   std::string address() const {
     const std::scoped_lock lock(mutex_);
-    return socket_ ? std::string(kSocketPrefix) + socket_->path() : "";
+    return socket_ ? std::string(protocol::kSocketPrefix) + socket_->path() : "";
   }
 
   void Share() {
     const std::scoped_lock lock(mutex_);
     if (socket_) return;
-    auto socket = std::make_unique<PrivateSocket>();
-    servers_.emplace_back(*coordinator_, Listeners{.socket_path = socket->path()});
+    auto socket = std::make_unique<client::PrivateSocket>();
+    servers_.emplace_back(*coordinator_, coordinator::Listeners{.socket_path = socket->path()});
     socket_ = std::move(socket);
   }
 
   std::string ServeDashboard(std::uint16_t port) {
     const std::scoped_lock lock(mutex_);
     if (!dashboard_) {
-      const DashboardSite site{.address = {"127.0.0.1", port}, .token = RandomToken()};
+      const coordinator::DashboardSite site{.address = {"127.0.0.1", port},
+                                            .token = protocol::RandomToken()};
       dashboard_.emplace(*coordinator_, site);
       coordinator_->SetDashboardUrl(dashboard_->Url(site.address.host) + "#token=" + site.token);
     }
@@ -92,19 +95,20 @@ class LocalCluster::Impl {
   }
 
  private:
-  void Embed(const LocalClusterOptions& options, const DeviceInfo& device) {
-    const WorkerConfig config{.name = "local-0",
-                              .threads = options.threads,
-                              .memory_limit = options.memory_limit,
-                              .equipment = EquipAlone(device, options.memory_limit)};
+  void Embed(const LocalClusterOptions& options, const device::DeviceInfo& device) {
+    const worker::WorkerConfig config{
+        .name = "local-0",
+        .threads = options.threads,
+        .memory_limit = options.memory_limit,
+        .equipment = worker::EquipAlone(device, options.memory_limit)};
     embedded_.emplace(*coordinator_, config, MakeLogger("worker", options.log_level));
   }
 
-  void StartProcesses(const LocalClusterOptions& options, std::span<const DeviceInfo> devices,
-                      const std::string& socket) {
+  void StartProcesses(const LocalClusterOptions& options,
+                      std::span<const device::DeviceInfo> devices, const std::string& socket) {
     const std::size_t count = options.workers;
     for (std::size_t i = 0; i < count; ++i) {
-      const DeviceInfo& device = devices[i % devices.size()];
+      const device::DeviceInfo& device = devices[i % devices.size()];
       // NCCL refuses two ranks on one GPU, unless it takes them for being on different hosts.
       std::vector<std::string> environment;
       if (device.cuda_index && i >= devices.size())
@@ -129,13 +133,14 @@ class LocalCluster::Impl {
          ToSeconds(kTimeToStart));
   }
 
-  std::shared_ptr<Coordinator> coordinator_;  // Clients keep it, for the results that it has.
-  mutable std::mutex mutex_;                  // Over the next three.
-  std::unique_ptr<PrivateSocket> socket_;
-  std::list<CoordinatorServer> servers_;
-  std::optional<Dashboard> dashboard_;
+  std::shared_ptr<coordinator::Coordinator>
+      coordinator_;           // Clients keep it, for the results that it has.
+  mutable std::mutex mutex_;  // Over the next three.
+  std::unique_ptr<client::PrivateSocket> socket_;
+  std::list<coordinator::CoordinatorServer> servers_;
+  std::optional<coordinator::Dashboard> dashboard_;
   std::optional<client::EmbeddedWorker> embedded_;
-  WorkerProcesses processes_;
+  client::WorkerProcesses processes_;
 };
 
 LocalCluster::LocalCluster(const LocalClusterOptions& options)

@@ -7,7 +7,7 @@
 
 #include "edgewise/client.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 class Coordinator;
 }
 
@@ -43,7 +43,7 @@ class Service {
   virtual std::shared_ptr<const Service> Until(const std::stop_token& stop) const = 0;
 };
 
-std::shared_ptr<const Service> ServeDirectly(std::shared_ptr<Coordinator> coordinator);
+std::shared_ptr<const Service> ServeDirectly(std::shared_ptr<coordinator::Coordinator> coordinator);
 std::shared_ptr<const Service> ServeByGrpc(const std::string& address,
                                            const ClientOptions& options);
 

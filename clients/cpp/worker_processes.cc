@@ -17,7 +17,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::client {
 namespace {
 
 // A dying owner's socket may close a moment before its pipe.
@@ -101,4 +101,4 @@ void RunWhileOwnerLives(const std::string& socket_path, const std::function<void
   }
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::client

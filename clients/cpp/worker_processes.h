@@ -10,7 +10,7 @@
 
 #include "common/file_descriptor.h"
 
-namespace edgewise {
+namespace edgewise::client {
 
 // A socket's path, in a new folder that only this user can enter. Both are removed with it.
 class PrivateSocket {
@@ -50,4 +50,4 @@ class WorkerProcesses {
 // has ended, and clears away the socket in case the owner could not.
 void RunWhileOwnerLives(const std::string& socket_path, const std::function<void()>& work);
 
-}  // namespace edgewise
+}  // namespace edgewise::client

@@ -10,7 +10,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 namespace {
 
 enum class Member : std::uint64_t {};
@@ -105,4 +105,4 @@ std::unique_ptr<Transport> LocalFabric::NewTransport() const {
   return std::make_unique<LocalTransport>(state_);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -5,7 +5,7 @@
 
 #include "comms/peer_communicator.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 
 // Transports of one fabric can reach each other. Copies are the same fabric.
 class LocalFabric {
@@ -21,4 +21,4 @@ class LocalFabric {
   std::shared_ptr<State> state_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

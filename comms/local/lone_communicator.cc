@@ -2,13 +2,13 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 namespace {
 
 // No call waits, so there is nothing to abort.
 class LoneCommunicator final : public Communicator {
  public:
-  explicit LoneCommunicator(Device& device) : device_(device) {}
+  explicit LoneCommunicator(device::Device& device) : device_(device) {}
 
   Bytes address() const override { return {}; }
   void Connect(std::span<const Bytes> addresses, Instant) override {
@@ -31,13 +31,13 @@ class LoneCommunicator final : public Communicator {
  private:
   [[noreturn]] static void Refuse() { Fail(ErrorCode::kInternal, "this worker can have no peers"); }
 
-  Device& device_;
+  device::Device& device_;
 };
 
 }  // namespace
 
-std::unique_ptr<Communicator> NewLoneCommunicator(Device& device) {
+std::unique_ptr<Communicator> NewLoneCommunicator(device::Device& device) {
   return std::make_unique<LoneCommunicator>(device);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -6,9 +6,9 @@
 #include "comms/communicator.h"
 #include "device/device.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 
 // Keeps a reference to the device.
-std::unique_ptr<Communicator> NewLoneCommunicator(Device& device);
+std::unique_ptr<Communicator> NewLoneCommunicator(device::Device& device);
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -19,7 +19,7 @@
 #include "common/file_descriptor.h"
 #include "comms/peer_communicator.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 namespace {
 
 // In the abstract namespace, which starts with a zero byte.
@@ -173,4 +173,4 @@ std::unique_ptr<Communicator> NewSocketCommunicator() {
   return NewPeerCommunicator(std::make_unique<SocketTransport>());
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

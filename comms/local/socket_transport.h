@@ -5,10 +5,10 @@
 
 #include "comms/communicator.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 
 // Over Unix sockets without files. Unlike a port on loopback, they tell who is at the other end,
 // and any other user is hung up on.
 std::unique_ptr<Communicator> NewSocketCommunicator();
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

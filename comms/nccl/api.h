@@ -3,7 +3,7 @@
 
 #include <nccl.h>
 
-namespace edgewise {
+namespace edgewise::comms {
 
 struct NcclApi {
   decltype(&ncclGetVersion) get_version;
@@ -24,4 +24,4 @@ struct NcclApi {
   decltype(&ncclAllReduce) all_reduce;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -3,19 +3,20 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
-#include "common/environment.h"
+#include "common/machine.h"
 #include "comms/nccl/api.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 namespace {
 
 // The first with the options of groups.
 constexpr int kOldestVersion = NCCL_VERSION(2, 17, 0);
 
 NcclLibrary Lacking(const std::string& what) {
-  return {.lack = Lack{what,
-                       "install NCCL 2.17 or later, or set EDGEWISE_NCCL_LIBRARY to its "
-                       "libnccl.so.2"}};
+  return {.lack =
+              MissingDependency{what,
+                                "install NCCL 2.17 or later, or set EDGEWISE_NCCL_LIBRARY to its "
+                                "libnccl.so.2"}};
 }
 
 // Returns the name of a function that is missing, or null.
@@ -67,4 +68,4 @@ NcclLibrary LoadNccl() {
   return {api, version, where.dli_fname};
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "common/lack.h"
+#include "common/machine.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 
 struct NcclApi;
 
@@ -15,11 +15,11 @@ struct NcclLibrary {
   std::shared_ptr<const NcclApi> api;
   std::string version;
   std::string path;
-  std::optional<Lack> lack;  // Set just if there is no API.
+  std::optional<MissingDependency> lack;  // Set just if there is no API.
 };
 
 // From the file that EDGEWISE_NCCL_LIBRARY names, or else from wherever the system has
 // libnccl.so.2. It stays loaded.
 NcclLibrary LoadNccl();
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

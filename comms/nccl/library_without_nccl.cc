@@ -1,10 +1,11 @@
 #include "comms/nccl/library.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 
 NcclLibrary LoadNccl() {
-  return {.lack = Lack{"this is a build without NCCL",
-                       "build again with the CUDA Toolkit, nccl.h and -DEDGEWISE_CUDA=ON"}};
+  return {.lack = MissingDependency{
+              "this is a build without NCCL",
+              "build again with the CUDA Toolkit, nccl.h and -DEDGEWISE_CUDA=ON"}};
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -5,7 +5,7 @@
 #include "common/errors.h"
 #include "comms/nccl/nccl_link.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 namespace {
 
 int Int(Rank rank) { return static_cast<int>(Raw(rank)); }
@@ -24,7 +24,8 @@ struct Intent {
 
 class NcclCommunicator final : public Communicator {
  public:
-  NcclCommunicator(const NcclLibrary& library, Gpu& gpu, Communicator& host, const NcclSetup& setup)
+  NcclCommunicator(const NcclLibrary& library, device::Gpu& gpu, Communicator& host,
+                   const NcclSetup& setup)
       : api_(*library.api),
         gpu_(gpu),
         host_(host),
@@ -168,7 +169,7 @@ class NcclCommunicator final : public Communicator {
   }
 
   const NcclApi& api_;
-  Gpu& gpu_;
+  device::Gpu& gpu_;
   Communicator& host_;
   const NcclSetup setup_;
   NcclLink link_;
@@ -179,9 +180,9 @@ class NcclCommunicator final : public Communicator {
 
 }  // namespace
 
-std::unique_ptr<Communicator> NewNcclCommunicator(const NcclLibrary& library, Gpu& gpu,
+std::unique_ptr<Communicator> NewNcclCommunicator(const NcclLibrary& library, device::Gpu& gpu,
                                                   Communicator& host, const NcclSetup& setup) {
   return std::make_unique<NcclCommunicator>(library, gpu, host, setup);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -10,7 +10,7 @@
 #include "comms/nccl/nccl_family.h"
 #include "device/cuda/gpu.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 
 struct NcclSetup {
   Rank proposed{};  // The address of rank 0 is NCCL's unique id, and the others are empty.
@@ -24,7 +24,7 @@ struct NcclSetup {
 //
 // Before each transfer the ranks compare it over `host`. NCCL itself takes unequal counts or roots
 // for undefined behaviour, and may wait for ever for a peer that is gone, with its kernel spinning.
-std::unique_ptr<Communicator> NewNcclCommunicator(const NcclLibrary& library, Gpu& gpu,
+std::unique_ptr<Communicator> NewNcclCommunicator(const NcclLibrary& library, device::Gpu& gpu,
                                                   Communicator& host, const NcclSetup& setup);
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace edgewise {
+namespace edgewise::comms {
 
 class NcclLink;
 
@@ -16,4 +16,4 @@ struct NcclFamily {
   std::vector<NcclLink*> links;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -6,7 +6,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 namespace {
 
 // NCCL has nothing to sleep on. A short wait is polled closely, and a long one leaves the core
@@ -31,7 +31,8 @@ ncclConfig_t ConfigOf([[maybe_unused]] Group group, const std::optional<GroupOpt
 
 }  // namespace
 
-NcclLink::NcclLink(std::shared_ptr<const NcclApi> api, Gpu& gpu, std::shared_ptr<NcclFamily> family)
+NcclLink::NcclLink(std::shared_ptr<const NcclApi> api, device::Gpu& gpu,
+                   std::shared_ptr<NcclFamily> family)
     : api_(std::move(api)), gpu_(gpu), family_(std::move(family)) {
   family_->links.push_back(this);
 }
@@ -133,4 +134,4 @@ void NcclLink::Close() {
   cudaStreamDestroy(std::exchange(stream_, nullptr));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -14,14 +14,14 @@
 #include "comms/nccl/nccl_family.h"
 #include "device/cuda/gpu.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 
 // One thread calls a family at a time, but any may call Abort. After one call has thrown, all do.
 class NcclLink {
  public:
   using Call = std::function<ncclResult_t(ncclComm_t, cudaStream_t)>;
 
-  NcclLink(std::shared_ptr<const NcclApi> api, Gpu& gpu,
+  NcclLink(std::shared_ptr<const NcclApi> api, device::Gpu& gpu,
            std::shared_ptr<NcclFamily> family = std::make_shared<NcclFamily>());
   NcclLink(const NcclLink&) = delete;
   NcclLink& operator=(const NcclLink&) = delete;
@@ -52,7 +52,7 @@ class NcclLink {
   void Close();
 
   const std::shared_ptr<const NcclApi> api_;
-  Gpu& gpu_;
+  device::Gpu& gpu_;
   const std::shared_ptr<NcclFamily> family_;
   ncclComm_t comm_ = nullptr;
   cudaStream_t stream_ = nullptr;
@@ -60,4 +60,4 @@ class NcclLink {
   std::optional<std::string> failure_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -20,7 +20,7 @@
 #include "common/file_descriptor.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 namespace {
 
 // Empty for anything but an internet address.
@@ -129,4 +129,4 @@ void CheckInterface(const std::string& name) {
          fmt::join(interfaces | std::views::keys, ", "));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

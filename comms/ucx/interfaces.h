@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace edgewise {
+namespace edgewise::comms {
 
 inline constexpr const char* kRdmaCards = "/sys/class/infiniband";
 
@@ -32,4 +32,4 @@ std::vector<std::vector<std::string>> RailsOf(const std::vector<std::string>& na
 // Refuses a name that is none of those.
 void CheckInterface(const std::string& name);
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

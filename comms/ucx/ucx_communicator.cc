@@ -21,7 +21,7 @@
 #include "comms/ucx/interfaces.h"
 #include "comms/ucx/ucx_worker.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 namespace {
 
 constexpr Duration kDrainTime = std::chrono::seconds(1);
@@ -227,4 +227,4 @@ std::string UcxVersion() { return ucp_get_version_string(); }
 
 void RestoreHangUpSignal() { ucs_debug_disable_signal(SIGHUP); }
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

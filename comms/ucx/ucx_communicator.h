@@ -7,7 +7,7 @@
 
 #include "comms/communicator.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 
 // Listens on these interfaces, and on no other. The traffic is not encrypted.
 //
@@ -21,4 +21,4 @@ std::string UcxVersion();
 // back.
 void RestoreHangUpSignal();
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

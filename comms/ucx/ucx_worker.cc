@@ -8,7 +8,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 namespace {
 
 // Keys of the TCP transport go without their prefix here, unlike in the environment.
@@ -79,4 +79,4 @@ int UcxWorker::EventDescriptor() const {
   return descriptor;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -10,7 +10,7 @@
 
 #include "common/bytes.h"
 
-namespace edgewise {
+namespace edgewise::comms {
 
 // Throws unless the status is UCS_OK.
 void CheckUcx(ucs_status_t status, std::string_view action);
@@ -30,4 +30,4 @@ class UcxWorker {
   std::unique_ptr<ucp_worker, decltype(&ucp_worker_destroy)> worker_{nullptr, ucp_worker_destroy};
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::comms

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 std::optional<std::string_view> FindAsset(std::string_view name);
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

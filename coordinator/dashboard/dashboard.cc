@@ -12,7 +12,7 @@
 #include "coordinator/dashboard/metrics.h"
 #include "protocol/secrets.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 using httplib::Request;
@@ -49,7 +49,7 @@ std::unique_ptr<httplib::Server> NewServer(const Access& access) {
 bool NamesLoopback(const std::string& host) {
   try {
     const bool has_port = host.find(':') != std::string::npos && !host.ends_with(']');
-    return Address::Parse(has_port ? host : host + ":0").IsLoopback();
+    return protocol::Address::Parse(has_port ? host : host + ":0").IsLoopback();
   } catch (const Error&) {
     return false;
   }
@@ -77,7 +77,7 @@ class Dashboard::Impl {
 
   std::string Url(const std::string& host) const {
     return fmt::format("{}://{}/", site_.access.tls_cert.empty() ? "http" : "https",
-                       Address{host, port_}.ToString());
+                       protocol::Address{host, port_}.ToString());
   }
 
  private:
@@ -113,7 +113,7 @@ class Dashboard::Impl {
   }
 
   void Bind() {
-    const Address& wanted = site_.address;
+    const protocol::Address& wanted = site_.address;
     int port =
         wanted.port != 0 && server_->bind_to_port(wanted.host, wanted.port) ? wanted.port : -1;
     if (port < 0 && (wanted.port == 0 || site_.takes_any_port))
@@ -143,7 +143,7 @@ class Dashboard::Impl {
     if (asset) response.set_content(std::string(*asset), TypeOf(name));
     if (asset && name != "/index.html") return;
     if (!site_.token.empty() &&
-        !BearsToken(request.get_header_value("Authorization"), site_.token)) {
+        !protocol::BearsToken(request.get_header_value("Authorization"), site_.token)) {
       response.status = 401;
       response.set_header("WWW-Authenticate", "Bearer");
       if (!asset) Refuse(401, "the token is missing or wrong", response);
@@ -186,4 +186,4 @@ Dashboard::~Dashboard() = default;
 
 std::string Dashboard::Url(const std::string& host) const { return impl_->Url(host); }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -8,10 +8,10 @@
 #include "coordinator/rpc/access.h"
 #include "protocol/address.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 struct DashboardSite {
-  Address address;              // Port 0 picks a free one.
+  protocol::Address address;    // Port 0 picks a free one.
   bool takes_any_port = false;  // If that one is in use.
   Access access;                // Only its TLS.
   std::string token;            // Empty to ask for none.
@@ -31,4 +31,4 @@ class Dashboard {
   std::unique_ptr<Impl> impl_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -5,11 +5,11 @@
 #include <mutex>
 #include <string>
 
-#include "common/pace.h"
+#include "common/timing.h"
 #include "coordinator/dashboard/summary.h"
 #include "coordinator/overview.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // Any thread may call.
 class Feed {
@@ -23,7 +23,7 @@ class Feed {
   const Instant began_;           // Times are seconds since.
   const std::uint32_t instance_;  // Tells a page that the coordinator was restarted.
   std::mutex mutex_;
-  std::map<std::string, Pace> paces_;  // Of the jobs that were running last time.
+  std::map<std::string, EtaEstimator> paces_;  // Of the jobs that were running last time.
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

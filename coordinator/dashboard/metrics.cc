@@ -8,7 +8,7 @@
 #include "common/version.h"
 #include "protocol/status_json.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 class Exposition {
@@ -41,7 +41,7 @@ void AddJobs(const Overview& overview, Exposition& out) {
   out.Begin("jobs", "Jobs that the coordinator has, by state.");
   std::map<JobState, std::uint64_t> counts = overview.job_counts;
   for (const JobState state : {kQueued, kRunning, kDone, kFailed, kCancelled})
-    out.Add("state", NameOf(state), counts[state]);
+    out.Add("state", protocol::NameOf(state), counts[state]);
   out.Begin("job_progress_ratio", "How far each job has come that has not ended.");
   for (const JobStatus& job : overview.jobs) {
     if (!HasEnded(job.state)) out.Add("id", job.id, job.progress);
@@ -87,4 +87,4 @@ std::string Metrics(const Overview& overview) {
   return out.text();
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -5,8 +5,8 @@
 
 #include "coordinator/overview.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 std::string Metrics(const Overview& overview);
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -5,9 +5,9 @@
 #include <limits>
 #include <utility>
 
-#include "protocol/message_size.h"
+#include "protocol/stream.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 constexpr std::size_t kBins = 40;
@@ -70,7 +70,7 @@ Histogram Histogram::Of(std::span<const double> scores) {
 Summary Summary::Of(ResultTable table) {
   const std::vector<std::uint32_t> rows = table.Rows();
   Summary summary{.rows = rows.size()};
-  if (std::ranges::any_of(table.spec.columns, &ColumnSpec::has_scores)) {
+  if (std::ranges::any_of(table.spec.columns, &algorithms::ColumnSpec::has_scores)) {
     const std::string by = table.tops.empty() ? "" : table.tops.back().by;
     const TypedColumn& column = (*table.columns)[FindScores(table.spec, by, "rows")];
     std::vector<double> scores(rows.size());
@@ -79,7 +79,7 @@ Summary Summary::Of(ResultTable table) {
     summary.histogram = Histogram::Of(scores);
     table.tops.push_back({kTopRows, by});
   }
-  StreamRows(table, kPartBytes, [&](const RecordBatch& first) {
+  StreamRows(table, protocol::kPartBytes, [&](const RecordBatch& first) {
     summary.top = PlainView(first);
     for (Column& column : summary.top.columns)
       std::visit([&](auto& values) { values.resize(std::min(first.rows(), kTopRows)); },
@@ -89,4 +89,4 @@ Summary Summary::Of(ResultTable table) {
   return summary;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

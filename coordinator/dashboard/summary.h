@@ -7,7 +7,7 @@
 
 #include "coordinator/steps/result_table.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 struct Histogram {
   // Scores that span orders of magnitude get bins of equal ratio, with zeros counted apart.
@@ -28,4 +28,4 @@ struct Summary {
   Table top;            // Then these are just the first rows.
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -11,7 +11,7 @@
 #include "common/match.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 using Numbers = std::set<std::size_t>;
@@ -37,7 +37,7 @@ std::string DescribeSite(const Site& site, const RankTable& ranks) {
 }
 
 std::string DescribeWork(const Plan& plan, const Task& task, const StepSpec& step, Rank root) {
-  using enum Function;
+  using enum protocol::Function;
   const std::string& algorithm = step.stage.algorithm;
   switch (task.function) {
     case kLoad: return fmt::format("load partition {} of {}", task.index + 1, task.count);
@@ -102,14 +102,15 @@ class Summarizer {
         number[id] = values_.at(*task.value);
         continue;
       }
-      if (task.function != Function::kCompute || task.index == 0) Add(plan, task, step, number);
+      if (task.function != protocol::Function::kCompute || task.index == 0)
+        Add(plan, task, step, number);
       number[id] = nodes_.size();
       if (task.value) values_[*task.value] = nodes_.size();
     }
     finishes_.push_back(number[Raw(plan.last)]);
   }
 
-  std::vector<Node> Finish(std::span<const Afterwork> then) && {
+  std::vector<Node> Finish(std::span<const FinalStep> then) && {
     for (const auto& [data, user] : last_use_) nodes_[user - 1].frees.insert(data);
     for (const auto& [step, what] : then)
       nodes_.push_back({.what = what, .where = "coordinator", .after = {finishes_[step]}});
@@ -120,7 +121,7 @@ class Summarizer {
  private:
   void Add(const Plan& plan, const Task& task, const StepSpec& step,
            std::span<const std::size_t> number) {
-    using enum Function;
+    using enum protocol::Function;
     Node& node = nodes_.emplace_back(
         Node{.what = DescribeWork(plan, task, step, ranks_.root),
              .where = DescribeSite(task.site, ranks_),
@@ -196,7 +197,7 @@ std::vector<std::string> AsDot(std::span<const Node> nodes) {
 
 }  // namespace
 
-std::vector<std::string> Explain(std::span<const StepSpec> steps, std::span<const Afterwork> then,
+std::vector<std::string> Explain(std::span<const StepSpec> steps, std::span<const FinalStep> then,
                                  const RankTable& ranks, ExplainFormat format) {
   Summarizer summarizer(ranks);
   for (const StepSpec& step : steps) summarizer.Add(step);
@@ -204,4 +205,4 @@ std::vector<std::string> Explain(std::span<const StepSpec> steps, std::span<cons
   return format == ExplainFormat::kDot ? AsDot(nodes) : AsText(nodes);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

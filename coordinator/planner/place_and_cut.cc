@@ -8,11 +8,11 @@
 
 #include "coordinator/planner/plan.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 Site SiteOf(const Task& task, const RankTable& ranks) {
-  using enum Function;
+  using enum protocol::Function;
   switch (task.function) {
     case kLoad:
     case kSelect: return Rank{task.index % ranks.size()};
@@ -29,7 +29,7 @@ Site SiteOf(const Task& task, const RankTable& ranks) {
 TaskId AddCopy(Plan& plan, TaskId data, const Site& site) {
   const bool is_for_all = std::holds_alternative<EveryWorker>(site);
   Task& source = plan.tasks[Raw(data)];
-  Task copy{.function = is_for_all ? Function::kBroadcast : Function::kReceive,
+  Task copy{.function = is_for_all ? protocol::Function::kBroadcast : protocol::Function::kReceive,
             .index = source.index,
             .count = source.count,
             .inputs = {data},
@@ -42,7 +42,7 @@ TaskId AddCopy(Plan& plan, TaskId data, const Site& site) {
 
 void CutInputs(Plan& plan, TaskId id) {
   const Site site = plan[id].site;
-  if (plan[id].function == Function::kShard) return;
+  if (plan[id].function == protocol::Function::kShard) return;
   for (std::size_t i = 0; i < plan[id].inputs.size(); ++i) {
     const TaskId input = plan[id].inputs[i];
     if (!std::holds_alternative<Rank>(plan[input].site) || plan[input].site == site) continue;
@@ -57,12 +57,12 @@ void CutWork(Plan& plan) {
   if (work.empty()) return;
   const Task& first = plan[work.front()];
   const bool has_sums = std::holds_alternative<AnyWorker>(first.site);
-  Task transfer{.function = has_sums ? Function::kReduce : Function::kCollect,
+  Task transfer{.function = has_sums ? protocol::Function::kReduce : protocol::Function::kCollect,
                 .count = first.count,
                 .inputs = {first.inputs.front()},
                 .site = EveryWorker()};
-  Saving saving{transfer, {.function = Function::kSave, .site = plan[plan.last].site}};
-  if (!has_sums) saving.transfer.function = Function::kSnapshot;
+  Saving saving{transfer, {.function = protocol::Function::kSave, .site = plan[plan.last].site}};
+  if (!has_sums) saving.transfer.function = protocol::Function::kSnapshot;
 
   transfer.after = std::move(work);
   saving.before = plan.Add(std::move(transfer));
@@ -82,4 +82,4 @@ void Cut(Plan& plan) {
   CutWork(plan);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -12,7 +12,7 @@
 #include "coordinator/rank_table.h"
 #include "protocol/operations.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 enum class StageKind : std::uint8_t {
   kOnRoot,
@@ -31,7 +31,7 @@ struct StageSpec {
   std::string subgraph_key;
   std::string replica_key;  // On equal subgraphs.
   std::string query_key;    // On equal replicas.
-  PlanEstimate estimate;
+  algorithms::PlanEstimate estimate;
   double progress_before = 0;  // Of its step.
   double progress_after = 1;
 
@@ -66,7 +66,7 @@ struct EveryWorker {
 using Site = std::variant<AnyWorker, Rank, EveryWorker>;
 
 struct Task {
-  Function function{};
+  protocol::Function function{};
   // Which of the `count` partitions, or compute tasks, of the stage. For a task that runs in
   // stretches, the scheduler counts those here.
   std::uint32_t index = 0;
@@ -76,7 +76,7 @@ struct Task {
   Site site;
   std::optional<Value> value;  // Of its output.
 
-  const FunctionTraits& traits() const { return TraitsOf(function); }
+  const protocol::FunctionTraits& traits() const { return protocol::TraitsOf(function); }
 };
 
 // How a stage saves the work that has been started: a transfer, and a task that takes its output.
@@ -116,4 +116,4 @@ inline Plan PlanStage(const StageSpec& stage, const RankTable& ranks) {
   return plan;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -10,7 +10,7 @@
 
 #include "coordinator/planner/plan.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 class Splitter {
@@ -24,7 +24,7 @@ class Splitter {
   }
 
  private:
-  using enum Function;
+  using enum protocol::Function;
 
   TaskId AddAll() {
     switch (stage_.kind) {
@@ -102,4 +102,4 @@ Plan Split(const StageSpec& stage, std::uint32_t partitions) {
   return Splitter(stage, partitions).TakePlan();
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

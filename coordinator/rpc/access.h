@@ -3,7 +3,7 @@
 
 #include <string>
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // All are paths, and may be empty.
 struct Access {
@@ -14,4 +14,4 @@ struct Access {
   bool is_insecure = false;   // Other machines may call even without either.
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

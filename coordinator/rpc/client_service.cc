@@ -6,12 +6,12 @@
 #include "protocol/api_codec.h"
 #include "protocol/graph_codec.h"
 #include "protocol/job_codec.h"
-#include "protocol/message_size.h"
 #include "protocol/rows_codec.h"
 #include "protocol/rpc.h"
+#include "protocol/stream.h"
 #include "protocol/table_codec.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 using Context = grpc::ServerContext;
@@ -27,7 +27,7 @@ void CheckNotCutOff(const Context& context) {
 template <typename Message>
 void WriteAll(const auto& items, ServerWriter<Message>& writer) {
   for (const auto& item : items) {
-    if (!writer.Write(Encode(item))) return;
+    if (!writer.Write(protocol::Encode(item))) return;
   }
 }
 
@@ -37,28 +37,29 @@ class ClientService final : public v1::Edgewise::Service {
 
   Status UploadGraph(Context* context, ServerReader<v1::UploadGraphRequest>* reader,
                      v1::GraphInfo* response) override {
-    return Serve([&] {
-      const auto source = SourceOf<v1::UploadGraphRequest>(*reader);
-      const v1::GraphHeader header = ReadGraphHeader(source);
+    return protocol::Serve([&] {
+      const auto source = protocol::SourceOf<v1::UploadGraphRequest>(*reader);
+      const v1::GraphHeader header = protocol::ReadGraphHeader(source);
       const UploadOptions options{header.graph().name(), header.replace()};
       coordinator_.CheckRoomFor(options);  // Before a long upload, and again after it.
-      LabeledGraph graph = ReadGraphBody(header, source);
+      graph::LabeledGraph graph = protocol::ReadGraphBody(header, source);
       CheckNotCutOff(*context);
-      *response = Encode(coordinator_.PutGraph(GraphAccess::Wrap(std::move(graph)), options));
+      *response = protocol::Encode(
+          coordinator_.PutGraph(graph::GraphAccess::Wrap(std::move(graph)), options));
     });
   }
 
   Status UploadRows(Context* context, ServerReader<v1::UploadRowsRequest>* reader,
                     v1::UploadRowsResponse* response) override {
-    return Serve([&] {
-      const auto source = SourceOf<v1::UploadRowsRequest>(*reader);
-      const v1::RowsHeader header = ReadRowsHeader(source);
+    return protocol::Serve([&] {
+      const auto source = protocol::SourceOf<v1::UploadRowsRequest>(*reader);
+      const v1::RowsHeader header = protocol::ReadRowsHeader(source);
       const UploadOptions options{header.name(), header.replace()};
       coordinator_.CheckRoomFor(options);
-      AssembledGraph rows = ReadRows(header, source);
+      graph::AssembledGraph rows = protocol::ReadRows(header, source);
       CheckNotCutOff(*context);
-      *response->mutable_graph() =
-          Encode(coordinator_.PutGraph(GraphAccess::Wrap(std::move(rows.graph)), options));
+      *response->mutable_graph() = protocol::Encode(
+          coordinator_.PutGraph(graph::GraphAccess::Wrap(std::move(rows.graph)), options));
       response->set_self_loops(rows.self_loops);
       response->set_repeated_edges(rows.repeated_edges);
     });
@@ -66,49 +67,52 @@ class ClientService final : public v1::Edgewise::Service {
 
   Status PickColumns(Context* /*context*/, const v1::PickColumnsRequest* request,
                      v1::PickColumnsResponse* response) override {
-    return Serve([&] { *response = PickColumnsOf(*request); });
+    return protocol::Serve([&] { *response = protocol::PickColumnsOf(*request); });
   }
 
   Status GetGraph(Context* /*context*/, const v1::GetGraphRequest* request,
                   v1::GraphInfo* response) override {
-    return Serve([&] { *response = Encode(coordinator_.RenewGraph(request->name())); });
+    return protocol::Serve(
+        [&] { *response = protocol::Encode(coordinator_.RenewGraph(request->name())); });
   }
 
   Status ListGraphs(Context* /*context*/, const v1::ListGraphsRequest* /*request*/,
                     ServerWriter<v1::GraphInfo>* writer) override {
-    return Serve([&] { WriteAll(coordinator_.ListGraphs(), *writer); });
+    return protocol::Serve([&] { WriteAll(coordinator_.ListGraphs(), *writer); });
   }
 
   Status DropGraph(Context* /*context*/, const v1::DropGraphRequest* request,
                    v1::DropGraphResponse* /*response*/) override {
-    return Serve([&] { coordinator_.DropGraph(request->name()); });
+    return protocol::Serve([&] { coordinator_.DropGraph(request->name()); });
   }
 
   Status KeepGraph(Context* context, const v1::KeepGraphRequest* request,
                    v1::GraphInfo* response) override {
-    return Serve([&] {
+    return protocol::Serve([&] {
       AwaitEnd(*context, request->job_id());
-      *response = Encode(coordinator_.KeepGraph(request->job_id(), request->step(),
-                                                {request->name(), request->replace()}));
+      *response = protocol::Encode(coordinator_.KeepGraph(request->job_id(), request->step(),
+                                                          {request->name(), request->replace()}));
     });
   }
 
   Status SubmitJob(Context* context, ServerReader<v1::JobRequest>* reader,
                    v1::JobStatus* response) override {
-    return Serve([&] {
-      const JobRequest request = ReadJob(SourceOf<v1::JobRequest>(*reader));
+    return protocol::Serve([&] {
+      const protocol::JobRequest request =
+          protocol::ReadJob(protocol::SourceOf<v1::JobRequest>(*reader));
       CheckNotCutOff(*context);
-      *response = Encode(coordinator_.Submit(request.job));
+      *response = protocol::Encode(coordinator_.Submit(request.job));
     });
   }
 
   Status ExplainJob(Context* /*context*/,
                     grpc::ServerReaderWriter<v1::Explanation, v1::JobRequest>* stream) override {
-    return Serve([&] {
-      const JobRequest request = ReadJob(SourceOf<v1::JobRequest>(*stream));
+    return protocol::Serve([&] {
+      const protocol::JobRequest request =
+          protocol::ReadJob(protocol::SourceOf<v1::JobRequest>(*stream));
       v1::Explanation part;
       for (const std::string& line : coordinator_.ExplainJob(request.job, request.format)) {
-        if (part.text().size() >= kMessageBytes) stream->Write(std::exchange(part, {}));
+        if (part.text().size() >= protocol::kMessageBytes) stream->Write(std::exchange(part, {}));
         *part.mutable_text() += line;
       }
       stream->Write(part);
@@ -117,64 +121,69 @@ class ClientService final : public v1::Edgewise::Service {
 
   Status GetJob(Context* /*context*/, const v1::GetJobRequest* request,
                 v1::JobStatus* response) override {
-    return Serve([&] { *response = Encode(coordinator_.AwaitJob(request->id())); });
+    return protocol::Serve(
+        [&] { *response = protocol::Encode(coordinator_.AwaitJob(request->id())); });
   }
 
   Status ListJobs(Context* /*context*/, const v1::ListJobsRequest* /*request*/,
                   ServerWriter<v1::JobStatus>* writer) override {
-    return Serve([&] { WriteAll(coordinator_.ListJobs(), *writer); });
+    return protocol::Serve([&] { WriteAll(coordinator_.ListJobs(), *writer); });
   }
 
   Status WatchJob(Context* /*context*/, const v1::WatchJobRequest* request,
                   ServerWriter<v1::JobStatus>* writer) override {
-    return Serve([&] {
-      coordinator_.WatchJob(request->id(),
-                            [&](const JobStatus& status) { return writer->Write(Encode(status)); });
+    return protocol::Serve([&] {
+      coordinator_.WatchJob(request->id(), [&](const JobStatus& status) {
+        return writer->Write(protocol::Encode(status));
+      });
     });
   }
 
   Status ReadBatches(Context* context, const v1::ReadResultRequest* request,
                      ServerWriter<v1::RecordBatch>* writer) override {
-    return Serve([&] {
+    return protocol::Serve([&] {
       Stream(*context, *request,
-             [&](const RecordBatch& rows) { return writer->Write(Encode(rows)); });
+             [&](const RecordBatch& rows) { return writer->Write(protocol::Encode(rows)); });
     });
   }
 
   Status ReadResult(Context* context, const v1::ReadResultRequest* request,
                     ServerWriter<v1::ResultChunk>* writer) override {
-    return Serve([&] {
-      Stream(*context, *request,
-             [&](const RecordBatch& rows) { return writer->Write(Encode(PlainView(rows))); });
+    return protocol::Serve([&] {
+      Stream(*context, *request, [&](const RecordBatch& rows) {
+        return writer->Write(protocol::Encode(PlainView(rows)));
+      });
     });
   }
 
   Status CancelJob(Context* /*context*/, const v1::CancelJobRequest* request,
                    v1::JobStatus* response) override {
-    return Serve([&] { *response = Encode(coordinator_.Cancel(request->id())); });
+    return protocol::Serve(
+        [&] { *response = protocol::Encode(coordinator_.Cancel(request->id())); });
   }
 
   Status ForgetJob(Context* /*context*/, const v1::ForgetJobRequest* request,
                    v1::ForgetJobResponse* /*response*/) override {
-    return Serve([&] { coordinator_.ForgetJob(request->id()); });
+    return protocol::Serve([&] { coordinator_.ForgetJob(request->id()); });
   }
 
   Status GetClusterStatus(Context* /*context*/, const v1::GetClusterStatusRequest* /*request*/,
                           v1::ClusterStatus* response) override {
-    return Serve([&] { *response = Encode(coordinator_.AwaitCluster()); });
+    return protocol::Serve([&] { *response = protocol::Encode(coordinator_.AwaitCluster()); });
   }
 
   Status TimeTransfer(Context* /*context*/, const v1::TimeTransferRequest* request,
                       v1::TransferTime* response) override {
-    return Serve(
-        [&] { response->set_seconds(ToSeconds(coordinator_.TimeTransfer(Decode(*request)))); });
+    return protocol::Serve([&] {
+      response->set_seconds(ToSeconds(coordinator_.TimeTransfer(protocol::Decode(*request))));
+    });
   }
 
   Status ListAlgorithms(Context* /*context*/, const v1::ListAlgorithmsRequest* /*request*/,
                         v1::ListAlgorithmsResponse* response) override {
-    return Serve([&] {
-      for (const Algorithm& algorithm : Algorithms())
-        *response->add_algorithms() = Encode(algorithm.Info());
+    return protocol::Serve([&] {
+      for (const algorithms::Algorithm& algorithm : algorithms::Algorithms())
+        *response->add_algorithms() = protocol::Encode(algorithm.Info());
     });
   }
 
@@ -189,7 +198,7 @@ class ClientService final : public v1::Edgewise::Service {
     AwaitEnd(context, request.job_id());
     const auto top = request.has_top() ? std::optional(request.top()) : std::nullopt;
     StreamRows(coordinator_.ResultOf(request.job_id(), {request.output(), top, request.by()}),
-               kPartBytes, sink);
+               protocol::kPartBytes, sink);
   }
 
   Coordinator& coordinator_;
@@ -201,4 +210,4 @@ std::unique_ptr<grpc::Service> NewClientService(Coordinator& coordinator) {
   return std::make_unique<ClientService>(coordinator);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -1,4 +1,4 @@
-#include "coordinator/rpc/guard.h"
+#include "coordinator/rpc/services.h"
 
 #include <grpcpp/security/auth_metadata_processor.h>
 
@@ -7,7 +7,7 @@
 #include "protocol/rpc.h"
 #include "protocol/secrets.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 class TokenCheck final : public grpc::AuthMetadataProcessor {
@@ -18,8 +18,9 @@ class TokenCheck final : public grpc::AuthMetadataProcessor {
 
   grpc::Status Process(const InputMetadata& metadata, grpc::AuthContext* /*context*/,
                        OutputMetadata* /*consumed*/, OutputMetadata* /*response*/) override {
-    const auto found = metadata.find(kTokenKey);
-    if (found != metadata.end() && BearsToken({found->second.data(), found->second.size()}, token_))
+    const auto found = metadata.find(protocol::kTokenKey);
+    if (found != metadata.end() &&
+        protocol::BearsToken({found->second.data(), found->second.size()}, token_))
       return grpc::Status::OK;
     return {grpc::UNAUTHENTICATED, "the token is missing or wrong"};
   }
@@ -28,7 +29,7 @@ class TokenCheck final : public grpc::AuthMetadataProcessor {
   const std::string token_;
 };
 
-void CheckPolicy(const Address& address, const Access& access) {
+void CheckPolicy(const protocol::Address& address, const Access& access) {
   const bool has_tls = !access.tls_cert.empty();
   const bool has_token = !access.token_file.empty();
   if (!has_tls && !access.tls_client_ca.empty())
@@ -47,21 +48,23 @@ void CheckPolicy(const Address& address, const Access& access) {
   }
 }
 
-std::shared_ptr<grpc::ServerCredentials> WithTls(const KeyPair& own, const Access& access) {
+std::shared_ptr<grpc::ServerCredentials> WithTls(const protocol::KeyPair& own,
+                                                 const Access& access) {
   grpc::SslServerCredentialsOptions options(
       access.tls_client_ca.empty() ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
                                    : GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
-  options.pem_root_certs = ReadCertificates(access.tls_client_ca);
+  options.pem_root_certs = protocol::ReadCertificates(access.tls_client_ca);
   options.pem_key_cert_pairs = {{own.key, own.certificates}};
   return grpc::SslServerCredentials(options);
 }
 
 }  // namespace
 
-std::shared_ptr<grpc::ServerCredentials> Guard(const Address& address, const Access& access) {
-  const KeyPair own = ReadKeyPair(access.tls_cert, access.tls_key);
+std::shared_ptr<grpc::ServerCredentials> Guard(const protocol::Address& address,
+                                               const Access& access) {
+  const protocol::KeyPair own = protocol::ReadKeyPair(access.tls_cert, access.tls_key);
   CheckPolicy(address, access);
-  const std::string token = ReadToken(access.token_file);
+  const std::string token = protocol::ReadToken(access.token_file);
   if (own.key.empty() && token.empty()) return grpc::InsecureServerCredentials();
   std::shared_ptr<grpc::ServerCredentials> credentials =
       own.key.empty() ? grpc::experimental::LocalServerCredentials(LOCAL_TCP)
@@ -70,4 +73,4 @@ std::shared_ptr<grpc::ServerCredentials> Guard(const Address& address, const Acc
   return credentials;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -8,11 +8,10 @@
 #include <grpcpp/server_builder.h>
 
 #include "common/errors.h"
-#include "coordinator/rpc/guard.h"
 #include "coordinator/rpc/services.h"
 #include "protocol/rpc.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 constexpr auto kGracePeriod = std::chrono::seconds(1);
@@ -39,14 +38,15 @@ CoordinatorServer::CoordinatorServer(Coordinator& coordinator, const Listeners& 
   // Else a second coordinator would share the port, and get half of the calls.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
-                             static_cast<int>(kPingInterval.count() / 2));
+                             static_cast<int>(protocol::kPingInterval.count() / 2));
 
   int port = 0;
   if (address_) {
     builder.AddListeningPort(address_->ToString(), Guard(*address_, listeners.access), &port);
-    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, static_cast<int>(kPingInterval.count()));
+    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS,
+                               static_cast<int>(protocol::kPingInterval.count()));
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS,
-                               static_cast<int>(kPingPatience.count()));
+                               static_cast<int>(protocol::kPingPatience.count()));
     builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   }
   if (!listeners.socket_path.empty())
@@ -68,4 +68,4 @@ CoordinatorServer::~CoordinatorServer() {
   parts_->server->Shutdown(std::chrono::system_clock::now() + kGracePeriod);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

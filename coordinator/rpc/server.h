@@ -11,11 +11,11 @@
 #include "protocol/address.h"
 #include "protocol/channel.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 struct Listeners {
-  std::optional<Address> address;  // Port 0 picks a free one.
-  Access access;                   // At that address.
+  std::optional<protocol::Address> address;  // Port 0 picks a free one.
+  Access access;                             // At that address.
   std::string socket_path;
 };
 
@@ -27,14 +27,14 @@ class CoordinatorServer {
   ~CoordinatorServer();
 
   // With the port that was picked.
-  const std::optional<Address>& address() const { return address_; }
+  const std::optional<protocol::Address>& address() const { return address_; }
 
  private:
   struct Parts;
 
   Coordinator& coordinator_;
-  std::optional<Address> address_;
+  std::optional<protocol::Address> address_;
   std::unique_ptr<Parts> parts_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -9,7 +9,7 @@
 #include "protocol/rpc.h"
 #include "protocol/worker_codec.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 using Context = grpc::ServerContext;
@@ -24,19 +24,22 @@ class WorkerService final : public internal::Workers::Service {
 
   // One thread listens and this one speaks, so a slow worker holds up nobody else.
   grpc::Status Attend(Context* context, Stream* stream) override {
-    return Serve([&] {
+    return protocol::Serve([&] {
       internal::WorkerMessage first;
       if (!stream->Read(&first) || !first.has_hello()) Reject("a worker must say hello first");
-      const auto outbox = std::make_shared<BlockingQueue<ToWorker>>();
+      const auto outbox = std::make_shared<BlockingQueue<protocol::ToWorker>>();
       const WorkerId worker = coordinator_.Attach(
-          Decode(first.hello()), [outbox](ToWorker message) { outbox->Push(std::move(message)); });
+          protocol::Decode(first.hello()),
+          [outbox](protocol::ToWorker message) { outbox->Push(std::move(message)); });
 
       const std::future<void> listening = std::async(std::launch::async, [&] {
         coordinator_.Detach(worker, Listen(worker, *stream));
         outbox->Close();
       });
-      while (const std::optional<ToWorker> message = outbox->Pop()) {
-        if (!stream->Write(Encode(*message)) || std::holds_alternative<Dismiss>(*message)) break;
+      while (const std::optional<protocol::ToWorker> message = outbox->Pop()) {
+        if (!stream->Write(protocol::Encode(*message)) ||
+            std::holds_alternative<protocol::Dismiss>(*message))
+          break;
       }
       if (listening.wait_for(kTimeToHangUp) != std::future_status::ready) context->TryCancel();
     });
@@ -44,16 +47,18 @@ class WorkerService final : public internal::Workers::Service {
 
   grpc::Status Fetch(Context* /*context*/, const internal::TaskKey* request,
                      grpc::ServerWriter<internal::Chunk>* writer) override {
-    return Serve([&] {
-      const TaskKey key = Decode(*request);
-      WritePayload({key, coordinator_.InputOf(key)}, SinkOf<internal::Chunk>(*writer));
+    return protocol::Serve([&] {
+      const protocol::TaskKey key = protocol::Decode(*request);
+      protocol::WritePayload({key, coordinator_.InputOf(key)},
+                             protocol::SinkOf<internal::Chunk>(*writer));
     });
   }
 
   grpc::Status Deliver(Context* /*context*/, grpc::ServerReader<internal::Chunk>* reader,
                        internal::Delivered* /*response*/) override {
-    return Serve([&] {
-      const Payload result = ReadPayload(SourceOf<internal::Chunk>(*reader));
+    return protocol::Serve([&] {
+      const protocol::Payload result =
+          protocol::ReadPayload(protocol::SourceOf<internal::Chunk>(*reader));
       coordinator_.TakeOutput(result.key, result.bytes);
     });
   }
@@ -63,7 +68,7 @@ class WorkerService final : public internal::Workers::Service {
   std::string Listen(WorkerId worker, Stream& stream) {
     try {
       for (internal::WorkerMessage message; stream.Read(&message);)
-        coordinator_.Hear(worker, Decode(message));
+        coordinator_.Hear(worker, protocol::Decode(message));
       return "its connection closed";
     } catch (const std::exception&) {
       return CurrentError().what();
@@ -79,4 +84,4 @@ std::unique_ptr<grpc::Service> NewWorkerService(Coordinator& coordinator) {
   return std::make_unique<WorkerService>(coordinator);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

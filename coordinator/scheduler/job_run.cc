@@ -5,7 +5,7 @@
 
 #include "common/match.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 TaskId PopFront(std::deque<TaskId>& queue) {
@@ -16,7 +16,8 @@ TaskId PopFront(std::deque<TaskId>& queue) {
 
 }  // namespace
 
-void JobRun::BeginStage(std::uint32_t step, const StageSpec& stage, const TaskSet& saved) {
+void JobRun::BeginStage(std::uint32_t step, const StageSpec& stage,
+                        const algorithms::TaskSet& saved) {
   Plan plan = PlanStage(stage, ranks_);
   Adopted adopted(plan.size());
   const TaskId last = Adopt(step, plan, plan.last, saved, adopted);
@@ -29,8 +30,8 @@ void JobRun::BeginStage(std::uint32_t step, const StageSpec& stage, const TaskSe
 }
 
 // Recurses no deeper than there are functions.
-TaskId JobRun::Adopt(std::uint32_t step, const Plan& plan, TaskId own_id, const TaskSet& saved,
-                     Adopted& adopted) {
+TaskId JobRun::Adopt(std::uint32_t step, const Plan& plan, TaskId own_id,
+                     const algorithms::TaskSet& saved, Adopted& adopted) {
   std::optional<TaskId>& id = adopted[Raw(own_id)];
   if (id) return *id;
   const Task& task = plan[own_id];
@@ -39,7 +40,7 @@ TaskId JobRun::Adopt(std::uint32_t step, const Plan& plan, TaskId own_id, const 
   Node node{{step, task}};
   node.task.inputs.clear();
   node.task.after.clear();
-  if (const std::optional<Held> resident = residency_.Find(task)) {
+  if (const std::optional<Held> resident = cache_.Find(task)) {
     node.state = Done{*resident, true};
     return *(id = Add(std::move(node)));
   }
@@ -127,7 +128,7 @@ const StepTask* JobRun::FindRunning(TaskId id) const {
 }
 
 // Only a task on every worker can run in stretches.
-bool JobRun::IsStale(TaskId id, const TaskDone& done) const {
+bool JobRun::IsStale(TaskId id, const protocol::TaskDone& done) const {
   const Task& task = nodes_.at(id).task;
   return std::holds_alternative<EveryWorker>(task.site) && done.stretch != task.index;
 }
@@ -153,7 +154,7 @@ std::vector<JobRun::Assignment> JobRun::Start(TaskId id, Rank free_worker) {
   if (task.traits().is_transfer && std::holds_alternative<Rank>(task.site)) {
     assign(assignments.front().operation.peer =
                std::get<Rank>(nodes_.at(task.inputs[0]).task.site));
-    assignments.back().operation.function = Function::kSend;
+    assignments.back().operation.function = protocol::Function::kSend;
     assignments.back().operation.peer = std::get<Rank>(task.site);
   }
 
@@ -166,16 +167,16 @@ std::vector<JobRun::Assignment> JobRun::Start(TaskId id, Rank free_worker) {
   return assignments;
 }
 
-Operation JobRun::OperationOf(TaskId id, Rank rank) const {
+protocol::Operation JobRun::OperationOf(TaskId id, Rank rank) const {
   const Node& node = nodes_.at(id);
   const RunningStage& stage = stages_.at(node.step);
-  Operation operation{.function = node.task.function,
-                      .algorithm = stage.algorithm,
-                      .output = NameOf(id),
-                      .state = stage.state,
-                      .index = node.task.index,
-                      .count = node.task.count,
-                      .round = node.round.value_or(stage.round)};
+  protocol::Operation operation{.function = node.task.function,
+                                .algorithm = stage.algorithm,
+                                .output = NameOf(id),
+                                .state = stage.state,
+                                .index = node.task.index,
+                                .count = node.task.count,
+                                .round = node.round.value_or(stage.round)};
   for (const TaskId input : node.task.inputs) {
     const Node& holder = nodes_.at(input);
     const Held held = std::get<Done>(holder.state).output;
@@ -198,7 +199,7 @@ bool JobRun::Close(TaskId id, Rank rank) {
   return true;
 }
 
-JobRun::Outcome JobRun::Succeed(TaskId id, const TaskDone& done) {
+JobRun::Outcome JobRun::Succeed(TaskId id, const protocol::TaskDone& done) {
   Node& node = nodes_.at(id);
   auto& running = std::get<Running>(node.state);
   running.most_bytes = std::max(running.most_bytes, done.amount);
@@ -211,7 +212,7 @@ JobRun::Outcome JobRun::Succeed(TaskId id, const TaskDone& done) {
 
 JobRun::Outcome JobRun::Finish(TaskId id, Held output) {
   Node& node = nodes_.at(id);
-  node.state = Done{output, residency_.Keep(node.task, output)};
+  node.state = Done{output, cache_.Keep(node.task, output)};
   for (const TaskId dependent : std::exchange(node.dependents, {})) {
     if (--std::get<Waiting>(nodes_.at(dependent).state).missing_inputs == 0) MakeReady(dependent);
   }
@@ -263,4 +264,4 @@ std::vector<DataId> JobRun::Owned() const {
   return data;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

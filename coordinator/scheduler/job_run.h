@@ -12,9 +12,9 @@
 
 #include "algorithms/subtotal.h"
 #include "coordinator/planner/plan.h"
-#include "coordinator/scheduler/residency.h"
+#include "coordinator/scheduler/value_cache.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 struct StepTask {
   std::uint32_t step = 0;
@@ -25,7 +25,7 @@ class JobRun {
  public:
   struct Assignment {
     Rank rank{};
-    Operation operation;
+    protocol::Operation operation;
   };
 
   // Data that has had its last use.
@@ -37,12 +37,12 @@ class JobRun {
   enum class Outcome : std::uint8_t { kGoesOn, kTaskIsDone, kStageIsDone };
 
   // `serial` is its own, and goes into the names of its data. Keeps the two references.
-  JobRun(const RankTable& ranks, Residency& residency, std::uint32_t serial)
-      : ranks_(ranks), residency_(residency), serial_(serial) {}
+  JobRun(const RankTable& ranks, ValueCache& cache, std::uint32_t serial)
+      : ranks_(ranks), cache_(cache), serial_(serial) {}
 
   // Skips the work that is `saved`, the tasks whose value is resident or is being made for another
   // stage, and those that only they needed.
-  void BeginStage(std::uint32_t step, const StageSpec& stage, const TaskSet& saved);
+  void BeginStage(std::uint32_t step, const StageSpec& stage, const algorithms::TaskSet& saved);
 
   bool has_ready_compute() const { return !ready_anywhere_.empty(); }
   bool has_open_orders() const { return open_orders_ > 0; }
@@ -53,7 +53,7 @@ class JobRun {
   // Of a task that is ready or running.
   const StepTask& operator[](TaskId id) const { return nodes_.at(id); }
   // Whether this is not about the stretch that the task is in, but about an earlier one.
-  bool IsStale(TaskId id, const TaskDone& done) const;
+  bool IsStale(TaskId id, const protocol::TaskDone& done) const;
   std::vector<TaskId> TasksRunningOn(Rank rank) const;
   // What a transfer carries, once its inputs are there.
   std::uint64_t BytesOf(TaskId transfer) const;
@@ -69,7 +69,7 @@ class JobRun {
   bool Close(TaskId id, Rank rank);
   // After Close, if the worker succeeded. The task is done when all its workers have, or else is
   // ready for its next stretch. Once done, it may be forgotten.
-  Outcome Succeed(TaskId id, const TaskDone& done);
+  Outcome Succeed(TaskId id, const protocol::TaskDone& done);
 
   // Adds the tasks that save the work that has been started so far. Later work belongs to another
   // round, and need not wait. A stage that is being saved already is left alone.
@@ -120,8 +120,8 @@ class JobRun {
   // The ids that a plan's tasks have here, so far.
   using Adopted = std::vector<std::optional<TaskId>>;
 
-  TaskId Adopt(std::uint32_t step, const Plan& plan, TaskId own_id, const TaskSet& saved,
-               Adopted& adopted);
+  TaskId Adopt(std::uint32_t step, const Plan& plan, TaskId own_id,
+               const algorithms::TaskSet& saved, Adopted& adopted);
   TaskId Add(Node node);
   void WaitFor(TaskId id, TaskId earlier);
   void MakeReady(TaskId id);
@@ -130,10 +130,10 @@ class JobRun {
 
   DataId NameOf(TaskId id) const { return DataId{std::uint64_t{serial_} << 32U | Raw(id)}; }
   Held OutputOf(TaskId id) const { return std::get<Done>(nodes_.at(id).state).output; }
-  Operation OperationOf(TaskId id, Rank rank) const;
+  protocol::Operation OperationOf(TaskId id, Rank rank) const;
 
   const RankTable& ranks_;
-  Residency& residency_;
+  ValueCache& cache_;
   const std::uint32_t serial_;
   TaskId last_id_{};
   std::unordered_map<TaskId, Node> nodes_;
@@ -147,4 +147,4 @@ class JobRun {
   std::vector<Spent> spent_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

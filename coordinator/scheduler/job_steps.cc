@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 JobSteps::JobSteps(const std::vector<StepSpec>& steps, const std::vector<StepProgress>& progress,
                    Instant submitted)
@@ -30,8 +30,8 @@ JobSteps::JobSteps(const std::vector<StepSpec>& steps, const std::vector<StepPro
   }
 }
 
-MemoryNeed JobSteps::memory_in_use() const {
-  MemoryNeed need;
+algorithms::MemoryNeed JobSteps::memory_in_use() const {
+  algorithms::MemoryNeed need;
   for (const std::uint32_t step : running_) need = need + *steps_[step].need;
   return need;
 }
@@ -65,4 +65,4 @@ void JobSteps::EndEpoch(Instant now) {
   tally_.NoteEpochEnded(now);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

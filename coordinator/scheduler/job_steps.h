@@ -9,11 +9,11 @@
 
 #include "coordinator/scheduler/job_tally.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // What of a step outlives a coordinator.
 struct StepProgress {
-  TaskSet saved;  // The compute tasks in the checkpoint of its stage.
+  algorithms::TaskSet saved;  // The compute tasks in the checkpoint of its stage.
   bool is_finished = false;
   bool was_begun = false;
 };
@@ -22,12 +22,12 @@ class JobSteps {
  public:
   struct Step {
     StageSpec stage;
-    TaskSet saved;
+    algorithms::TaskSet saved;
     std::optional<StageSpec> next;  // If the stage has delivered, and is not the last.
     std::vector<std::uint32_t> dependents;
     std::size_t missing = 0;  // Of the steps that it comes after.
     // On each worker, when it last had room. It then waits for workers to come back if it has none.
-    std::optional<MemoryNeed> need;
+    std::optional<algorithms::MemoryNeed> need;
   };
 
   // `progress` is by step, or empty.
@@ -42,7 +42,7 @@ class JobSteps {
   const std::set<std::uint32_t>& ready() const { return ready_; }
   bool are_finished() const { return ready_.empty() && running_.empty(); }
   // Of the stages that are running, together.
-  MemoryNeed memory_in_use() const;
+  algorithms::MemoryNeed memory_in_use() const;
 
   // Of a step that is ready, and has its need.
   void BeginStage(std::uint32_t step);
@@ -58,4 +58,4 @@ class JobSteps {
   std::set<std::uint32_t> running_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -5,7 +5,7 @@
 #include <span>
 #include <utility>
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 void JobTally::Stopwatch::Start(std::size_t count, Instant now) {
   if (open == 0) since = now;
@@ -36,7 +36,8 @@ void JobTally::NoteStart(const RankTable& ranks, Instant now) {
   }
 }
 
-void JobTally::NoteStage(std::uint32_t step, const StageSpec& stage, const TaskSet& saved) {
+void JobTally::NoteStage(std::uint32_t step, const StageSpec& stage,
+                         const algorithms::TaskSet& saved) {
   Step& own = steps_[step];
   own.tasks.resize(stage.WorkCount(std::max(static_cast<std::uint32_t>(share_of_.size()), 1U)));
   own.done = std::ranges::count(saved, 1);
@@ -82,7 +83,7 @@ void JobTally::NoteStageEnded(std::uint32_t step, bool is_last) {
   own = {.progress_before = is_last ? 1 : own.progress_after};
 }
 
-void JobTally::NoteLoss(std::uint32_t step, const TaskSet& saved) {
+void JobTally::NoteLoss(std::uint32_t step, const algorithms::TaskSet& saved) {
   Step& own = steps_[step];
   own.estimate = 0;
   for (std::size_t i = 0; i < own.tasks.size(); ++i) {
@@ -121,4 +122,4 @@ JobStatus JobTally::Status(Instant now) const {
   return status;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -11,7 +11,7 @@
 #include "coordinator/scheduler/job_run.h"
 #include "edgewise/job.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 class JobTally {
  public:
@@ -20,14 +20,14 @@ class JobTally {
   void NoteStart(const RankTable& ranks, Instant now);
   // The stage that a step is at, with the work that its checkpoint has. Call it again when the
   // stage begins, in each epoch.
-  void NoteStage(std::uint32_t step, const StageSpec& stage, const TaskSet& saved);
+  void NoteStage(std::uint32_t step, const StageSpec& stage, const algorithms::TaskSet& saved);
   void NoteIssued(const StepTask& task, std::size_t orders, Instant now);
   // For each of those orders.
   void NoteDone(std::uint32_t step, const Task& task, Rank rank, double progress, Instant now);
   // Its work counts for good.
   void NoteStageEnded(std::uint32_t step, bool is_last);
   // Takes back the work of the stage that is not `saved`.
-  void NoteLoss(std::uint32_t step, const TaskSet& saved);
+  void NoteLoss(std::uint32_t step, const algorithms::TaskSet& saved);
   // The job is queued again.
   void NoteEpochEnded(Instant now);
 
@@ -71,4 +71,4 @@ class JobTally {
   std::vector<std::pair<std::string_view, Stopwatch>> phases_;  // In the order that they began.
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -9,17 +9,18 @@
 #include "common/text.h"
 #include "coordinator/planner/plan.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // Every worker holds every replica, so this is the one that counts.
-inline const Hello& Tightest(const RankTable& ranks) {
+inline const protocol::Hello& Tightest(const RankTable& ranks) {
   return std::ranges::min_element(ranks.members, {},
                                   [](const Member& member) { return member.hello.memory_limit; })
       ->hello;
 }
 
 // Why a stage can never run on this worker, if it cannot.
-inline std::optional<std::string> WhyNoRoom(MemoryNeed need, const Hello& worker) {
+inline std::optional<std::string> WhyNoRoom(algorithms::MemoryNeed need,
+                                            const protocol::Hello& worker) {
   if (need.least() <= worker.memory_limit) return std::nullopt;
   return fmt::format(
       "the job needs about {} on each worker, but the --memory-limit of {} is {}; raise that{}",
@@ -30,10 +31,10 @@ inline std::optional<std::string> WhyNoRoom(MemoryNeed need, const Hello& worker
 }
 
 // How many of a worker's threads each stage may use, while stages that need `all` are running.
-inline std::uint32_t ThreadsWithRoom(MemoryNeed all, const Hello& worker) {
+inline std::uint32_t ThreadsWithRoom(algorithms::MemoryNeed all, const protocol::Hello& worker) {
   const std::uint64_t room = worker.memory_limit - std::min(worker.memory_limit, all.shared);
   return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
       room / std::max<std::uint64_t>(all.per_thread, 1), 1, worker.threads));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -6,18 +6,18 @@
 
 #include "coordinator/scheduler/memory.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // A stage that has to wait for memory holds up later ones only if they do not fit either.
 void Scheduler::BeginStages() {
   if (epoch_->is_draining) return;
   const std::uint64_t limit = epoch_->tightest.memory_limit;
-  MemoryNeed in_use = memory_in_use();
+  algorithms::MemoryNeed in_use = memory_in_use();
   for (auto& [id, job] : jobs_) {
     const std::set<std::uint32_t>& ready = job.steps.ready();
     for (auto next = ready.begin(); next != ready.end() && !job.ended;) {
       const std::uint32_t step = *next++;
-      const MemoryNeed need = NeedOf(job.steps[step]);
+      const algorithms::MemoryNeed need = NeedOf(job.steps[step]);
       if (const std::optional<std::string> reason = WhyNoRoom(need, epoch_->tightest)) {
         if (!job.steps[step].need)
           End(id, JobState::kFailed, Failure{{ErrorCode::kResourceExhausted, *reason}});
@@ -28,8 +28,7 @@ void Scheduler::BeginStages() {
       in_use = in_use + need;
       BeginStage(id, step);
       // What is kept for later jobs gives way.
-      if (epoch_->residency.bytes() + in_use.least() > limit)
-        ReleaseUnused({}, /*keeps_cache=*/false);
+      if (epoch_->cache.bytes() + in_use.least() > limit) ReleaseUnused({}, /*keeps_cache=*/false);
     }
   }
   ForgetEndedJobs();
@@ -38,7 +37,7 @@ void Scheduler::BeginStages() {
 void Scheduler::BeginStage(JobId id, std::uint32_t step) {
   LiveJob& job = jobs_.at(id);
   if (!job.run) {
-    job.run = std::make_unique<JobRun>(epoch_->ranks, epoch_->residency, ++last_run_);
+    job.run = std::make_unique<JobRun>(epoch_->ranks, epoch_->cache, ++last_run_);
     job.next_checkpoint = now_ + checkpoint_interval_;
     job.steps.tally().NoteStart(epoch_->ranks, now_);
     effects_.emplace_back(JobStarted{id});
@@ -94,7 +93,8 @@ void Scheduler::Issue(JobId id, TaskId task_id, Rank free_worker) {
     }
     effects_.emplace_back(
         Tell{member.id,
-             Order{{epoch_->ranks.epoch, id, task_id}, std::move(operation), sequence, backlog}});
+             protocol::Order{
+                 {epoch_->ranks.epoch, id, task_id}, std::move(operation), sequence, backlog}});
   }
 }
 
@@ -106,7 +106,7 @@ void Scheduler::End(JobId id, JobState state, std::optional<Failure> failure) {
   effects_.emplace_back(JobEnded{id, std::move(status), std::move(failure)});
   if (!job.run) return;
   job.run->Stop();
-  if (job.run->has_open_orders()) TellAll(Abandon{epoch_->ranks.epoch, id});
+  if (job.run->has_open_orders()) TellAll(protocol::Abandon{epoch_->ranks.epoch, id});
 }
 
 void Scheduler::ForgetEndedJobs() {
@@ -122,7 +122,7 @@ void Scheduler::ForgetEndedJobs() {
 
 void Scheduler::ReleaseSpent(JobRun& run) {
   for (const auto& [site, data] : run.TakeSpent()) {
-    const Release release{epoch_->ranks.epoch, {data}};
+    const protocol::Release release{epoch_->ranks.epoch, {data}};
     if (const Rank* const rank = std::get_if<Rank>(&site)) {
       effects_.emplace_back(Tell{epoch_->ranks[*rank].id, release});
     } else {
@@ -140,14 +140,14 @@ void Scheduler::ReleaseUnused(std::vector<DataId> data, bool keeps_cache) {
     graphs_in_use.insert(job.steps.graphs().begin(), job.steps.graphs().end());
   }
   if (epoch_) {
-    std::ranges::copy(epoch_->residency.Evict(data_in_use, dropped_, keeps_cache),
+    std::ranges::copy(epoch_->cache.Evict(data_in_use, dropped_, keeps_cache),
                       std::back_inserter(data));
-    if (!data.empty()) TellAll(Release{epoch_->ranks.epoch, std::move(data)});
+    if (!data.empty()) TellAll(protocol::Release{epoch_->ranks.epoch, std::move(data)});
   }
   std::erase_if(dropped_, [&](GraphId graph) { return !graphs_in_use.contains(graph); });
 }
 
-void Scheduler::TellAll(const ToWorker& message) {
+void Scheduler::TellAll(const protocol::ToWorker& message) {
   for (const Member& member : epoch_->ranks.members)
     effects_.emplace_back(Tell{member.id, message});
 }
@@ -166,7 +166,7 @@ bool Scheduler::is_drained() const {
          });
 }
 
-MemoryNeed Scheduler::NeedOf(const JobSteps::Step& step) const {
+algorithms::MemoryNeed Scheduler::NeedOf(const JobSteps::Step& step) const {
   return step.stage.estimate.memory.On(epoch_->ranks.size());
 }
 
@@ -185,7 +185,7 @@ JobStatus Scheduler::Status(JobId id, Instant now) const {
   const JobSteps& steps = jobs_.at(id).steps;
   JobStatus status = steps.tally().Status(now);
   if (!epoch_ || steps.ready().empty() || steps.memory_in_use().least() > 0) return status;
-  const MemoryNeed need = NeedOf(steps[*steps.ready().begin()]);
+  const algorithms::MemoryNeed need = NeedOf(steps[*steps.ready().begin()]);
   status.waiting_for = epoch_->is_draining
                            ? "the workers to change"
                            : ByteSize(need.least()) + " of memory, which other jobs hold";
@@ -194,8 +194,8 @@ JobStatus Scheduler::Status(JobId id, Instant now) const {
   return status;
 }
 
-MemoryNeed Scheduler::memory_in_use() const {
-  MemoryNeed need;
+algorithms::MemoryNeed Scheduler::memory_in_use() const {
+  algorithms::MemoryNeed need;
   for (const auto& [id, job] : jobs_) need = need + job.steps.memory_in_use();
   return need;
 }
@@ -204,13 +204,14 @@ std::uint64_t Scheduler::memory_to_join() const {
   std::uint64_t bytes = memory_in_use().least();
   for (const auto& [id, job] : jobs_) {
     for (const std::uint32_t step : job.steps.ready()) {
-      if (!job.ended) bytes = std::max(bytes, job.steps[step].need.value_or(MemoryNeed()).least());
+      if (!job.ended)
+        bytes = std::max(bytes, job.steps[step].need.value_or(algorithms::MemoryNeed()).least());
     }
   }
   return bytes;
 }
 
-const StepTask* Scheduler::FindWanted(const TaskKey& key) const {
+const StepTask* Scheduler::FindWanted(const protocol::TaskKey& key) const {
   if (!epoch_ || key.epoch != epoch_->ranks.epoch) return nullptr;
   const auto found = jobs_.find(key.job);
   if (found == jobs_.end() || !found->second.run || found->second.ended) return nullptr;
@@ -218,4 +219,4 @@ const StepTask* Scheduler::FindWanted(const TaskKey& key) const {
   return task != nullptr && !found->second.steps[task->step].next ? task : nullptr;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -25,10 +25,10 @@
 #include "common/clock.h"
 #include "coordinator/scheduler/job_run.h"
 #include "coordinator/scheduler/job_steps.h"
-#include "coordinator/scheduler/residency.h"
 #include "coordinator/scheduler/suspects.h"
+#include "coordinator/scheduler/value_cache.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 class Scheduler {
  public:
@@ -42,13 +42,13 @@ class Scheduler {
   };
   struct Reported {
     WorkerId worker{};
-    Report report;
+    protocol::Report report;
   };
   // A checkpoint task that is running has delivered its sums. The stage's checkpoint now has these.
   struct Saved {
     JobId job{};
     std::uint32_t step = 0;
-    TaskSet tasks;
+    algorithms::TaskSet tasks;
   };
   // The last task of a stage is running, and has delivered. The step goes on with another stage.
   struct Advanced {
@@ -60,7 +60,7 @@ class Scheduler {
   struct Sized {
     JobId job{};
     std::uint32_t step = 0;
-    MemoryNeed memory;
+    algorithms::MemoryNeed memory;
   };
   struct EpochBegan {
     RankTable ranks;
@@ -80,13 +80,13 @@ class Scheduler {
   // Has all workers time a transfer, in its turn. There must be an epoch.
   struct Probed {
     TaskId probe{};
-    Operation measure;
+    protocol::Operation measure;
   };
   using Event = std::variant<Submitted, Cancelled, Reported, Saved, Advanced, Sized, EpochBegan,
                              Draining, EpochEnded, GaveUp, GraphDropped, Probed>;
 
   struct Failure {
-    TaskFailed cause;
+    protocol::TaskFailed cause;
     std::uint32_t step = 0;
   };
   // In each epoch.
@@ -102,7 +102,7 @@ class Scheduler {
   // As the root reports it.
   struct ProbeEnded {
     TaskId probe{};
-    Report::Outcome outcome;
+    protocol::Report::Outcome outcome;
   };
   using Effect = std::variant<Tell, JobStarted, JobEnded, ProbeEnded>;
 
@@ -117,13 +117,13 @@ class Scheduler {
   // Of a job that has not ended.
   JobStatus Status(JobId id, Instant now) const;
   // What the stages that are running need together.
-  MemoryNeed memory_in_use() const;
+  algorithms::MemoryNeed memory_in_use() const;
   // What a worker must have in order to join: enough for those, and for each stage that has had
   // room.
   std::uint64_t memory_to_join() const;
   // Null unless the task is running, in this epoch, for a job that has not ended, and its stage has
   // not delivered.
-  const StepTask* FindWanted(const TaskKey& key) const;
+  const StepTask* FindWanted(const protocol::TaskKey& key) const;
 
  private:
   struct LiveJob {
@@ -140,13 +140,13 @@ class Scheduler {
   // All that starts anew with each epoch.
   struct EpochState {
     RankTable ranks;
-    Hello tightest;  // The worker with the least memory.
+    protocol::Hello tightest;  // The worker with the least memory.
     std::map<WorkerId, Rank> rank_of;
     std::deque<Rank> free_slots;  // A worker is here once for each task that it has room for.
     std::uint64_t sequence = 0;
     std::uint64_t backlog = 0;               // The bytes of the transfers that are open.
     std::map<TaskId, std::uint64_t> probes;  // Those that are open, with their bytes.
-    Residency residency;
+    ValueCache cache;
     bool is_draining = false;
   };
 
@@ -163,8 +163,8 @@ class Scheduler {
   void On(const GraphDropped& event);
   void On(const Probed& event);
 
-  void OnDone(JobId id, TaskId task, Rank rank, TaskDone done);
-  void OnProbeReport(Rank rank, const Report& report);
+  void OnDone(JobId id, TaskId task, Rank rank, protocol::TaskDone done);
+  void OnProbeReport(Rank rank, const protocol::Report& report);
   std::optional<Failure> Judge(LiveJob& job, const EpochEnd& end) const;
 
   // After each event, these do all that can be done.
@@ -177,8 +177,8 @@ class Scheduler {
   void End(JobId id, JobState state, std::optional<Failure> failure = {});
   void ReleaseSpent(JobRun& run);
   void ReleaseUnused(std::vector<DataId> data, bool keeps_cache = true);
-  void TellAll(const ToWorker& message);
-  MemoryNeed NeedOf(const JobSteps::Step& step) const;
+  void TellAll(const protocol::ToWorker& message);
+  algorithms::MemoryNeed NeedOf(const JobSteps::Step& step) const;
   std::optional<JobId> JobThatRunsAlone() const;
 
   const Duration checkpoint_interval_;
@@ -191,4 +191,4 @@ class Scheduler {
   std::vector<Effect> effects_;  // Likewise.
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -7,7 +7,7 @@
 #include "coordinator/scheduler/memory.h"
 #include "coordinator/scheduler/scheduler.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 constexpr JobId kJobOfProbes{0};
@@ -55,7 +55,7 @@ void Scheduler::On(const Cancelled& event) {
 }
 
 void Scheduler::On(const Reported& event) {
-  const TaskKey& key = event.report.key;
+  const protocol::TaskKey& key = event.report.key;
   if (!epoch_ || key.epoch != epoch_->ranks.epoch || !epoch_->rank_of.contains(event.worker))
     return;
   const Rank rank = epoch_->rank_of.at(event.worker);
@@ -63,13 +63,13 @@ void Scheduler::On(const Reported& event) {
 
   // A worker that could not reach somebody also says that the group broke. The task stays open
   // until that ends the epoch.
-  const auto* const failed = std::get_if<TaskFailed>(&event.report.outcome);
+  const auto* const failed = std::get_if<protocol::TaskFailed>(&event.report.outcome);
   if (failed != nullptr && failed->code == ErrorCode::kUnavailable) return;
   const auto found = jobs_.find(key.job);
   if (found == jobs_.end() || !found->second.run) return;
   LiveJob& job = found->second;
   const StepTask* const running = job.run->FindRunning(key.task);
-  const auto* const done = std::get_if<TaskDone>(&event.report.outcome);
+  const auto* const done = std::get_if<protocol::TaskDone>(&event.report.outcome);
   if (running == nullptr || (done != nullptr && job.run->IsStale(key.task, *done)) ||
       !job.run->Close(key.task, rank))
     return;
@@ -83,7 +83,7 @@ void Scheduler::On(const Reported& event) {
     epoch_->backlog -= job.run->BytesOf(key.task);
   if (done != nullptr) return OnDone(key.job, key.task, rank, *done);
 
-  TaskFailed cause = *failed;
+  protocol::TaskFailed cause = *failed;
   if (cause.code != ErrorCode::kInvalidArgument) {
     cause.message = fmt::format("worker {} could not {}: {}", epoch_->ranks[rank].name(),
                                 task.traits().phase, cause.message);
@@ -91,7 +91,7 @@ void Scheduler::On(const Reported& event) {
   End(key.job, JobState::kFailed, Failure{std::move(cause), step});
 }
 
-void Scheduler::OnDone(JobId id, TaskId task_id, Rank rank, TaskDone done) {
+void Scheduler::OnDone(JobId id, TaskId task_id, Rank rank, protocol::TaskDone done) {
   LiveJob& job = jobs_.at(id);
   const auto& [running_step, running] = (*job.run)[task_id];
   const std::uint32_t step = running_step;  // Copies, since the run may forget the task.
@@ -142,7 +142,8 @@ void Scheduler::On(const Draining& /*event*/) {
 void Scheduler::On(const EpochEnded& event) {
   if (!epoch_) return;
   for (const auto& [probe, bytes] : epoch_->probes)
-    effects_.emplace_back(ProbeEnded{probe, TaskFailed{ErrorCode::kUnavailable, event.end.reason}});
+    effects_.emplace_back(
+        ProbeEnded{probe, protocol::TaskFailed{ErrorCode::kUnavailable, event.end.reason}});
   for (auto& [id, job] : jobs_) {
     if (!job.run) continue;
     const std::optional<Failure> verdict = Judge(job, event.end);
@@ -188,18 +189,18 @@ void Scheduler::On(const GraphDropped& event) {
 
 void Scheduler::On(const Probed& event) {
   epoch_->backlog += epoch_->probes[event.probe] = event.measure.bytes;
-  TellAll(Order{{epoch_->ranks.epoch, kJobOfProbes, event.probe},
-                event.measure,
-                ++epoch_->sequence,
-                epoch_->backlog});
+  TellAll(protocol::Order{{epoch_->ranks.epoch, kJobOfProbes, event.probe},
+                          event.measure,
+                          ++epoch_->sequence,
+                          epoch_->backlog});
 }
 
-void Scheduler::OnProbeReport(Rank rank, const Report& report) {
+void Scheduler::OnProbeReport(Rank rank, const protocol::Report& report) {
   const bool is_news =
-      rank == epoch_->ranks.root || std::holds_alternative<TaskFailed>(report.outcome);
+      rank == epoch_->ranks.root || std::holds_alternative<protocol::TaskFailed>(report.outcome);
   if (!is_news || !epoch_->probes.contains(report.key.task)) return;
   epoch_->backlog -= epoch_->probes.extract(report.key.task).mapped();
   effects_.emplace_back(ProbeEnded{report.key.task, report.outcome});
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

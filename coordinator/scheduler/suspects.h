@@ -8,7 +8,7 @@
 
 #include "coordinator/planner/plan.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // A task is suspected each time that a worker is lost while it runs there, and cleared when it
 // succeeds. Many tasks run on a worker at once, so before the last time its job must run alone.
@@ -27,7 +27,8 @@ class Suspects {
     losses_.erase(KeyOf(step, task));
     std::erase_if(losses_, [&](const auto& entry) {
       const auto [blamed_step, function, index] = entry.first;
-      return blamed_step == step && function < task.function && !TraitsOf(function).is_work;
+      return blamed_step == step && function < task.function &&
+             !protocol::TraitsOf(function).is_work;
     });
   }
 
@@ -41,7 +42,7 @@ class Suspects {
   }
 
  private:
-  using Key = std::tuple<std::uint32_t, Function, std::uint32_t>;
+  using Key = std::tuple<std::uint32_t, protocol::Function, std::uint32_t>;
 
   // The index of a task on every worker only counts its stretches.
   static Key KeyOf(std::uint32_t step, const Task& task) {
@@ -51,4 +52,4 @@ class Suspects {
   std::map<Key, int> losses_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

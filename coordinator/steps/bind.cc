@@ -10,7 +10,7 @@
 #include "coordinator/steps/bound_job.h"
 #include "coordinator/steps/check.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 struct BoundGraph {
@@ -78,8 +78,8 @@ class Binder {
     const Choice choice =
         induced != nullptr ? induced->choice : std::get<FilterEdges>(step.action).choice;
     if (induced != nullptr && step.inputs.size() == 1) {
-      return {FindVertices("the step " + Quoted(step.name), induced->vertices,
-                           parent.stored->graph->ids),
+      return {algorithms::FindVertices("the step " + Quoted(step.name), induced->vertices,
+                                       parent.stored->graph->ids),
               choice};
     }
     const RowsOfStep rows = TableOf(step.inputs.back());
@@ -92,9 +92,9 @@ class Binder {
   }
 
   std::uint32_t Run(const std::string& name, const RunAlgorithm& run, const BoundGraph& graph) {
-    const Algorithm& algorithm = FindAlgorithm(run.algorithm);
-    const LabeledGraph& stored = *graph.stored->graph;
-    if (algorithm.weights == WeightUse::kStrengths && !stored.merged_repeat.empty()) {
+    const algorithms::Algorithm& algorithm = algorithms::FindAlgorithm(run.algorithm);
+    const graph::LabeledGraph& stored = *graph.stored->graph;
+    if (algorithm.weights == algorithms::WeightUse::kStrengths && !stored.merged_repeat.empty()) {
       Reject(
           "{} repeats an earlier one, and {} takes weights as strengths.\n  If they add up, read "
           "the graph with --repeats sum. If one counts, with --repeats min or --repeats max.",
@@ -102,11 +102,11 @@ class Binder {
     }
     try {
       if (algorithm.check_graph && !graph.subgraph) algorithm.check_graph(stored.topology);
-    } catch (const EdgeError& error) {
+    } catch (const graph::EdgeError& error) {
       throw stored.Explain(error);
     }
-    const auto settings = std::make_shared<const Settings>(ResolveOptions(
-        algorithm.options, run.options, stored.ids, KindOf(stored.topology.weights)));
+    const auto settings = std::make_shared<const algorithms::Settings>(algorithms::ResolveOptions(
+        algorithm.options, run.options, stored.ids, graph::KindOf(stored.topology.weights)));
     algorithm.estimate(graph.stored->info, *settings);  // It refuses settings that make no sense.
 
     std::vector<BoundStep>& steps = bound_.steps;
@@ -133,4 +133,4 @@ BoundJob BindJob(const Job& job, const GraphLookup& find_graph) {
   return Binder(job, find_graph).Bind(job);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -6,10 +6,10 @@
 
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
-bool AreEqual(const LabeledGraph& a, const LabeledGraph& b) {
+bool AreEqual(const graph::LabeledGraph& a, const graph::LabeledGraph& b) {
   return a.topology == b.topology &&
          std::ranges::all_of(std::views::iota(VertexId{0}, a.ids.size()),
                              [&](VertexId v) { return a.ids[v] == b.ids[v]; });
@@ -17,11 +17,11 @@ bool AreEqual(const LabeledGraph& a, const LabeledGraph& b) {
 
 }  // namespace
 
-std::vector<TableSpec> BoundStep::TableSpecs() const {
+std::vector<algorithms::TableSpec> BoundStep::TableSpecs() const {
   return algorithm->tables_for ? algorithm->tables_for(*settings) : algorithm->tables;
 }
 
-std::shared_ptr<const Selection> BoundStep::Select(const StepResults& results) const {
+std::shared_ptr<const graph::Selection> BoundStep::Select(const StepResults& results) const {
   return subgraph ? subgraph->Select(results) : nullptr;
 }
 
@@ -75,4 +75,4 @@ bool AskTheSame(const BoundJob& a, const BoundJob& b) {
          std::ranges::equal(a.Graphs(), b.Graphs(), graphs_are_equal);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

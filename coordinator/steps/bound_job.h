@@ -8,19 +8,19 @@
 
 #include "coordinator/steps/subgraph.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // A step that runs an algorithm. The vertices in its settings are numbered as in the stored graph.
 struct BoundStep {
   std::string name;
-  const Algorithm* algorithm = nullptr;
+  const algorithms::Algorithm* algorithm = nullptr;
   std::shared_ptr<const GraphRecord> graph;
   std::shared_ptr<const Subgraph> subgraph;  // Or null.
-  std::shared_ptr<const Settings> settings;
+  std::shared_ptr<const algorithms::Settings> settings;
 
-  std::vector<TableSpec> TableSpecs() const;
+  std::vector<algorithms::TableSpec> TableSpecs() const;
   // `results` have those that its subgraph needs.
-  std::shared_ptr<const Selection> Select(const StepResults& results) const;
+  std::shared_ptr<const graph::Selection> Select(const StepResults& results) const;
   // Throws unless the tables fit.
   std::shared_ptr<const StepResult> ResultWith(Tables tables, const StepResults& results) const;
 };
@@ -54,4 +54,4 @@ using GraphLookup = std::function<std::shared_ptr<const GraphRecord>(const std::
 // fail before anything runs.
 BoundJob BindJob(const Job& job, const GraphLookup& find_graph);
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -11,18 +11,18 @@
 #include "common/text.h"
 #include "coordinator/steps/result_table.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 constexpr std::size_t kMaxSteps = 1000;
 
 // What a step makes: a table of this algorithm, or without one, a graph.
 struct Type {
-  const Algorithm* algorithm = nullptr;
+  const algorithms::Algorithm* algorithm = nullptr;
   std::uint32_t table = 0;
 
   bool is_graph() const { return algorithm == nullptr; }
-  const TableSpec& spec() const { return algorithm->tables[table]; }
+  const algorithms::TableSpec& spec() const { return algorithm->tables[table]; }
 };
 
 // Columns that depend on the settings are checked when the job is bound.
@@ -38,8 +38,9 @@ std::string_view NameOf(Wanted wanted) {
 
 Wanted KindOf(Type type) {
   if (type.is_graph()) return Wanted::kGraph;
-  if (type.spec().subject() == RowKind::kAny) return Wanted::kTable;
-  return type.spec().subject() == RowKind::kEdges ? Wanted::kEdgeTable : Wanted::kVertexTable;
+  if (type.spec().subject() == algorithms::RowKind::kAny) return Wanted::kTable;
+  return type.spec().subject() == algorithms::RowKind::kEdges ? Wanted::kEdgeTable
+                                                              : Wanted::kVertexTable;
 }
 
 void CheckChoice(const Step& step, const Choice& choice, Type table) {
@@ -95,8 +96,8 @@ class Checker {
 
   Type Check(const Step& step, const RunAlgorithm& run) const {
     Expect(step, {Wanted::kGraph});
-    const Algorithm& algorithm = FindAlgorithm(run.algorithm);
-    CheckOptions(algorithm.name, algorithm.options, run.options);
+    const algorithms::Algorithm& algorithm = algorithms::FindAlgorithm(run.algorithm);
+    algorithms::CheckOptions(algorithm.name, algorithm.options, run.options);
     return {&algorithm};
   }
 
@@ -108,7 +109,7 @@ class Checker {
   }
 
   Type Check(const Step& step, const PickTable& pick) const {
-    const Algorithm* const algorithm = Expect(step, {Wanted::kTable}).algorithm;
+    const algorithms::Algorithm* const algorithm = Expect(step, {Wanted::kTable}).algorithm;
     if (!std::holds_alternative<RunAlgorithm>(steps_.at(step.inputs.front())->action))
       Reject("the step {} takes a step that runs an algorithm", Quoted(step.name));
     return {algorithm, FindTable(*algorithm, pick.name)};
@@ -164,12 +165,13 @@ StepsByName CheckJob(const Job& job, const JobDemands& demands) {
   return steps;
 }
 
-std::uint32_t FindTable(const Algorithm& algorithm, const std::string& name) {
-  const std::vector<TableSpec>& tables = algorithm.tables;
-  const auto found = std::ranges::find(tables.begin() + 1, tables.end(), name, &TableSpec::name);
+std::uint32_t FindTable(const algorithms::Algorithm& algorithm, const std::string& name) {
+  const std::vector<algorithms::TableSpec>& tables = algorithm.tables;
+  const auto found =
+      std::ranges::find(tables.begin() + 1, tables.end(), name, &algorithms::TableSpec::name);
   if (found != tables.end()) return static_cast<std::uint32_t>(found - tables.begin());
   Reject("{} has no table {}; `edgewise algorithms` lists those it has", algorithm.name,
          Quoted(name));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -9,7 +9,7 @@
 #include "algorithms/algorithm.h"
 #include "edgewise/job.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 using StepsByName = std::map<std::string, const Step*>;
 
@@ -22,6 +22,6 @@ struct JobDemands {
 StepsByName CheckJob(const Job& job, const JobDemands& demands = {});
 
 // Refuses a name that none of its tables has.
-std::uint32_t FindTable(const Algorithm& algorithm, const std::string& name);
+std::uint32_t FindTable(const algorithms::Algorithm& algorithm, const std::string& name);
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -10,16 +10,18 @@
 #include "common/errors.h"
 #include "common/match.h"
 #include "common/text.h"
-#include "protocol/message_size.h"
+#include "protocol/stream.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 using RowNumbers = std::span<const std::uint32_t>;
 
-std::uint32_t InStoredGraph(const ResultTable& table, RowKind kind, std::size_t number) {
+std::uint32_t InStoredGraph(const ResultTable& table, algorithms::RowKind kind,
+                            std::size_t number) {
   if (!table.selection) return static_cast<std::uint32_t>(number);
-  return (kind == RowKind::kEdges ? table.selection->edges : table.selection->vertices)[number];
+  return (kind == algorithms::RowKind::kEdges ? table.selection->edges
+                                              : table.selection->vertices)[number];
 }
 
 // Rows without a score come last, and ties stay in their order.
@@ -48,13 +50,15 @@ class Gatherer {
   explicit Gatherer(const ResultTable& table) : table_(table), graph_(*table.graph->graph) {}
 
   RecordBatch Gather(RowNumbers rows) && {
-    if (table_.spec.rows != RowKind::kAny) AddIds(table_.spec.rows, rows, nullptr);
-    for (std::size_t i = 0; const ColumnSpec& spec : table_.spec.columns) {
+    if (table_.spec.rows != algorithms::RowKind::kAny) AddIds(table_.spec.rows, rows, nullptr);
+    for (std::size_t i = 0; const algorithms::ColumnSpec& spec : table_.spec.columns) {
       const TypedColumn& column = (*table_.columns)[i++];
       const std::size_t first = columns_.size();
-      if (spec.kind == ColumnKind::kVertex || spec.kind == ColumnKind::kEdge) {
-        AddIds(spec.kind == ColumnKind::kEdge ? RowKind::kEdges : RowKind::kVertices, rows,
-               &column);
+      if (spec.kind == algorithms::ColumnKind::kVertex ||
+          spec.kind == algorithms::ColumnKind::kEdge) {
+        AddIds(spec.kind == algorithms::ColumnKind::kEdge ? algorithms::RowKind::kEdges
+                                                          : algorithms::RowKind::kVertices,
+               rows, &column);
       } else {
         Match(column.values, [&](const auto& values) { AddValues(values, rows); });
       }
@@ -77,8 +81,8 @@ class Gatherer {
   }
 
   // Of what a column names, or without one, of the rows themselves.
-  void AddIds(RowKind kind, RowNumbers rows, const TypedColumn* named) {
-    for (int end = 0; end < (kind == RowKind::kEdges ? 2 : 1); ++end) {
+  void AddIds(algorithms::RowKind kind, RowNumbers rows, const TypedColumn* named) {
+    for (int end = 0; end < (kind == algorithms::RowKind::kEdges ? 2 : 1); ++end) {
       auto& ids = columns_.emplace_back(TypedColumn{.holds_ids = true}).values.emplace<Strings>();
       ids.offsets.reserve(rows.size() + 1);
       for (const std::uint32_t row : rows) {
@@ -88,7 +92,7 @@ class Gatherer {
         }
         std::uint32_t v =
             InStoredGraph(table_, kind, named != nullptr ? named->integers()[row] : row);
-        if (kind == RowKind::kEdges)
+        if (kind == algorithms::RowKind::kEdges)
           v = end == 0 ? graph_.topology.edges[v].source : graph_.topology.edges[v].target;
         ids.push_back(graph_.ids[v]);
       }
@@ -96,25 +100,27 @@ class Gatherer {
   }
 
   const ResultTable& table_;
-  const LabeledGraph& graph_;
+  const graph::LabeledGraph& graph_;
   Columns columns_;
 };
 
 std::size_t BytesOf(const RecordBatch& batch) {
-  std::size_t bytes = batch.rows() * batch.columns.size() * kValueBytes;
+  std::size_t bytes = batch.rows() * batch.columns.size() * protocol::kValueBytes;
   for (const TypedColumn& column : batch.columns) {
     if (const auto* const text = std::get_if<Strings>(&column.values)) bytes += text->bytes.size();
   }
   return bytes;
 }
 
-bool Fits(const TypedColumn& column, ColumnKind kind, std::uint64_t vertices, std::uint64_t edges) {
-  if (kind == ColumnKind::kNumber)
+bool Fits(const TypedColumn& column, algorithms::ColumnKind kind, std::uint64_t vertices,
+          std::uint64_t edges) {
+  if (kind == algorithms::ColumnKind::kNumber)
     return std::holds_alternative<TypedColumn::Doubles>(column.values);
-  if (kind == ColumnKind::kText) return std::holds_alternative<Strings>(column.values);
+  if (kind == algorithms::ColumnKind::kText) return std::holds_alternative<Strings>(column.values);
   if (!std::holds_alternative<TypedColumn::Integers>(column.values)) return false;
-  const std::uint64_t bound = kind == ColumnKind::kEdge ? edges : vertices;
-  for (std::size_t row = 0; kind != ColumnKind::kInteger && row < column.size(); ++row) {
+  const std::uint64_t bound = kind == algorithms::ColumnKind::kEdge ? edges : vertices;
+  for (std::size_t row = 0; kind != algorithms::ColumnKind::kInteger && row < column.size();
+       ++row) {
     if (column.has_value(row) && static_cast<std::uint64_t>(column.integers()[row]) >= bound)
       return false;
   }
@@ -132,21 +138,24 @@ std::vector<std::uint32_t> ResultTable::Rows() const {
 }
 
 std::uint32_t ResultTable::SubjectOf(std::uint32_t row) const {
-  return InStoredGraph(*this, spec.subject(),
-                       spec.rows == RowKind::kAny ? columns->front().integers()[row] : row);
+  return InStoredGraph(
+      *this, spec.subject(),
+      spec.rows == algorithms::RowKind::kAny ? columns->front().integers()[row] : row);
 }
 
 void StepResult::CheckFit() const {
   const std::uint64_t vertices = selection ? selection->vertices.size() : graph->info.vertices;
   const std::uint64_t edges = selection ? selection->edges.size() : graph->info.edges;
-  const auto fits = [&](const Columns& columns, const TableSpec& spec) {
+  const auto fits = [&](const Columns& columns, const algorithms::TableSpec& spec) {
     CheckWellFormed(columns);
-    const auto is_as_declared = [&](const TypedColumn& column, const ColumnSpec& declared) {
+    const auto is_as_declared = [&](const TypedColumn& column,
+                                    const algorithms::ColumnSpec& declared) {
       return Fits(column, declared.kind, vertices, edges);
     };
     return std::ranges::equal(columns, spec.columns, is_as_declared) &&
-           (spec.rows == RowKind::kAny ||
-            columns.front().size() == (spec.rows == RowKind::kEdges ? edges : vertices));
+           (spec.rows == algorithms::RowKind::kAny ||
+            columns.front().size() ==
+                (spec.rows == algorithms::RowKind::kEdges ? edges : vertices));
   };
   if (!std::ranges::equal(*tables, specs, fits))
     Fail(ErrorCode::kInternal, "a result does not fit its graph, or its algorithm's columns");
@@ -156,7 +165,8 @@ ResultTable StepResult::View(const RowsOfStep& rows) const {
   return {specs.at(rows.table), {tables, &tables->at(rows.table)}, graph, selection, rows.tops};
 }
 
-std::size_t FindScores(const TableSpec& spec, const std::string& name, std::string_view what) {
+std::size_t FindScores(const algorithms::TableSpec& spec, const std::string& name,
+                       std::string_view what) {
   std::vector<std::string_view> names;
   for (std::size_t i = 0; i < spec.columns.size(); ++i) {
     if (!spec.columns[i].has_scores()) continue;
@@ -173,7 +183,8 @@ std::size_t FindScores(const TableSpec& spec, const std::string& name, std::stri
 void StreamRows(const ResultTable& table, std::size_t part_bytes,
                 const std::function<bool(RecordBatch)>& sink) {
   const std::vector<std::uint32_t> rows = table.Rows();
-  const std::size_t most = part_bytes / (kValueBytes * table.spec.ColumnNames().size()) + 1;
+  const std::size_t most =
+      part_bytes / (protocol::kValueBytes * table.spec.ColumnNames().size()) + 1;
   RowNumbers rest = rows;
   for (std::size_t count = most;;) {
     RecordBatch part = Gatherer(table).Gather(rest.first(std::min(count, rest.size())));
@@ -186,4 +197,4 @@ void StreamRows(const ResultTable& table, std::size_t part_bytes,
   }
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

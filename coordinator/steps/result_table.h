@@ -12,7 +12,7 @@
 #include "coordinator/graph_store.h"
 #include "edgewise/job.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // One table of a step, or its highest rows.
 struct RowsOfStep {
@@ -24,10 +24,10 @@ struct RowsOfStep {
 };
 
 struct ResultTable {
-  TableSpec spec;
+  algorithms::TableSpec spec;
   std::shared_ptr<const Columns> columns;
   std::shared_ptr<const GraphRecord> graph;
-  std::shared_ptr<const Selection> selection;  // If it is of a subgraph.
+  std::shared_ptr<const graph::Selection> selection;  // If it is of a subgraph.
   std::vector<TopRows> tops;
 
   // Those that are left, in the order that they are shown in.
@@ -37,10 +37,10 @@ struct ResultTable {
 };
 
 struct StepResult {
-  std::vector<TableSpec> specs;
+  std::vector<algorithms::TableSpec> specs;
   std::shared_ptr<const Tables> tables;
   std::shared_ptr<const GraphRecord> graph;
-  std::shared_ptr<const Selection> selection;
+  std::shared_ptr<const graph::Selection> selection;
 
   // Throws unless the tables are as the algorithm declared them, and fit the graph.
   void CheckFit() const;
@@ -52,10 +52,11 @@ using StepResults = std::vector<std::shared_ptr<const StepResult>>;
 
 // The column of numbers with this name, or without a name the first. Refuses a table that has no
 // such column, since `what` would be chosen by it.
-std::size_t FindScores(const TableSpec& spec, const std::string& name, std::string_view what);
+std::size_t FindScores(const algorithms::TableSpec& spec, const std::string& name,
+                       std::string_view what);
 
 // Hands over parts of about `part_bytes`, at least one, for as long as `sink` returns true.
 void StreamRows(const ResultTable& table, std::size_t part_bytes,
                 const std::function<bool(RecordBatch)>& sink);
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -10,7 +10,7 @@
 #include "common/text.h"
 #include "graph/partition.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 std::string_view Unsigned(std::string_view id) {
@@ -33,7 +33,8 @@ bool IsLessAsInteger(std::string_view a, std::string_view b) {
 }
 
 // By vertex: the place of its id, among numbers if all are integers, and else among bytes.
-std::vector<Index> IdOrder(const IdTable& all_ids, const Selection* selection) {
+std::vector<algorithms::Index> IdOrder(const graph::IdTable& all_ids,
+                                       const graph::Selection* selection) {
   std::vector<std::string_view> ids(selection != nullptr ? selection->vertices.size()
                                                          : all_ids.size());
   for (VertexId v = 0; v < ids.size(); ++v)
@@ -45,17 +46,17 @@ std::vector<Index> IdOrder(const IdTable& all_ids, const Selection* selection) {
   std::ranges::sort(sorted, [&](VertexId a, VertexId b) {
     return are_integers ? IsLessAsInteger(ids[a], ids[b]) : ids[a] < ids[b];
   });
-  std::vector<Index> places(ids.size());
-  for (Index place = 0; const VertexId v : sorted) places[v] = place++;
+  std::vector<algorithms::Index> places(ids.size());
+  for (algorithms::Index place = 0; const VertexId v : sorted) places[v] = place++;
   return places;
 }
 
 // The rows of a side table about vertices that are not in the subgraph are left out.
-void Narrow(Settings::Rows& rows, const Selection& selection) {
+void Narrow(algorithms::Settings::Rows& rows, const graph::Selection& selection) {
   std::vector<bool> stays(rows.vertices.empty() ? 0 : rows.vertices.front().size(), true);
   for (std::vector<VertexId>& column : rows.vertices) {
     for (std::size_t row = 0; row < column.size(); ++row) {
-      const std::optional<VertexId> place = PlaceAmong(selection.vertices, column[row]);
+      const std::optional<VertexId> place = graph::PlaceAmong(selection.vertices, column[row]);
       column[row] = place.value_or(0);
       if (!place) stays[row] = false;
     }
@@ -68,12 +69,13 @@ void Narrow(Settings::Rows& rows, const Selection& selection) {
 }
 
 // With the numbers that the vertices have in the step's own graph.
-Settings SettingsOf(const BoundStep& step, const Selection* selection) {
-  Settings settings = *step.settings;
+algorithms::Settings SettingsOf(const BoundStep& step, const graph::Selection* selection) {
+  algorithms::Settings settings = *step.settings;
   if (selection == nullptr) return settings;
-  for (Settings::Entry& entry : settings.entries) {
-    if (auto* const rows = std::get_if<Settings::Rows>(&entry.value)) Narrow(*rows, *selection);
-    auto* const vertices = std::get_if<Settings::VertexSet>(&entry.value);
+  for (algorithms::Settings::Entry& entry : settings.entries) {
+    if (auto* const rows = std::get_if<algorithms::Settings::Rows>(&entry.value))
+      Narrow(*rows, *selection);
+    auto* const vertices = std::get_if<algorithms::Settings::VertexSet>(&entry.value);
     if (vertices == nullptr) continue;
     for (VertexId& v : *vertices)
       v = NumberIn(*selection, step.subgraph->name(), step.graph->graph->ids, v);
@@ -81,12 +83,12 @@ Settings SettingsOf(const BoundStep& step, const Selection* selection) {
   return settings;
 }
 
-std::string KeyOf(const Settings& settings) {
+std::string KeyOf(const algorithms::Settings& settings) {
   const Bytes packed = Pack(settings);
   return {reinterpret_cast<const char*>(packed.data()), packed.size()};
 }
 
-GraphInfo SizeOf(const BoundStep& step, const Stage& stage) {
+GraphInfo SizeOf(const BoundStep& step, const algorithms::Stage& stage) {
   GraphInfo size = step.graph->info;
   if (!stage.subgraph) return size;
   size.vertices = stage.subgraph->vertices.size();
@@ -94,16 +96,16 @@ GraphInfo SizeOf(const BoundStep& step, const Stage& stage) {
   return size;
 }
 
-StageSpec SpecFor(const BoundStep& step, const Algorithm& algorithm, const Settings& settings,
-                  const GraphInfo& size) {
+StageSpec SpecFor(const BoundStep& step, const algorithms::Algorithm& algorithm,
+                  const algorithms::Settings& settings, const GraphInfo& size) {
   StageSpec spec{.algorithm = algorithm.name,
                  .graph = step.graph->id,
                  .estimate = algorithm.estimate(size, settings)};
   spec.kind = Match(
-      algorithm.plan, [](const RootPlan&) { return StageKind::kOnRoot; },
-      [](const PartitionedPlan&) { return StageKind::kRounds; },
-      [](const StagedPlan&) { return StageKind::kDecision; },
-      [&](const BatchedPlan& plan) {
+      algorithm.plan, [](const algorithms::RootPlan&) { return StageKind::kOnRoot; },
+      [](const algorithms::PartitionedPlan&) { return StageKind::kRounds; },
+      [](const algorithms::StagedPlan&) { return StageKind::kDecision; },
+      [&](const algorithms::BatchedPlan& plan) {
         spec.replica_key = plan.replica + KeyOf(plan.ShapeOf(settings));
         spec.query_key = algorithm.name + KeyOf(settings);
         return StageKind::kBatches;
@@ -112,7 +114,7 @@ StageSpec SpecFor(const BoundStep& step, const Algorithm& algorithm, const Setti
 }
 
 // The partitions of the stored graph are there while a subgraph is selected from them.
-MemoryNeed ForSelecting(const GraphInfo& stored) {
+algorithms::MemoryNeed ForSelecting(const GraphInfo& stored) {
   return {.spread = (stored.weights == WeightKind::kNone ? 8 : 16) * stored.edges};
 }
 
@@ -131,7 +133,7 @@ StageSpec FirstSpec(JobId job, const BoundStep& step) {
   spec.subgraph_key = fmt::format("{} {}", ToString(job), spec.subgraph);
   spec.estimate.memory =
       ForSelecting(step.graph->info) +
-      (size ? step.algorithm->estimate(*size, *step.settings).memory : MemoryNeed());
+      (size ? step.algorithm->estimate(*size, *step.settings).memory : algorithms::MemoryNeed());
   return spec;
 }
 
@@ -139,9 +141,10 @@ StageSpec FirstSpec(JobId job, const BoundStep& step) {
 
 StageSpec SpecOf(JobId job, const BoundStep& step, const StepCourse& course) {
   if (!course.calls) return FirstSpec(job, step);
-  const CallStack& stack = *course.calls;
-  const Stage& stage = stack.stage();
-  StageSpec spec = SpecFor(step, FindStage(stage.algorithm), stage.settings, SizeOf(step, stage));
+  const algorithms::CallStack& stack = *course.calls;
+  const algorithms::Stage& stage = stack.stage();
+  StageSpec spec =
+      SpecFor(step, algorithms::FindStage(stage.algorithm), stage.settings, SizeOf(step, stage));
   spec.progress_before = stack.progress;
   spec.progress_after = stack.calls.size() == 2 ? stage.progress : stack.progress;
   if (!stage.subgraph) return spec;
@@ -158,35 +161,41 @@ std::string VersionOf(const BoundStep& step, const StepCourse& course) {
   std::string version;
   for (const auto& [stage, state] : course.calls->calls) {
     version += (version.empty() ? "" : "; ") + stage.algorithm + ' ' +
-               FindStage(stage.algorithm).estimate(SizeOf(step, stage), stage.settings).version;
+               algorithms::FindStage(stage.algorithm)
+                   .estimate(SizeOf(step, stage), stage.settings)
+                   .version;
   }
   return version;
 }
 
-CallStack CallsOf(const BoundStep& step, const StepCourse& course, const StepResults& results) {
+algorithms::CallStack CallsOf(const BoundStep& step, const StepCourse& course,
+                              const StepResults& results) {
   if (course.calls) return *course.calls;
-  const std::shared_ptr<const Selection> selection = step.Select(results);
+  const std::shared_ptr<const graph::Selection> selection = step.Select(results);
   return {{{{step.algorithm->name, SettingsOf(step, selection.get()), selection}}}};
 }
 
 Bytes InputOfTask(const Task& task, const BoundStep& step, const StepCourse& course,
                   const StepResults& results) {
-  const LabeledGraph& stored = *step.graph->graph;
-  const Checkpoint none;
-  const Checkpoint& checkpoint = course.checkpoint ? *course.checkpoint : none;
-  if (task.function == Function::kLoad)
-    return Pack(Partition(stored.topology, task.index, task.count));
-  if (task.function == Function::kFinish) return Pack(checkpoint.sums);
+  const graph::LabeledGraph& stored = *step.graph->graph;
+  const algorithms::Checkpoint none;
+  const algorithms::Checkpoint& checkpoint = course.checkpoint ? *course.checkpoint : none;
+  if (task.function == protocol::Function::kLoad)
+    return Pack(graph::Partition(stored.topology, task.index, task.count));
+  if (task.function == protocol::Function::kFinish) return Pack(checkpoint.sums);
 
-  Stage stage = course.calls ? course.calls->stage() : CallsOf(step, course, results).stage();
-  if (task.function == Function::kSelect)
-    return Pack(SieveOf(stored.topology, *stage.subgraph, task.index, task.count));
-  if (task.function != Function::kBrief) return Pack(stage.settings);
+  algorithms::Stage stage =
+      course.calls ? course.calls->stage() : CallsOf(step, course, results).stage();
+  if (task.function == protocol::Function::kSelect)
+    return Pack(graph::MaskOf(stored.topology, *stage.subgraph, task.index, task.count));
+  if (task.function != protocol::Function::kBrief) return Pack(stage.settings);
 
-  Briefing briefing{.settings = std::move(stage.settings), .checkpoint = checkpoint.program};
-  if (std::get<PartitionedPlan>(FindStage(stage.algorithm).plan).wants_id_order)
-    briefing.id_order = IdOrder(stored.ids, stage.subgraph.get());
-  return Pack(briefing);
+  algorithms::ProgramInput input{.settings = std::move(stage.settings),
+                                 .checkpoint = checkpoint.program};
+  if (std::get<algorithms::PartitionedPlan>(algorithms::FindStage(stage.algorithm).plan)
+          .wants_id_order)
+    input.id_order = IdOrder(stored.ids, stage.subgraph.get());
+  return Pack(input);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

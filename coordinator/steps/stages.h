@@ -6,12 +6,12 @@
 #include "coordinator/planner/plan.h"
 #include "coordinator/steps/bound_job.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // How far a step has come. What it points to never changes, so a copy can be read without a lock.
 struct StepCourse {
-  std::shared_ptr<const CallStack> calls;        // Null while it is at its first stage.
-  std::shared_ptr<const Checkpoint> checkpoint;  // Of the stage that it is at, or null.
+  std::shared_ptr<const algorithms::CallStack> calls;        // Null while it is at its first stage.
+  std::shared_ptr<const algorithms::Checkpoint> checkpoint;  // Of the stage that it is at, or null.
 
   std::uint64_t stages_done() const { return calls ? calls->stages_done : 0; }
 };
@@ -23,9 +23,10 @@ StageSpec SpecOf(JobId job, const BoundStep& step, const StepCourse& course);
 std::string VersionOf(const BoundStep& step, const StepCourse& course);
 
 // Both need the results that the step's subgraph does.
-CallStack CallsOf(const BoundStep& step, const StepCourse& course, const StepResults& results);
-// A partition, a sieve, settings, a briefing or sums, packed.
+algorithms::CallStack CallsOf(const BoundStep& step, const StepCourse& course,
+                              const StepResults& results);
+// A partition, a mask, settings, a program's input or sums, packed.
 Bytes InputOfTask(const Task& task, const BoundStep& step, const StepCourse& course,
                   const StepResults& results);
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

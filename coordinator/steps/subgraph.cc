@@ -8,12 +8,12 @@
 #include "common/match.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 // Edges or vertices of a stored graph.
 struct Chosen {
-  RowKind kind = RowKind::kVertices;
+  algorithms::RowKind kind = algorithms::RowKind::kVertices;
   std::vector<std::uint32_t> rows;
 };
 
@@ -21,7 +21,8 @@ Chosen ByScore(const ResultTable& table, const Choice& choice) {
   const TypedColumn& scores = (*table.columns)[FindScores(table.spec, choice.by, "rows")];
   Chosen chosen{table.spec.subject()};
   for (const std::uint32_t row : table.Rows()) {
-    if (table.spec.rows == RowKind::kAny && !table.columns->front().has_value(row)) continue;
+    if (table.spec.rows == algorithms::RowKind::kAny && !table.columns->front().has_value(row))
+      continue;
     const double score = NumberAt(scores, row);
     if (score >= choice.at_least.value_or(score) && score <= choice.at_most.value_or(score))
       chosen.rows.push_back(table.SubjectOf(row));
@@ -41,11 +42,12 @@ Chosen Largest(const ResultTable& components) {
 Chosen InRelative(Chosen chosen, const GraphRecord& from, const GraphRecord& to) {
   if (from.id == to.id) return chosen;
   const auto numbers = [&](const Lineage& lineage) -> std::span<const std::uint32_t> {
-    return chosen.kind == RowKind::kEdges ? lineage.of_root.edges : lineage.of_root.vertices;
+    return chosen.kind == algorithms::RowKind::kEdges ? lineage.of_root.edges
+                                                      : lineage.of_root.vertices;
   };
   for (const std::uint32_t row : std::exchange(chosen.rows, {})) {
     const std::uint32_t in_root = from.lineage ? numbers(*from.lineage)[row] : row;
-    if (const auto place = to.lineage ? PlaceAmong(numbers(*to.lineage), in_root) : in_root)
+    if (const auto place = to.lineage ? graph::PlaceAmong(numbers(*to.lineage), in_root) : in_root)
       chosen.rows.push_back(*place);
   }
   return chosen;
@@ -61,7 +63,7 @@ Subgraph::Subgraph(std::string name, std::shared_ptr<const GraphRecord> stored,
       rule_(std::move(rule)) {
   if (parent_) choosers_ = parent_->choosers();
   Match(
-      rule_.from, [](const Settings::VertexSet&) {},
+      rule_.from, [](const algorithms::Settings::VertexSet&) {},
       [&](const auto& table) {
         const auto place = std::ranges::lower_bound(choosers_, table.step);
         if (place == choosers_.end() || *place != table.step) choosers_.insert(place, table.step);
@@ -73,11 +75,12 @@ bool Subgraph::CanSelect(const StepResults& results) const {
                              [&](std::uint32_t step) { return results[step] != nullptr; });
 }
 
-std::shared_ptr<const Selection> Subgraph::Select(const StepResults& results) const {
+std::shared_ptr<const graph::Selection> Subgraph::Select(const StepResults& results) const {
   const std::scoped_lock lock(mutex_);
   if (!selection_) {
-    selection_ = std::make_shared<const Selection>(Apply(
-        parent_ ? *parent_->Select(results) : Selection::Whole(stored_->graph->topology), results));
+    selection_ = std::make_shared<const graph::Selection>(Apply(
+        parent_ ? *parent_->Select(results) : graph::Selection::Whole(stored_->graph->topology),
+        results));
     is_known_ = true;
   }
   return selection_;
@@ -89,8 +92,8 @@ std::optional<GraphInfo> Subgraph::Info() const {
                    stored_->info.directed, stored_->info.weights};
 }
 
-Selection Subgraph::Apply(Selection kept, const StepResults& results) const {
-  const LabeledGraph& stored = *stored_->graph;
+graph::Selection Subgraph::Apply(graph::Selection kept, const StepResults& results) const {
+  const graph::LabeledGraph& stored = *stored_->graph;
   const Chosen chosen = Match(
       rule_.from,
       [&](SubgraphRule::LargestOf rule) { return Largest(results[rule.step]->View({})); },
@@ -98,15 +101,15 @@ Selection Subgraph::Apply(Selection kept, const StepResults& results) const {
         const ResultTable table = results[rows.step]->View(rows);
         return InRelative(ByScore(table, rule_.choice), *table.graph, *stored_);
       },
-      [&](const Settings::VertexSet& listed) {
+      [&](const algorithms::Settings::VertexSet& listed) {
         if (parent_) {
           for (const VertexId v : listed) NumberIn(kept, parent_->name(), stored.ids, v);
         }
-        return Chosen{RowKind::kVertices, listed};
+        return Chosen{algorithms::RowKind::kVertices, listed};
       });
 
-  const EdgeList& graph = stored.topology;
-  const bool by_edge = chosen.kind == RowKind::kEdges;
+  const graph::EdgeList& graph = stored.topology;
+  const bool by_edge = chosen.kind == algorithms::RowKind::kEdges;
   std::vector<bool> goes(by_edge ? graph.edge_count() : graph.vertex_count, !rule_.choice.invert);
   for (const std::uint32_t row : chosen.rows) goes[row] = rule_.choice.invert;
   if (!by_edge) std::erase_if(kept.vertices, [&](VertexId v) { return goes[v]; });
@@ -126,9 +129,9 @@ bool AreMadeAlike(const Subgraph* a, const Subgraph* b) {
   return a == b;
 }
 
-VertexId NumberIn(const Selection& selection, std::string_view name, const IdTable& ids,
-                  VertexId v) {
-  const std::optional<VertexId> place = PlaceAmong(selection.vertices, v);
+VertexId NumberIn(const graph::Selection& selection, std::string_view name,
+                  const graph::IdTable& ids, VertexId v) {
+  const std::optional<VertexId> place = graph::PlaceAmong(selection.vertices, v);
   if (!place) {
     Reject("the vertex {} is not in the subgraph {}; name one that is", Quoted(ids[v]),
            Quoted(name));
@@ -136,4 +139,4 @@ VertexId NumberIn(const Selection& selection, std::string_view name, const IdTab
   return *place;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

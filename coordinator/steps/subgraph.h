@@ -17,7 +17,7 @@
 #include "coordinator/steps/result_table.h"
 #include "edgewise/job.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 struct SubgraphRule {
   struct LargestOf {
@@ -27,7 +27,7 @@ struct SubgraphRule {
   };
 
   // A table chooses edges or vertices, as its rows are.
-  std::variant<LargestOf, RowsOfStep, Settings::VertexSet> from;
+  std::variant<LargestOf, RowsOfStep, algorithms::Settings::VertexSet> from;
   Choice choice;
 
   bool operator==(const SubgraphRule&) const = default;
@@ -50,12 +50,12 @@ class Subgraph {
   // Whether all of those have finished.
   bool CanSelect(const StepResults& results) const;
   // Only the first call takes time.
-  std::shared_ptr<const Selection> Select(const StepResults& results) const;
+  std::shared_ptr<const graph::Selection> Select(const StepResults& results) const;
   // Once that has returned. It has the name of its step. Never waits.
   std::optional<GraphInfo> Info() const;
 
  private:
-  Selection Apply(Selection kept, const StepResults& results) const;
+  graph::Selection Apply(graph::Selection kept, const StepResults& results) const;
 
   const std::string name_;
   const std::shared_ptr<const GraphRecord> stored_;
@@ -63,7 +63,7 @@ class Subgraph {
   const SubgraphRule rule_;
   std::vector<std::uint32_t> choosers_;
   mutable std::mutex mutex_;
-  mutable std::shared_ptr<const Selection> selection_;
+  mutable std::shared_ptr<const graph::Selection> selection_;
   mutable std::atomic<bool> is_known_ = false;
 };
 
@@ -71,7 +71,7 @@ class Subgraph {
 bool AreMadeAlike(const Subgraph* a, const Subgraph* b);
 
 // The number that `v` has in the subgraph of this name. Refuses one that is not in it.
-VertexId NumberIn(const Selection& selection, std::string_view name, const IdTable& ids,
-                  VertexId v);
+VertexId NumberIn(const graph::Selection& selection, std::string_view name,
+                  const graph::IdTable& ids, VertexId v);
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

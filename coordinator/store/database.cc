@@ -5,7 +5,7 @@
 #include "common/errors.h"
 #include "common/match.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 constexpr int kBusyPatienceMs = 2000;  // For somebody who looks in, or makes a backup.
@@ -91,4 +91,4 @@ void Database::FailForDamage(const std::string& what) const {
        path_.string(), what);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

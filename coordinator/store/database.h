@@ -11,7 +11,7 @@
 
 struct sqlite3;  // NOLINT(readability-identifier-naming): SQLite's
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // For one thread at a time.
 class Database {
@@ -43,4 +43,4 @@ class Database {
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -7,7 +7,7 @@
 #include "coordinator/store/stored_files.h"
 #include "coordinator/store/stored_rows.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 // In format 1 every result was a double for each row, and NaN stood for none.
@@ -84,4 +84,4 @@ void Migrate(StateLayout& state) {
   if (state.catalogue().Run("PRAGMA user_version").at(0).Number(0) == 1) FromFormat1(state);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

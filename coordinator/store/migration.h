@@ -3,10 +3,10 @@
 
 #include "coordinator/store/state_layout.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // New files are written beside the old, and one transaction then changes the catalogue. So if it is
 // cut short, the folder is still whole in its old format.
 void Migrate(StateLayout& state);
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

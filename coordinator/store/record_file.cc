@@ -8,7 +8,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 constexpr std::string_view kSignature = "edgewise";
@@ -87,4 +87,4 @@ void RecordReader::FailForDamage(std::string_view what) const {
   Fail(ErrorCode::kDataLoss, "{} is damaged: {}", path_.string(), what);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -13,7 +13,7 @@
 
 #include "common/atomic_file.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 inline constexpr std::uint32_t kFormatVersion = 2;
 
@@ -54,4 +54,4 @@ class RecordReader {
   std::uint32_t checksum_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

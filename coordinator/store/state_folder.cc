@@ -9,7 +9,7 @@
 #include "coordinator/store/stored_files.h"
 #include "coordinator/store/stored_rows.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 namespace fs = std::filesystem;
@@ -134,4 +134,4 @@ std::shared_ptr<Archive> OpenStateFolder(const std::string& path) {
   return std::make_shared<StateFolder>(path);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

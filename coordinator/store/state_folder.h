@@ -6,9 +6,9 @@
 
 #include "coordinator/archive.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // Refuses a folder that is in use, of a later format, or whose catalogue is damaged.
 std::shared_ptr<Archive> OpenStateFolder(const std::string& path);
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

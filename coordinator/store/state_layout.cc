@@ -12,7 +12,7 @@
 #include "common/errors.h"
 #include "coordinator/store/record_file.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 namespace fs = std::filesystem;
@@ -142,4 +142,4 @@ std::vector<std::string> StateLayout::Sweep(GraphId last_graph, JobId last_job) 
   return lines;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

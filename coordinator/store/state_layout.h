@@ -10,7 +10,7 @@
 #include "common/ids.h"
 #include "coordinator/store/database.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 class StateLayout {
  public:
@@ -44,4 +44,4 @@ Database::Value Key(Id id) {
   return static_cast<std::int64_t>(Raw(id));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

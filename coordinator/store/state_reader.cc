@@ -7,7 +7,7 @@
 #include "coordinator/store/stored_files.h"
 #include "coordinator/store/stored_rows.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 class StateReader {
@@ -34,7 +34,7 @@ class StateReader {
     try {
       record.info = ReadGraphInfo(row.Text(2));
       record.graph =
-          std::make_shared<const LabeledGraph>(ReadGraphFile(state_.GraphPath(record.id)));
+          std::make_shared<const graph::LabeledGraph>(ReadGraphFile(state_.GraphPath(record.id)));
       if (const std::filesystem::path path = state_.LineagePath(record.id); exists(path))
         record.lineage = ReadLineageFile(path);
     } catch (const Error& error) {
@@ -107,4 +107,4 @@ class StateReader {
 
 Archive::Contents ReadState(StateLayout& state) { return StateReader(state).Read(); }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

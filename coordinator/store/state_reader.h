@@ -4,9 +4,9 @@
 #include "coordinator/archive.h"
 #include "coordinator/store/state_layout.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // What is damaged is left on disk as it is, so putting back a copy of the file mends it.
 Archive::Contents ReadState(StateLayout& state);
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -11,7 +11,7 @@
 #include "protocol/graph_codec.h"
 #include "protocol/table_codec.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 namespace fs = std::filesystem;
@@ -46,20 +46,20 @@ void ExpectEnd(RecordReader& file) {
   if (std::string record; file.Read(record)) file.FailForDamage("it goes on after its end");
 }
 
-stored::Selection SizesOf(const Selection& selection) {
+stored::Selection SizesOf(const graph::Selection& selection) {
   stored::Selection sizes;
   sizes.set_vertices(selection.vertices.size());
   sizes.set_edges(selection.edges.size());
   return sizes;
 }
 
-void WriteSelection(RecordWriter& file, const Selection& selection) {
+void WriteSelection(RecordWriter& file, const graph::Selection& selection) {
   WriteArray(file, selection.vertices);
   WriteArray(file, selection.edges);
 }
 
-Selection ReadSelection(RecordReader& file, const stored::Selection& sizes) {
-  Selection selection;
+graph::Selection ReadSelection(RecordReader& file, const stored::Selection& sizes) {
+  graph::Selection selection;
   ReadArray(file, sizes.vertices(), selection.vertices);
   ReadArray(file, sizes.edges(), selection.edges);
   return selection;
@@ -79,7 +79,7 @@ Header ReadHeader(RecordReader& file) {
   return header;
 }
 
-void Describe(const CallStack& stack, stored::Checkpoint& header) {
+void Describe(const algorithms::CallStack& stack, stored::Checkpoint& header) {
   header.set_stages_done(stack.stages_done);
   header.set_progress(stack.progress);
   for (const auto& [stage, state] : stack.calls) {
@@ -92,34 +92,37 @@ void Describe(const CallStack& stack, stored::Checkpoint& header) {
   }
 }
 
-CallStack ReadCalls(RecordReader& file, const stored::Checkpoint& header) {
-  CallStack stack{.stages_done = header.stages_done(), .progress = header.progress()};
+algorithms::CallStack ReadCalls(RecordReader& file, const stored::Checkpoint& header) {
+  algorithms::CallStack stack{.stages_done = header.stages_done(), .progress = header.progress()};
   for (const stored::Call& call : header.calls()) {
     auto& [stage, state] = stack.calls.emplace_back();
     stage = {call.algorithm(), DecodeSettings(call.settings()), nullptr, call.progress()};
     ReadArray(file, call.state_bytes(), state);
     if (call.has_subgraph())
-      stage.subgraph = std::make_shared<const Selection>(ReadSelection(file, call.subgraph()));
+      stage.subgraph =
+          std::make_shared<const graph::Selection>(ReadSelection(file, call.subgraph()));
   }
   return stack;
 }
 
 }  // namespace
 
-void WriteGraphFile(const fs::path& path, const LabeledGraph& graph) {
+void WriteGraphFile(const fs::path& path, const graph::LabeledGraph& graph) {
   RecordWriter file(path);
-  WriteGraph(graph, {}, [&](const v1::UploadGraphRequest& part) {
+  protocol::WriteGraph(graph, {}, [&](const v1::UploadGraphRequest& part) {
     file.Write(part.SerializeAsString());
     return true;
   });
   file.Commit();
 }
 
-LabeledGraph ReadGraphFile(const fs::path& path) {
+graph::LabeledGraph ReadGraphFile(const fs::path& path) {
   RecordReader file(path);
-  const Source<v1::UploadGraphRequest> parts = [&](auto& part) { return ReadMessage(file, part); };
+  const protocol::Source<v1::UploadGraphRequest> parts = [&](auto& part) {
+    return ReadMessage(file, part);
+  };
   try {
-    return ReadGraphBody(ReadGraphHeader(parts), parts);
+    return protocol::ReadGraphBody(protocol::ReadGraphHeader(parts), parts);
   } catch (const Error& error) {
     if (error.code() == ErrorCode::kDataLoss) throw;
     file.FailForDamage(error.what());
@@ -145,7 +148,7 @@ Lineage ReadLineageFile(const fs::path& path) {
 }
 
 void WriteCheckpointFile(const fs::path& path, const BoundStep& step, const StepCourse& course) {
-  const Checkpoint none;
+  const algorithms::Checkpoint none;
   const auto& [subtotal, snapshot] = course.checkpoint ? *course.checkpoint : none;
   stored::Checkpoint header;
   header.set_plan(VersionOf(step, course));
@@ -171,19 +174,20 @@ StepCourse ReadCheckpointFile(const fs::path& path, const BoundStep& step) {
   const auto header = ReadHeader<stored::Checkpoint>(file);
   StepCourse course;
   if (header.calls_size() > 0)
-    course.calls = std::make_shared<const CallStack>(ReadCalls(file, header));
+    course.calls = std::make_shared<const algorithms::CallStack>(ReadCalls(file, header));
   if (const std::string plan = VersionOf(step, course); header.plan() != plan) {
     Fail(ErrorCode::kDataLoss, R"({} is of the plan "{}", and this release has "{}")",
          path.string(), header.plan(), plan);
   }
   const std::span<const std::byte> shared = std::as_bytes(std::span(header.snapshot()));
-  Snapshot snapshot{{shared.begin(), shared.end()}};
+  algorithms::Snapshot snapshot{{shared.begin(), shared.end()}};
   ReadArray(file, header.snapshot_bytes(), snapshot.by_vertex);
-  std::vector<fixed_point::Value> sums;
+  std::vector<algorithms::fixed_point::Value> sums;
   ReadArray(file, kAllThatIsLeft, sums);
-  course.checkpoint = std::make_shared<const Checkpoint>(Checkpoint{
-      {TaskSet(header.tasks().begin(), header.tasks().end()), FixedSums(std::move(sums))},
-      std::move(snapshot)});
+  course.checkpoint = std::make_shared<const algorithms::Checkpoint>(
+      algorithms::Checkpoint{{algorithms::TaskSet(header.tasks().begin(), header.tasks().end()),
+                              algorithms::FixedSums(std::move(sums))},
+                             std::move(snapshot)});
   return course;
 }
 
@@ -194,7 +198,7 @@ void WriteTablesFile(const fs::path& path, const Tables& tables) {
     table.set_rows(columns.front().size());
     for (const TypedColumn& column : columns) {
       stored::Tables::Column& entry = *table.add_columns();
-      entry.set_type(TypeOf(column));
+      entry.set_type(protocol::TypeOf(column));
       entry.set_nullable(column.nullable);
       if (const auto* const text = std::get_if<Strings>(&column.values))
         entry.set_text_bytes(text->bytes.size());
@@ -221,7 +225,7 @@ Tables ReadTablesFile(const fs::path& path) {
   for (const stored::Tables::Table& table : header.tables()) {
     Columns& columns = tables.emplace_back();
     for (const stored::Tables::Column& entry : table.columns()) {
-      TypedColumn& column = columns.emplace_back(ColumnOfType(entry.type()));
+      TypedColumn& column = columns.emplace_back(protocol::ColumnOfType(entry.type()));
       column.nullable = entry.nullable();
       if (column.nullable) ReadArray(file, (table.rows() + 7) / 8, column.validity);
       Match(
@@ -243,4 +247,4 @@ std::vector<double> ReadDoublesFile(const fs::path& path) {
   return values;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

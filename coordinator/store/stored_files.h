@@ -6,11 +6,11 @@
 
 #include "coordinator/steps/stages.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // The records are the messages of an upload.
-void WriteGraphFile(const std::filesystem::path& path, const LabeledGraph& graph);
-LabeledGraph ReadGraphFile(const std::filesystem::path& path);
+void WriteGraphFile(const std::filesystem::path& path, const graph::LabeledGraph& graph);
+graph::LabeledGraph ReadGraphFile(const std::filesystem::path& path);
 
 void WriteLineageFile(const std::filesystem::path& path, const Lineage& lineage);
 Lineage ReadLineageFile(const std::filesystem::path& path);
@@ -26,4 +26,4 @@ Tables ReadTablesFile(const std::filesystem::path& path);
 // A result of format 1.
 std::vector<double> ReadDoublesFile(const std::filesystem::path& path);
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -9,7 +9,7 @@
 #include "protocol/api_codec.h"
 #include "protocol/job_codec.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 namespace {
 
 using std::chrono::milliseconds;
@@ -42,7 +42,7 @@ std::vector<double> Get(const v1::NumberValues& numbers) {
   return {numbers.values().begin(), numbers.values().end()};
 }
 
-Settings::Value ValueOf(const stored::Setting& setting) {
+algorithms::Settings::Value ValueOf(const stored::Setting& setting) {
   switch (setting.value_case()) {
     case stored::Setting::kFlag: return setting.flag();
     case stored::Setting::kInteger: return setting.integer();
@@ -51,7 +51,7 @@ Settings::Value ValueOf(const stored::Setting& setting) {
     case stored::Setting::kTable: break;
     default: return Get(setting.vertices());
   }
-  Settings::Rows rows;
+  algorithms::Settings::Rows rows;
   for (const auto& column : setting.table().vertices()) rows.vertices.push_back(Get(column));
   for (const auto& column : setting.table().numbers()) rows.numbers.push_back(Get(column));
   return rows;
@@ -60,12 +60,12 @@ Settings::Value ValueOf(const stored::Setting& setting) {
 void Put(const RowsOfStep& rows, stored::Rows* out) {
   out->set_step(rows.step);
   out->set_table(rows.table);
-  for (const TopRows& top : rows.tops) *out->add_tops() = Encode(top);
+  for (const TopRows& top : rows.tops) *out->add_tops() = protocol::Encode(top);
 }
 
 RowsOfStep Get(const stored::Rows& rows) {
   RowsOfStep out{rows.step(), rows.table()};
-  for (const v1::TopRows& top : rows.tops()) out.tops.push_back(Decode(top));
+  for (const v1::TopRows& top : rows.tops()) out.tops.push_back(protocol::Decode(top));
   return out;
 }
 
@@ -73,15 +73,15 @@ void Put(const Subgraph& subgraph, stored::Subgraph* out) {
   out->set_name(subgraph.name());
   out->set_graph(Raw(subgraph.stored()->id));
   if (subgraph.parent() != nullptr) out->set_parent(subgraph.parent()->name());
-  *out->mutable_choice() = Encode(subgraph.rule().choice);
+  *out->mutable_choice() = protocol::Encode(subgraph.rule().choice);
   Match(
       subgraph.rule().from, [&](SubgraphRule::LargestOf rule) { out->set_largest_of(rule.step); },
       [&](const RowsOfStep& rows) { Put(rows, out->mutable_by_score()); },
-      [&](const Settings::VertexSet& listed) { Put(listed, out->mutable_listed()); });
+      [&](const algorithms::Settings::VertexSet& listed) { Put(listed, out->mutable_listed()); });
 }
 
 SubgraphRule RuleOf(const stored::Subgraph& subgraph) {
-  const Choice choice = Decode(subgraph.choice());
+  const Choice choice = protocol::Decode(subgraph.choice());
   if (subgraph.has_largest_of()) return {SubgraphRule::LargestOf{subgraph.largest_of()}, choice};
   if (subgraph.has_by_score()) return {Get(subgraph.by_score()), choice};
   return {Get(subgraph.listed()), choice};
@@ -99,7 +99,7 @@ void ReadBlob(const std::string& blob, google::protobuf::Message& message) {
     Fail(ErrorCode::kDataLoss, "its row in the catalogue is damaged");
 }
 
-StoredSettings EncodeSettings(const Settings& settings) {
+StoredSettings EncodeSettings(const algorithms::Settings& settings) {
   StoredSettings all;
   for (const auto& [name, value] : settings.entries) {
     stored::Setting& out = *all.Add();
@@ -108,9 +108,11 @@ StoredSettings EncodeSettings(const Settings& settings) {
         value, [&](bool flag) { out.set_flag(flag); },
         [&](std::int64_t integer) { out.set_integer(integer); },
         [&](double number) { out.set_number(number); },
-        [&](const Settings::VertexSet& vertices) { Put(vertices, out.mutable_vertices()); },
+        [&](const algorithms::Settings::VertexSet& vertices) {
+          Put(vertices, out.mutable_vertices());
+        },
         [&](const std::vector<double>& numbers) { Put(numbers, out.mutable_numbers()); },
-        [&](const Settings::Rows& rows) {
+        [&](const algorithms::Settings::Rows& rows) {
           for (const auto& column : rows.vertices) Put(column, out.mutable_table()->add_vertices());
           for (const auto& column : rows.numbers) Put(column, out.mutable_table()->add_numbers());
         });
@@ -118,15 +120,17 @@ StoredSettings EncodeSettings(const Settings& settings) {
   return all;
 }
 
-Settings DecodeSettings(const StoredSettings& settings) {
-  Settings out;
+algorithms::Settings DecodeSettings(const StoredSettings& settings) {
+  algorithms::Settings out;
   for (const stored::Setting& one : settings) out.entries.push_back({one.name(), ValueOf(one)});
   return out;
 }
 
-std::string BlobOf(const GraphInfo& info) { return BlobOf(Encode(info)); }
+std::string BlobOf(const GraphInfo& info) { return BlobOf(protocol::Encode(info)); }
 
-GraphInfo ReadGraphInfo(const std::string& blob) { return Decode(Unseal<v1::GraphInfo>(blob)); }
+GraphInfo ReadGraphInfo(const std::string& blob) {
+  return protocol::Decode(Unseal<v1::GraphInfo>(blob));
+}
 
 std::string RequestBlobOf(const JobRecord& job) {
   stored::Job out;
@@ -165,23 +169,24 @@ void ReadRequest(const std::string& blob,
     job.bound.subgraphs.push_back(subgraphs[subgraph.name()]);
   }
   for (const stored::Step& step : request.steps()) {
-    job.bound.steps.push_back({step.name(), &FindAlgorithm(step.algorithm()),
-                               find_graph(GraphId{step.graph()}), subgraphs[step.subgraph()],
-                               std::make_shared<const Settings>(DecodeSettings(step.settings()))});
+    job.bound.steps.push_back(
+        {step.name(), &algorithms::FindAlgorithm(step.algorithm()),
+         find_graph(GraphId{step.graph()}), subgraphs[step.subgraph()],
+         std::make_shared<const algorithms::Settings>(DecodeSettings(step.settings()))});
   }
 }
 
 std::string EndBlobOf(const JobRecord& job) {
   stored::JobEnd out;
-  *out.mutable_status() = Encode(*job.final_status);
+  *out.mutable_status() = protocol::Encode(*job.final_status);
   out.set_unix_milliseconds(duration_cast<milliseconds>(job.ended.time_since_epoch()).count());
   return BlobOf(out);
 }
 
 void ReadEnd(const std::string& blob, JobRecord& job) {
   const auto end = Unseal<stored::JobEnd>(blob);
-  job.final_status = Decode(end.status());
+  job.final_status = protocol::Decode(end.status());
   job.ended = WallClock::time_point(milliseconds(end.unix_milliseconds()));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -8,7 +8,7 @@
 #include "coordinator/job_store.h"
 #include "edgewise/internal/stored.pb.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // Each blob is a message and its CRC-32. Reading a damaged one is an error with the code kDataLoss.
 
@@ -16,8 +16,8 @@ std::string BlobOf(const google::protobuf::Message& message);
 void ReadBlob(const std::string& blob, google::protobuf::Message& message);
 
 using StoredSettings = google::protobuf::RepeatedPtrField<stored::Setting>;
-StoredSettings EncodeSettings(const Settings& settings);
-Settings DecodeSettings(const StoredSettings& settings);
+StoredSettings EncodeSettings(const algorithms::Settings& settings);
+algorithms::Settings DecodeSettings(const StoredSettings& settings);
 
 std::string BlobOf(const GraphInfo& info);
 GraphInfo ReadGraphInfo(const std::string& blob);
@@ -32,4 +32,4 @@ void ReadRequest(const std::string& blob,
 std::string EndBlobOf(const JobRecord& job);
 void ReadEnd(const std::string& blob, JobRecord& job);
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -2,7 +2,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::device {
 
 void CheckCuda(cudaError_t status, std::string_view action) {
   if (status == cudaSuccess) return;
@@ -11,4 +11,4 @@ void CheckCuda(cudaError_t status, std::string_view action) {
        "CUDA could not {}: {}", action, cudaGetErrorString(status));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::device

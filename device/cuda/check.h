@@ -5,9 +5,9 @@
 
 #include <string_view>
 
-namespace edgewise {
+namespace edgewise::device {
 
 // Throws "CUDA could not `action`: ...".
 void CheckCuda(cudaError_t status, std::string_view action);
 
-}  // namespace edgewise
+}  // namespace edgewise::device

@@ -7,7 +7,7 @@
 #include "common/text.h"
 #include "device/cuda/check.h"
 
-namespace edgewise {
+namespace edgewise::device {
 namespace {
 
 void CopyOn(const Gpu& gpu, std::span<const std::byte> from, std::span<std::byte> to,
@@ -123,4 +123,4 @@ std::shared_ptr<Device> OpenGpu(const DeviceInfo& info, std::uint64_t memory_lim
 
 Gpu* AsGpu(Device& device) { return dynamic_cast<Gpu*>(&device); }
 
-}  // namespace edgewise
+}  // namespace edgewise::device

@@ -11,7 +11,7 @@
 
 #include "device/device.h"
 
-namespace edgewise {
+namespace edgewise::device {
 
 // How much of one kernel a device runs at the same time.
 struct Occupancy {
@@ -81,4 +81,4 @@ std::shared_ptr<Device> OpenGpu(const DeviceInfo& info, std::uint64_t memory_lim
 // Null if it is none.
 Gpu* AsGpu(Device& device);
 
-}  // namespace edgewise
+}  // namespace edgewise::device

@@ -5,7 +5,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::device {
 namespace {
 
 using Sizes = std::vector<std::uint64_t>;
@@ -45,4 +45,4 @@ void SplitParts(Gpu& gpu, const Buffer& whole, std::span<Buffer> parts) {
   for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = whole.Slice(offsets[i], sizes[i]);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::device

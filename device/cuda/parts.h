@@ -8,7 +8,7 @@
 
 #include "device/cuda/gpu.h"
 
-namespace edgewise {
+namespace edgewise::device {
 
 // A table of the sizes, then each part, aligned as a buffer of its own would be.
 Buffer JoinParts(Gpu& gpu, std::initializer_list<Buffer> parts);
@@ -23,4 +23,4 @@ std::array<Buffer, kCount> SplitParts(Gpu& gpu, const Buffer& whole) {
   return parts;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::device

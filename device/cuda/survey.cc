@@ -3,10 +3,10 @@
 #include <cuda_runtime_api.h>
 #include <fmt/core.h>
 
-#include "common/environment.h"
+#include "common/machine.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::device {
 namespace {
 
 constexpr int kOldestArchitecture = EDGEWISE_OLDEST_ARCHITECTURE;
@@ -16,7 +16,7 @@ std::string VersionText(int version) {
   return version == 0 ? "" : fmt::format("{}.{}", version / 1000, version % 1000 / 10);
 }
 
-Lack WhyNoDevices(cudaError_t status, int driver) {
+MissingDependency WhyNoDevices(cudaError_t status, int driver) {
   if (driver == 0 || status == cudaErrorStubLibrary) {
     return {"no NVIDIA driver is installed",
             fmt::format("install a driver that supports CUDA {}", kMajorVersion)};
@@ -74,4 +74,4 @@ CudaSurvey SurveyCuda() {
   return survey;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::device

@@ -1,10 +1,10 @@
 #include "device/cuda/survey.h"
 
-namespace edgewise {
+namespace edgewise::device {
 
 CudaSurvey SurveyCuda() {
-  return {.lack = Lack{"this is a build without CUDA",
-                       "build again with the CUDA Toolkit and -DEDGEWISE_CUDA=ON"}};
+  return {.lack = MissingDependency{"this is a build without CUDA",
+                                    "build again with the CUDA Toolkit and -DEDGEWISE_CUDA=ON"}};
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::device

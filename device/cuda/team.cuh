@@ -12,7 +12,7 @@
 #include "device/cuda/team_memory.h"
 #include "device/subscript.h"
 
-namespace edgewise {
+namespace edgewise::device {
 
 // For __launch_bounds__. Four such blocks on a multiprocessor leave each thread 64 registers.
 inline constexpr int kBlockThreads = 256;
@@ -134,4 +134,4 @@ void RunTeams(const Gpu& gpu, void (*kernel)(Arguments), Teams teams, const Argu
   gpu.Wait();
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::device

@@ -8,7 +8,7 @@
 #include "device/array.h"
 #include "device/cuda/gpu.h"
 
-namespace edgewise {
+namespace edgewise::device {
 
 // An array for each team of a launch. A thread sees only that of its own team.
 template <typename T>
@@ -64,4 +64,4 @@ struct Teams {
 
 inline constexpr std::uint32_t kWarpThreads = 32;
 
-}  // namespace edgewise
+}  // namespace edgewise::device

@@ -9,7 +9,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::string_view kNoWeight =
@@ -171,4 +171,4 @@ DeclaredEdges::Placer KeyedVertices::AddToGraph(Reading& reading, const std::str
   return [placed = std::move(placed)](VertexId v) { return placed[v]; };
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -14,7 +14,7 @@
 #include "graph/io/reading.h"
 #include "graph/numbering.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // The rows that a file may declare, before repeats are merged.
 inline constexpr std::uint64_t kMaxDeclaredRows = 2 * std::uint64_t{kMaxEdges};
@@ -119,4 +119,4 @@ class KeyedVertices {
   std::vector<std::string> labels_;  // In that order, of those that have one.
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -4,7 +4,7 @@
 
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 void Remarks::Add(const std::string& file, const std::string& text) {
   const auto [known, is_new] = index_of_.try_emplace(text, remarks_.size());
@@ -22,4 +22,4 @@ std::vector<std::string> Remarks::List() const {
   return list;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // A thousand parts that are alike make one remark, not a thousand.
 class Remarks {
@@ -33,4 +33,4 @@ struct Findings {
   bool weights_left_out = false;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -12,7 +12,7 @@
 #include "graph/io/line_reader.h"
 #include "graph/io/word_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::size_t kOpeningBytes = 1U << 16U;
@@ -128,4 +128,4 @@ Detected DetectFormat(LineReader& file) {
   return named == nullptr || named == &kEdgeList ? Detected{&kEdgeList} : Detected{named, true};
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

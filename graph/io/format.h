@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-namespace edgewise {
+namespace edgewise::graph {
 
 struct LabeledGraph;
 struct Reading;
@@ -73,4 +73,4 @@ struct Detected {
 // read: many of them would parse as an edge list, and give wrong scores.
 Detected DetectFormat(LineReader& file);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -10,7 +10,7 @@
 #include "graph/io/line_reader.h"
 #include "graph/io/vertex_list.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 void CheckOptions(const std::vector<std::string>& paths, const ReadOptions& options) {
@@ -211,14 +211,18 @@ ReadResult GraphReader::Finish() && {
           .weights_left_out = weights_left_out};
 }
 
+}  // namespace edgewise::graph
+
+namespace edgewise {
+
 ReadResult ReadGraph(const std::vector<std::string>& paths, const ReadOptions& options) {
-  CheckOptions(paths, options);
-  const bool can_start_over =
-      std::ranges::all_of(paths, CanBeReadAgain) && CanBeReadAgain(options.vertices_file);
-  for (Replaced replaced;;) {
+  graph::CheckOptions(paths, options);
+  const bool can_start_over = std::ranges::all_of(paths, graph::CanBeReadAgain) &&
+                              graph::CanBeReadAgain(options.vertices_file);
+  for (graph::Replaced replaced;;) {
     const std::size_t known = replaced.size();
     try {
-      return ReadAll(paths, options, replaced);
+      return graph::ReadAll(paths, options, replaced);
     } catch (const Error&) {
       if (replaced.size() == known || !can_start_over) throw;
     } catch (const std::bad_alloc&) {

@@ -11,7 +11,7 @@
 #include "graph/io/reading.h"
 #include "graph/io/sources/parts.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 class GraphReader {
  public:
@@ -39,4 +39,4 @@ class GraphReader {
   std::string last_file_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Also of one tag or comment in XML, and of one string in GML.
 inline constexpr std::size_t kMaxLineBytes = std::size_t{16} << 20U;
@@ -20,4 +20,4 @@ inline constexpr int kMaxArchiveNesting = 8;
 // The vertices that a file may declare by a count alone, beyond two for each edge that it holds.
 inline constexpr std::uint64_t kMaxUnlistedVertices = 50'000'000;
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

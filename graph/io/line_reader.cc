@@ -5,7 +5,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::size_t kMaxHeldBytes = std::size_t{4} << 20U;
@@ -73,4 +73,4 @@ void LineReader::RejectAt(std::uint64_t line, std::string_view message) const {
   Reject("{}", At(line, message));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -12,7 +12,7 @@
 #include "graph/io/sources/encoding.h"
 #include "graph/io/sources/input.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Lines end in LF, CR LF or CR. A byte order mark is no part of a line; it may open any of them,
 // since files get concatenated.
@@ -79,4 +79,4 @@ class LineReader {
   std::size_t held_ = 0;  // Bytes that have been read since Mark.
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

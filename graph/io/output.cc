@@ -7,7 +7,7 @@
 #include "common/text.h"
 #include "graph/numbering.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::int64_t kMaxPaddingZeros = 9;
@@ -67,4 +67,4 @@ std::vector<VertexId> NumberFromOne(const IdTable& ids, std::string_view comment
   return numbers;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -11,7 +11,7 @@
 
 #include "graph/labeled_graph.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 class Output {
  public:
@@ -50,4 +50,4 @@ std::string WeightText(const EdgeList& graph, EdgeId edge, std::string_view befo
 // stay. Any others are replaced, with a warning, and listed in lines that start with `comment`.
 std::vector<VertexId> NumberFromOne(const IdTable& ids, std::string_view comment, Output& out);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

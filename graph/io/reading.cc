@@ -5,7 +5,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 Reading::Reading(const ReadOptions& given)
     : options(given),
@@ -55,4 +55,4 @@ void Reading::RunLastChecks() {
   }
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -14,7 +14,7 @@
 #include "graph/io/limits.h"
 #include "graph/io/table/layout.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 struct Format;
 
@@ -49,4 +49,4 @@ struct Reading {
   std::string first_weighed_file;  // That has settled the weights.
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

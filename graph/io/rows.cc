@@ -10,7 +10,7 @@
 #include "common/text.h"
 #include "graph/io/table/layout.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 std::size_t SizeOf(const ColumnView& cells) {
@@ -70,4 +70,4 @@ AssembledGraph RowsReader::Finish() && {
   return std::move(reading_.graph).Finish();
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

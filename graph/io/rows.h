@@ -10,7 +10,7 @@
 
 #include "graph/io/declared.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Each stands for its text: an integer for its digits, and a double for the shortest decimal that
 // reads back as it. An id cannot be a double.
@@ -36,4 +36,4 @@ class RowsReader {
   std::uint64_t count_ = 0;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -15,7 +15,7 @@
 #include "graph/io/table/row_reader.h"
 #include "graph/io/table/weight_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 std::optional<std::size_t> FindSideColumn(const Row& names, const SideColumn& wanted) {
@@ -116,13 +116,17 @@ std::vector<std::size_t> PickSideColumns(const Row& names, std::span<const SideC
          Counted(names.size(), "column"), fmt::join(all, " and "));
 }
 
+}  // namespace edgewise::graph
+
+namespace edgewise {
+
 SideTable ReadSideTable(const std::string& path, const std::vector<SideColumn>& wanted,
                         const std::string& encoding) {
   SideTable table;
-  ForEachPart(path, [&](Input& bytes) {
+  graph::ForEachPart(path, [&](graph::Input& bytes) {
     if (!table.file.empty()) Reject("{}: this table is one file, not several", Printable(path));
-    LineReader file(bytes, encoding);
-    table = SideTableReader(file, wanted).Read();
+    graph::LineReader file(bytes, encoding);
+    table = graph::SideTableReader(file, wanted).Read();
   });
   return table;
 }

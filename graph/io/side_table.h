@@ -8,11 +8,11 @@
 
 #include "edgewise/algorithm.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Where each of the wanted columns is in a table with these names, for files and frames alike.
 // Those that no name fits take the columns that are left, in order, if there are just so many.
 std::vector<std::size_t> PickSideColumns(const std::vector<std::string>& names,
                                          std::span<const SideColumn> wanted);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

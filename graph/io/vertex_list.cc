@@ -10,7 +10,7 @@
 #include "graph/io/table/row_reader.h"
 #include "graph/io/table/weight_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr char kWholeLine = '\n';  // No line holds this delimiter, so each is one cell.
@@ -106,9 +106,13 @@ void ReadTableOfVertices(LineReader& file, const Sample& sample, Reading& readin
   });
 }
 
+}  // namespace edgewise::graph
+
+namespace edgewise {
+
 VertexList ReadVertexList(const std::string& path, const std::string& encoding) {
   VertexList list;
-  list.file = ForEachListedVertex(path, encoding, [&](const ListedVertex& vertex) {
+  list.file = graph::ForEachListedVertex(path, encoding, [&](const graph::ListedVertex& vertex) {
     list.ids.emplace_back(vertex.id);
     list.lines.push_back(vertex.line);
     list.first_may_be_header = list.first_may_be_header || vertex.may_be_header;

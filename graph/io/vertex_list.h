@@ -9,7 +9,7 @@
 #include "graph/io/line_reader.h"
 #include "graph/io/reading.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 struct ListedVertex {
   std::string_view id;
@@ -27,4 +27,4 @@ std::string ForEachListedVertex(const std::string& path, const std::string& enco
 // For a file such as nodes.csv among the parts of a graph.
 void ReadTableOfVertices(LineReader& file, const Sample& sample, Reading& reading);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -6,7 +6,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 // One that is too large comes out as the largest.
@@ -67,4 +67,4 @@ bool IsZero(std::string_view what, std::string_view word) {
   return word.find_first_of("123456789") >= word.find_first_of("eE");
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -8,7 +8,7 @@
 #include "common/text.h"
 #include "graph/edge_list.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Each `what` names the word in a message: "the target".
 class WordReader {
@@ -39,4 +39,4 @@ bool IsCount(std::string_view word);
 // Refuses a word that is no number.
 bool IsZero(std::string_view what, std::string_view word);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -11,7 +11,10 @@
 
 namespace edgewise {
 
+namespace graph {
+struct GraphAccess;
 struct LabeledGraph;
+}  // namespace graph
 
 enum class WeightKind {
   kNone,
@@ -33,10 +36,10 @@ class Graph {
   GraphInfo info() const;
 
  private:
-  friend struct GraphAccess;
-  explicit Graph(std::shared_ptr<const LabeledGraph> data) : data_(std::move(data)) {}
+  friend struct graph::GraphAccess;
+  explicit Graph(std::shared_ptr<const graph::LabeledGraph> data) : data_(std::move(data)) {}
 
-  std::shared_ptr<const LabeledGraph> data_;
+  std::shared_ptr<const graph::LabeledGraph> data_;
 };
 
 // For ids that differ only in case, in blanks, in their Unicode form, or as 2 and 2.0 do.

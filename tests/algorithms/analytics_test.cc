@@ -19,18 +19,18 @@ using testing::ElementsAre;
 
 // Calls `body` on each of `ranks` threads with its loop and partition, and joins what they return.
 template <typename Body>
-std::vector<double> OnRanks(std::uint32_t ranks, const EdgeList& graph, Body body) {
-  const LocalFabric fabric;
-  std::vector<std::unique_ptr<Communicator>> members(ranks);
+std::vector<double> OnRanks(std::uint32_t ranks, const graph::EdgeList& graph, Body body) {
+  const comms::LocalFabric fabric;
+  std::vector<std::unique_ptr<comms::Communicator>> members(ranks);
   std::vector<Bytes> addresses(ranks);
   for (std::uint32_t rank = 0; rank < ranks; ++rank)
     addresses[rank] = (members[rank] = fabric())->address();
   const auto run = [&](std::uint32_t rank) {
     members[rank]->Connect(addresses, Clock::now() + std::chrono::minutes(1));
-    const std::shared_ptr<Device> cpu = OpenCpu();
-    const Peers peers(*cpu, *members[rank], *members[rank]);
-    RoundLoop loop(peers, ranks == 2 ? 2 : 1);
-    return body(loop, Partition(graph, rank, ranks));
+    const std::shared_ptr<device::Device> cpu = device::OpenCpu();
+    const algorithms::Peers peers(*cpu, *members[rank], *members[rank]);
+    algorithms::RoundLoop loop(peers, ranks == 2 ? 2 : 1);
+    return body(loop, graph::Partition(graph, rank, ranks));
   };
   std::vector<std::future<std::vector<double>>> parts(ranks);
   for (std::uint32_t rank = 0; rank < ranks; ++rank)
@@ -40,36 +40,39 @@ std::vector<double> OnRanks(std::uint32_t ranks, const EdgeList& graph, Body bod
   return values;
 }
 
-Briefing BriefingFor(const EdgeList& graph, const Settings& settings) {
-  Briefing briefing{settings, std::vector<Index>(graph.vertex_count)};
-  std::iota(briefing.id_order.begin(), briefing.id_order.end(), 0);
-  return briefing;
+algorithms::ProgramInput InputFor(const graph::EdgeList& graph,
+                                  const algorithms::Settings& settings) {
+  algorithms::ProgramInput input{settings, std::vector<algorithms::Index>(graph.vertex_count)};
+  std::iota(input.id_order.begin(), input.id_order.end(), 0);
+  return input;
 }
 
 std::vector<double> ValuesOnRanks(std::uint32_t ranks, const std::string& algorithm,
-                                  const EdgeList& graph, const Briefing& briefing) {
-  return OnRanks(ranks, graph, [&](RoundLoop& loop, const EdgeList& partition) {
-    return NumbersOf(loop.RunStage(algorithm, partition, briefing));
+                                  const graph::EdgeList& graph,
+                                  const algorithms::ProgramInput& input) {
+  return OnRanks(ranks, graph, [&](algorithms::RoundLoop& loop, const graph::EdgeList& partition) {
+    return NumbersOf(loop.RunStage(algorithm, partition, input));
   });
 }
 
 // One after each round but the last. Also returns the values that the rounds then come to.
 std::vector<double> SaveEachRound(std::uint32_t ranks, const std::string& algorithm,
-                                  const EdgeList& graph, const Briefing& briefing,
-                                  std::vector<Snapshot>& snapshots) {
-  std::vector<std::vector<Snapshot>> by_rank(ranks);
+                                  const graph::EdgeList& graph,
+                                  const algorithms::ProgramInput& input,
+                                  std::vector<algorithms::Snapshot>& snapshots) {
+  std::vector<std::vector<algorithms::Snapshot>> by_rank(ranks);
   std::vector<double> values =
-      OnRanks(ranks, graph, [&](RoundLoop& loop, const EdgeList& partition) {
-        const std::unique_ptr<ShardBuilder> builder = loop.StartShard(partition);
+      OnRanks(ranks, graph, [&](algorithms::RoundLoop& loop, const graph::EdgeList& partition) {
+        const std::unique_ptr<algorithms::ShardBuilder> builder = loop.StartShard(partition);
         loop.RunStretch(*builder, Duration::max(), {});
-        const Shard shard = builder->TakeShard();
-        const std::unique_ptr<Program> program = loop.Start(algorithm, shard, briefing);
+        const algorithms::Shard shard = builder->TakeShard();
+        const std::unique_ptr<algorithms::Program> program = loop.Start(algorithm, shard, input);
         while (loop.RunStretch(*program, {}, {}) < 1)
           by_rank[shard.peers().rank()].push_back(loop.Save(*program));
         return NumbersOf(loop.ValuesOf(*program));
       });
   snapshots = by_rank.front();
-  for (const std::vector<Snapshot>& parts : std::span(by_rank).subspan(1)) {
+  for (const std::vector<algorithms::Snapshot>& parts : std::span(by_rank).subspan(1)) {
     for (std::size_t round = 0; round < parts.size(); ++round)
       std::ranges::copy(parts[round].by_vertex, std::back_inserter(snapshots[round].by_vertex));
   }
@@ -87,7 +90,7 @@ TEST_P(Partitioned, FollowsItsDefinitionWithTheSameBitsOnAnyRanks) {
     ASSERT_TRUE(AreRelativelyNear(alone, expected));
     for (const std::uint32_t ranks : {2, 3, 7})
       ASSERT_TRUE(
-          AreNear(ValuesOnRanks(ranks, GetParam(), graph, BriefingFor(graph, settings)), alone, 0))
+          AreNear(ValuesOnRanks(ranks, GetParam(), graph, InputFor(graph, settings)), alone, 0))
           << ranks;
     with_idle_ranks += graph.vertex_count < 7 ? 1 : 0;
   }
@@ -100,15 +103,15 @@ TEST_P(Partitioned, GoesOnFromAnySnapshotToTheSameBitsOnOtherRanks) {
     SCOPED_TRACE(seed);
     const auto [graph, settings, expected] = NewPlainTrial(GetParam(), seed);
     const std::vector<double> alone = Scores(GetParam(), graph, settings);
-    Briefing briefing = BriefingFor(graph, settings);
-    std::vector<Snapshot> snapshots;
-    ASSERT_TRUE(AreNear(SaveEachRound(3, GetParam(), graph, briefing, snapshots), alone, 0));
+    algorithms::ProgramInput input = InputFor(graph, settings);
+    std::vector<algorithms::Snapshot> snapshots;
+    ASSERT_TRUE(AreNear(SaveEachRound(3, GetParam(), graph, input, snapshots), alone, 0));
     for (std::size_t round = 0; round < snapshots.size(); round += 1 + round, ++resumed) {
-      briefing.checkpoint = snapshots[round];
-      std::vector<Snapshot> later;
-      ASSERT_TRUE(AreNear(SaveEachRound(3, GetParam(), graph, briefing, later), alone, 0));
+      input.checkpoint = snapshots[round];
+      std::vector<algorithms::Snapshot> later;
+      ASSERT_TRUE(AreNear(SaveEachRound(3, GetParam(), graph, input, later), alone, 0));
       ASSERT_LT(later.size(), snapshots.size()) << "it began again";
-      ASSERT_TRUE(AreNear(ValuesOnRanks(1 + seed % 2, GetParam(), graph, briefing), alone, 0));
+      ASSERT_TRUE(AreNear(ValuesOnRanks(1 + seed % 2, GetParam(), graph, input), alone, 0));
     }
   }
   EXPECT_GT(resumed, 30);
@@ -117,26 +120,27 @@ TEST_P(Partitioned, GoesOnFromAnySnapshotToTheSameBitsOnOtherRanks) {
 INSTANTIATE_TEST_SUITE_P(All, Partitioned, testing::ValuesIn(PartitionedAlgorithms()), NameOfCase);
 
 TEST(Shards, AreBalancedByArcsAndNotByVertices) {
-  EdgeList graph = Grid(40);
+  graph::EdgeList graph = Grid(40);
   for (VertexId hub = 0; hub < 10; ++hub) {
     for (VertexId v = 0; v < graph.vertex_count; v += 4) graph.edges.push_back({hub, v});
   }
-  const std::vector<double> loads = OnRanks(4, graph, [](RoundLoop& loop, const EdgeList& part) {
-    const std::unique_ptr<ShardBuilder> builder = loop.StartShard(part);
-    loop.RunStretch(*builder, Duration::max(), {});
-    const Shard shard = builder->TakeShard();
-    return std::vector{static_cast<double>(shard.far.size() + shard.owners.own_count())};
-  });
+  const std::vector<double> loads =
+      OnRanks(4, graph, [](algorithms::RoundLoop& loop, const graph::EdgeList& part) {
+        const std::unique_ptr<algorithms::ShardBuilder> builder = loop.StartShard(part);
+        loop.RunStretch(*builder, Duration::max(), {});
+        const algorithms::Shard shard = builder->TakeShard();
+        return std::vector{static_cast<double>(shard.far.size() + shard.owners.own_count())};
+      });
   // To within the arcs of one hub.
   const double even = (2.0 * graph.edge_count() + graph.vertex_count) / 4;
   EXPECT_THAT(loads, testing::Each(testing::DoubleNear(even, 410)));
 }
 
 TEST(Sssp, AddsDecimalsExactlyAndRefusesADistanceThatOverflows) {
-  const Settings source = {{{"source", Settings::VertexSet{0}}}};
-  EdgeList path{3, true, {{0, 1}, {1, 2}}, ExactWeights{{1, 2}, -1}};
+  const algorithms::Settings source = {{{"source", algorithms::Settings::VertexSet{0}}}};
+  graph::EdgeList path{3, true, {{0, 1}, {1, 2}}, graph::ExactWeights{{1, 2}, -1}};
   EXPECT_THAT(Scores("sssp", path, source), ElementsAre(0, 0.1, 0.3));
-  path.weights = RoundedWeights{{1e308, 1e308}};
+  path.weights = graph::RoundedWeights{{1e308, 1e308}};
   EXPECT_TRUE(Rejects("scale the weights down", [&] { Scores("sssp", path, source); }));
 }
 

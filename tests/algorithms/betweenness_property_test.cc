@@ -32,9 +32,10 @@ TEST_P(RandomGraphs, AgreeWithTheReferenceAndGiveTheSameBitsOnEverySimdTarget) {
 TEST_P(RandomGraphs, GiveTheSameBitsWhoeverRunsWhichTaskWhen) {
   for (std::uint32_t seed = 0; seed < 20; ++seed) {
     const Trial trial = RandomTrial(seed, GetParam());
-    const std::unique_ptr<Query> query = QueryOf(trial.algorithm, trial.graph, trial.settings);
+    const std::unique_ptr<algorithms::Query> query =
+        QueryOf(trial.algorithm, trial.graph, trial.settings);
     const std::array runners = {query->NewRunner(), query->NewRunner(), query->NewRunner()};
-    FixedSums sums(query->sum_count());
+    algorithms::FixedSums sums(query->sum_count());
     std::mt19937 random(seed);
     const std::uint32_t count = TaskCountOf(trial.algorithm, trial.graph, trial.settings);
     for (std::uint32_t task = count; task-- > 0;)

@@ -14,12 +14,13 @@
 namespace edgewise::test {
 namespace {
 
-using betweenness::Credit;
+using algorithms::betweenness::Credit;
 using testing::ElementsAre;
-using Vertices = Settings::VertexSet;
+using Vertices = algorithms::Settings::VertexSet;
 
 Vertices Sample(VertexId n, std::int64_t count, std::int64_t seed) {
-  return betweenness::Request({}, n, {{{"samples", count}, {"seed", seed}}}).ChooseSources();
+  return algorithms::betweenness::Request({}, n, {{{"samples", count}, {"seed", seed}}})
+      .ChooseSources();
 }
 
 // 3^1500 outgrows the SIMD replay from most sources, but not from those in the middle.
@@ -35,11 +36,11 @@ TEST(PathCounts, BeyondADoubleGiveTheClosedForm) {
     with_ends.push_back(inner.back() + kLinks);
   }
   for (const bool directed : {false, true}) {
-    EdgeList chain = ChainOfBundles(kLinks, 3, directed);
+    graph::EdgeList chain = ChainOfBundles(kLinks, 3, directed);
     EXPECT_TRUE(
         AreNear(Scores("edge-betweenness", chain, {{{"batch-width", std::int64_t{32}}}}), edges));
     EXPECT_TRUE(AreNear(Scores("betweenness", chain), inner));
-    chain.weights = ExactWeights{std::vector<std::int64_t>(chain.edges.size(), 2)};
+    chain.weights = graph::ExactWeights{std::vector<std::int64_t>(chain.edges.size(), 2)};
     EXPECT_TRUE(AreNear(Scores("betweenness", chain, {{{"endpoints", true}}}), with_ends));
   }
 }
@@ -57,16 +58,16 @@ TEST(PathCounts, BeyondALongDoubleDoToo) {
 // 1e359, which the SIMD replay holds, or 1e599, which it does not.
 TEST(PathCounts, OfALargeGridAgreeWithTheReference) {
   for (const VertexId side : {600, 1000}) {
-    EdgeList grid = Grid(side);
+    graph::EdgeList grid = Grid(side);
     grid.directed = true;
     const Vertices corner = {0};
     EXPECT_TRUE(AreNear(Scores("edge-betweenness", grid, {{{"sources", corner}}}),
-                        betweenness::ReferenceSums(grid, corner, Credit::kEdges, 0)));
+                        algorithms::betweenness::ReferenceSums(grid, corner, Credit::kEdges, 0)));
   }
 }
 
 TEST(Ties, OfRoundedWeightsFollowTheTolerance) {
-  const EdgeList graph = Triangle({1, 1 + 1e-6, 2});
+  const graph::EdgeList graph = Triangle({1, 1 + 1e-6, 2});
   EXPECT_THAT(Scores("edge-betweenness", graph), ElementsAre(1, 1, 1));
   EXPECT_THAT(Scores("edge-betweenness", graph, {{{"tie-tolerance", 1e-5}}}),
               ElementsAre(1.5, 1.5, 0.5));
@@ -76,9 +77,9 @@ TEST(Ties, OfRoundedWeightsFollowTheTolerance) {
 }
 
 TEST(Ties, SurviveWeightsWhoseSumsOutgrowADouble) {
-  const EdgeList square{.vertex_count = 4,
-                        .edges = {{0, 1}, {1, 2}, {2, 3}, {3, 0}},
-                        .weights = RoundedWeights{std::vector(4, 1.5e308)}};
+  const graph::EdgeList square{.vertex_count = 4,
+                               .edges = {{0, 1}, {1, 2}, {2, 3}, {3, 0}},
+                               .weights = graph::RoundedWeights{std::vector(4, 1.5e308)}};
   EXPECT_THAT(Scores("edge-betweenness", square), ElementsAre(2, 2, 2, 2));
 }
 
@@ -86,7 +87,7 @@ TEST(Ties, NameAWeightThatRoundingLoses) {
   try {
     Scores("edge-betweenness", Triangle({1, 1e-30, 5}));
     FAIL() << "nothing was thrown";
-  } catch (const EdgeError& error) {
+  } catch (const graph::EdgeError& error) {
     EXPECT_EQ(error.edge(), 1);
   }
   // Here both its ends have another way in.
@@ -108,7 +109,7 @@ TEST(Samples, AreDistinctUniformAndSetByTheSeed) {
 }
 
 TEST(Samples, OfAllVerticesOrMoreAreTheExactResult) {
-  const EdgeList grid = Grid(9);
+  const graph::EdgeList grid = Grid(9);
   for (const char* algorithm : {"edge-betweenness", "betweenness"}) {
     EXPECT_EQ(Scores(algorithm, grid, {{{"samples", std::int64_t{1} << 40U}}}),
               Scores(algorithm, grid));
@@ -116,10 +117,11 @@ TEST(Samples, OfAllVerticesOrMoreAreTheExactResult) {
 }
 
 TEST(Batches, AreWideOnlyWhereTheirSourcesLieClose) {
-  const EdgeList grid = Grid(400);
-  const auto width = [&](const Settings& settings) {
-    return betweenness::Prepare(betweenness::Prune(grid),
-                                {RowKind::kEdges, grid.vertex_count, settings})
+  const graph::EdgeList grid = Grid(400);
+  const auto width = [&](const algorithms::Settings& settings) {
+    return algorithms::betweenness::Prepare(
+               algorithms::betweenness::Prune(grid),
+               {algorithms::RowKind::kEdges, grid.vertex_count, settings})
         .prepared.core.width;
   };
   EXPECT_EQ(width({}), 32);
@@ -131,27 +133,29 @@ TEST(Batches, AreWideOnlyWhereTheirSourcesLieClose) {
 
 TEST(Betweenness, OfNoVerticesHasNoRows) {
   EXPECT_THAT(Scores("edge-betweenness", {}), ElementsAre());
-  EXPECT_THAT(Scores("betweenness", {.directed = true, .weights = ExactWeights()}), ElementsAre());
+  EXPECT_THAT(Scores("betweenness", {.directed = true, .weights = graph::ExactWeights()}),
+              ElementsAre());
 }
 
 // Stored checkpoints are sums of these tasks. If this fails, raise the version of the plan.
 TEST(Betweenness, HasTheTasksThatItsVersionSays) {
-  const EdgeList grid = Grid(20);
-  EXPECT_EQ(FindAlgorithm("edge-betweenness").estimate({.vertices = 400}, {}).version,
+  const graph::EdgeList grid = Grid(20);
+  EXPECT_EQ(algorithms::FindAlgorithm("edge-betweenness").estimate({.vertices = 400}, {}).version,
             "version 2, width 32, 13 tasks");
-  const std::unique_ptr<Query> query = QueryOf("edge-betweenness", grid);
-  FixedSums sums(query->sum_count());
+  const std::unique_ptr<algorithms::Query> query = QueryOf("edge-betweenness", grid);
+  algorithms::FixedSums sums(query->sum_count());
   query->NewRunner()->Run({{{5, 13}}}, sums, {});
   EXPECT_NEAR(sums[400], 240.5570417, 1e-6);
 }
 
 TEST(Betweenness, StopsWhenAsked) {
-  const std::unique_ptr<Query> query = QueryOf("betweenness", Grid(4));
-  FixedSums sums(query->sum_count());
+  const std::unique_ptr<algorithms::Query> query = QueryOf("betweenness", Grid(4));
+  algorithms::FixedSums sums(query->sum_count());
   std::stop_source stop;
   stop.request_stop();
-  EXPECT_TRUE(FailsWith(ErrorCode::kCancelled, "stopped",
-                        [&] { query->NewRunner()->Run({{TaskShare()}}, sums, stop.get_token()); }));
+  EXPECT_TRUE(FailsWith(ErrorCode::kCancelled, "stopped", [&] {
+    query->NewRunner()->Run({{algorithms::TaskShare()}}, sums, stop.get_token());
+  }));
 }
 
 }  // namespace

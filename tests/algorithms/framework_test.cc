@@ -16,11 +16,12 @@ namespace {
 using testing::ElementsAre;
 
 void Check(const Options& options) {
-  CheckOptions("betweenness", FindAlgorithm("betweenness").options, options);
+  algorithms::CheckOptions("betweenness", algorithms::FindAlgorithm("betweenness").options,
+                           options);
 }
 
 TEST(FixedSums, LoseNothingToTheOrderOfAddition) {
-  FixedSums sums(1);
+  algorithms::FixedSums sums(1);
   sums.Add(0, 0x1p53);
   for (int i = 0; i < 8; ++i) sums.Add(0, 0.25);
   EXPECT_EQ(sums[0], 0x1p53 + 2);
@@ -28,10 +29,10 @@ TEST(FixedSums, LoseNothingToTheOrderOfAddition) {
 
 TEST(FixedSums, CarryAfterTheirLimbsWereAddedUp) {
   std::mt19937 random(1);
-  FixedSums whole(2);
-  std::vector<std::uint64_t> limbs(2 * fixed_point::kLimbs);
+  algorithms::FixedSums whole(2);
+  std::vector<std::uint64_t> limbs(2 * algorithms::fixed_point::kLimbs);
   for (int rank = 0; rank < 1000; ++rank) {
-    FixedSums part(2);
+    algorithms::FixedSums part(2);
     for (const int i : {0, 1}) {
       const double value = std::ldexp(static_cast<double>(random()) / 3, i == 0 ? -60 : 20);
       part.Add(i, value);
@@ -39,7 +40,7 @@ TEST(FixedSums, CarryAfterTheirLimbsWereAddedUp) {
     }
     part.AddTo(limbs);
   }
-  FixedSums carried(2);
+  algorithms::FixedSums carried(2);
   carried.AddLimbs(limbs);
   EXPECT_EQ(carried[0], whole[0]);
   EXPECT_EQ(carried[1], whole[1]);
@@ -60,11 +61,11 @@ TEST(Options, AreCheckedAgainstTheDeclaration) {
 }
 
 TEST(Options, NameVerticesByIdAndCountEachOnce) {
-  const LabeledGraph graph = WithIds(Grid(2));
+  const graph::LabeledGraph graph = WithIds(Grid(2));
   const auto resolve = [&](const VertexList& list) {
-    return *ResolveOptions(FindAlgorithm("betweenness").options, {{"sources", list}}, graph.ids,
-                           WeightKind::kNone)
-                .Find<Settings::VertexSet>("sources");
+    return *algorithms::ResolveOptions(algorithms::FindAlgorithm("betweenness").options,
+                                       {{"sources", list}}, graph.ids, WeightKind::kNone)
+                .Find<algorithms::Settings::VertexSet>("sources");
   };
   EXPECT_THAT(resolve({.ids = {"v3", "v1", "v3"}}), ElementsAre(1, 3));
   EXPECT_TRUE(Rejects("s.txt: line 9: the graph has no vertex 'v01'",
@@ -74,9 +75,9 @@ TEST(Options, NameVerticesByIdAndCountEachOnce) {
 // The CLI has one flag for each name.
 TEST(Registry, GivesAnOptionOneTypeInAllAlgorithms) {
   std::map<std::string_view, OptionType> types;
-  for (const Algorithm& algorithm : Algorithms()) {
-    EXPECT_EQ(&FindAlgorithm(algorithm.name), &algorithm);
-    for (const OptionSpec& spec : algorithm.options) {
+  for (const algorithms::Algorithm& algorithm : algorithms::Algorithms()) {
+    EXPECT_EQ(&algorithms::FindAlgorithm(algorithm.name), &algorithm);
+    for (const algorithms::OptionSpec& spec : algorithm.options) {
       EXPECT_EQ(types.try_emplace(spec.name, spec.type).first->second, spec.type) << spec.name;
     }
   }
@@ -84,8 +85,8 @@ TEST(Registry, GivesAnOptionOneTypeInAllAlgorithms) {
 
 TEST(Options, ThatTakeATableCheckItsColumns) {
   const auto check = [](const std::vector<Column>& columns) {
-    CheckOptions("pagerank", FindAlgorithm("pagerank").options,
-                 {{"personalization", SideTable{columns}}});
+    algorithms::CheckOptions("pagerank", algorithms::FindAlgorithm("pagerank").options,
+                             {{"personalization", SideTable{columns}}});
   };
   const Column ids{"", Column::Text{"a", "b"}};
   const auto numbers = [](const Column::Numbers& values) { return Column{"", values}; };
@@ -98,20 +99,23 @@ TEST(Options, ThatTakeATableCheckItsColumns) {
 }
 
 TEST(Replicas, GiveEachQuestionTheBitsOfOneThatWasMadeForIt) {
-  const std::shared_ptr<Device> cpu = OpenCpu();
+  const std::shared_ptr<device::Device> cpu = device::OpenCpu();
   for (std::uint32_t seed = 0; seed < 40; ++seed) {
     std::mt19937 random(seed);
-    const EdgeList graph =
+    const graph::EdgeList graph =
         RandomGraph(random, seed % 2 == 0, seed % 4 < 2 ? Lengths::kNone : Lengths::kSmall);
-    const auto& maker = std::get<BatchedPlan>(FindAlgorithm("betweenness").plan);
-    const std::shared_ptr<const Replica> replica =
+    const auto& maker =
+        std::get<algorithms::BatchedPlan>(algorithms::FindAlgorithm("betweenness").plan);
+    const std::shared_ptr<const algorithms::Replica> replica =
         maker.open(maker.prepare(graph, {}, *cpu, {}), *cpu);
-    for (const auto credit : {betweenness::Credit::kEdges, betweenness::Credit::kAllVertices}) {
+    for (const auto credit :
+         {algorithms::betweenness::Credit::kEdges, algorithms::betweenness::Credit::kAllVertices}) {
       const Trial trial = RandomTrialOn(graph, credit, random);
-      const auto query = std::get<BatchedPlan>(FindAlgorithm(trial.algorithm).plan)
-                             .ask(replica, trial.settings, *cpu, {});
+      const auto query =
+          std::get<algorithms::BatchedPlan>(algorithms::FindAlgorithm(trial.algorithm).plan)
+              .ask(replica, trial.settings, *cpu, {});
       const std::uint32_t count = TaskCountOf(trial.algorithm, graph, trial.settings);
-      FixedSums sums(query->sum_count());
+      algorithms::FixedSums sums(query->sum_count());
       for (std::uint32_t task = 0; task < count; ++task)
         query->NewRunner()->Run({{{task, count}}}, sums, {});
       ASSERT_EQ(NumbersOf(query->Finish(sums).front()),

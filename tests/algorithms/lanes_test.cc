@@ -15,19 +15,20 @@ namespace {
 
 using Lengths32 = std::vector<std::int32_t>;
 
-LaneGraph GridWith(const auto& length_of_next_edge) {
-  const EdgeList grid = Grid(30);
+algorithms::LaneGraph GridWith(const auto& length_of_next_edge) {
+  const graph::EdgeList grid = Grid(30);
   Lengths32 lengths(grid.edges.size());
   std::ranges::generate(lengths, length_of_next_edge);
-  return BuildLaneGraph({.vertex_count = 900, .edges = grid.edges, .lengths = lengths});
+  return algorithms::BuildLaneGraph({.vertex_count = 900, .edges = grid.edges, .lengths = lengths});
 }
 
 TEST(RoughOrder, HasEachVertexOnceAndNearlyByDistance) {
   std::mt19937 random(1);
-  const LaneGraph graph = GridWith([&] { return static_cast<std::int32_t>(1 + random() % 1000); });
-  RoughOrder rough = RoughOrder::For(graph).value();
-  NearestFirst<std::int32_t> exact(graph.csr, std::get<Lengths32>(graph.lengths));
-  for (const Batch batch : {Batch{0, 32}, Batch{450, 2}}) {
+  const algorithms::LaneGraph graph =
+      GridWith([&] { return static_cast<std::int32_t>(1 + random() % 1000); });
+  algorithms::RoughOrder rough = algorithms::RoughOrder::For(graph).value();
+  algorithms::NearestFirst<std::int32_t> exact(graph.csr, std::get<Lengths32>(graph.lengths));
+  for (const algorithms::Batch batch : {algorithms::Batch{0, 32}, algorithms::Batch{450, 2}}) {
     const std::span<const VertexId> order = rough.Run(batch, {});
     exact.Run(batch, {});
     EXPECT_TRUE(std::ranges::is_permutation(order, exact.order()));
@@ -42,16 +43,16 @@ TEST(RoughOrder, HasEachVertexOnceAndNearlyByDistance) {
 
 TEST(RoughOrder, IsNotForLengthsThatDifferWidely) {
   int edge = 0;
-  EXPECT_FALSE(RoughOrder::For(GridWith([&] { return ++edge == 1 ? 400 : 1; })));
-  EXPECT_FALSE(RoughOrder::For(GridWith([&] { return ++edge % 3 == 0 ? 1000 : 1; })));
-  EXPECT_FALSE(RoughOrder::For(GridWith([] { return 0; })));
+  EXPECT_FALSE(algorithms::RoughOrder::For(GridWith([&] { return ++edge == 1 ? 400 : 1; })));
+  EXPECT_FALSE(algorithms::RoughOrder::For(GridWith([&] { return ++edge % 3 == 0 ? 1000 : 1; })));
+  EXPECT_FALSE(algorithms::RoughOrder::For(GridWith([] { return 0; })));
 }
 
-auto StepsOf(const LaneGraph& graph, Batch batch) {
-  const std::unique_ptr<Search> search = NewLevelSearch(graph);
-  Tape tape;
+auto StepsOf(const algorithms::LaneGraph& graph, algorithms::Batch batch) {
+  const std::unique_ptr<algorithms::Search> search = algorithms::NewLevelSearch(graph);
+  algorithms::Tape tape;
   search->Run(batch, tape, {});
-  std::vector<std::tuple<VertexId, VertexId, EdgeId, LaneMask>> steps;
+  std::vector<std::tuple<VertexId, VertexId, EdgeId, algorithms::LaneMask>> steps;
   for (const auto [tail, count] : tape.visits()) {
     for (std::size_t i = steps.size(), end = i + count; i < end; ++i)
       steps.emplace_back(tape.reached[tail], tape.reached[tape.head[i]], tape.edge[i],
@@ -64,13 +65,14 @@ TEST(LevelSearch, FindsTheSameStepsWhenItLooksBack) {
   constexpr VertexId kCount = 300;
   std::mt19937 random(2);
   const auto any = [&] { return static_cast<VertexId>(random() % kCount); };
-  LaneEdges dense{.vertex_count = kCount + 2, .edges = {{kCount, kCount + 1}}};
+  algorithms::LaneEdges dense{.vertex_count = kCount + 2, .edges = {{kCount, kCount + 1}}};
   for (int i = 0; i < 1200; ++i) dense.edges.push_back({any(), any()});
-  const LaneGraph graph = BuildLaneGraph(dense);
-  LaneGraph forward_only = graph;
+  const algorithms::LaneGraph graph = algorithms::BuildLaneGraph(dense);
+  algorithms::LaneGraph forward_only = graph;
   forward_only.directed = true;
   // The last has sources in both components.
-  for (const Batch batch : {Batch{0, 32}, Batch{7, 1}, Batch{kCount - 6, 8}}) {
+  for (const algorithms::Batch batch :
+       {algorithms::Batch{0, 32}, algorithms::Batch{7, 1}, algorithms::Batch{kCount - 6, 8}}) {
     auto steps = StepsOf(graph, batch);
     auto expected = StepsOf(forward_only, batch);
     EXPECT_NE(steps, expected) << "it never looked back";

@@ -13,20 +13,21 @@
 namespace edgewise::test {
 namespace {
 
-using betweenness::Credit;
+using algorithms::betweenness::Credit;
 
-betweenness::Preparation Prepare(const EdgeList& graph) {
-  return betweenness::Prepare(betweenness::Prune(graph), {RowKind::kEdges, graph.vertex_count, {}});
+algorithms::betweenness::Preparation Prepare(const graph::EdgeList& graph) {
+  return algorithms::betweenness::Prepare(algorithms::betweenness::Prune(graph),
+                                          {algorithms::RowKind::kEdges, graph.vertex_count, {}});
 }
 
-void AddWeights(EdgeList& graph, std::mt19937& random, std::uint32_t most) {
-  auto& weights = graph.weights.emplace<ExactWeights>().values;
+void AddWeights(graph::EdgeList& graph, std::mt19937& random, std::uint32_t most) {
+  auto& weights = graph.weights.emplace<graph::ExactWeights>().values;
   while (weights.size() < graph.edges.size())
     weights.push_back(1 + static_cast<int>(random() % most));
 }
 
 // With random options, for each kind of credit.
-void ExpectRight(const EdgeList& graph, std::uint32_t seed) {
+void ExpectRight(const graph::EdgeList& graph, std::uint32_t seed) {
   for (const Credit credit : {Credit::kEdges, Credit::kInnerVertices, Credit::kAllVertices}) {
     std::mt19937 random(seed);
     const Trial trial = RandomTrialOn(graph, credit, random);
@@ -35,8 +36,8 @@ void ExpectRight(const EdgeList& graph, std::uint32_t seed) {
 }
 
 // Rings of 3 to 6 with chords, each joined to an earlier vertex directly or by a bridge.
-EdgeList GluedRings(std::mt19937& random) {
-  EdgeList graph{.vertex_count = 1};
+graph::EdgeList GluedRings(std::mt19937& random) {
+  graph::EdgeList graph{.vertex_count = 1};
   for (int ring = 0; ring < 20; ++ring) {
     auto first = static_cast<VertexId>(random() % graph.vertex_count);
     if (random() % 4 == 0)
@@ -53,13 +54,13 @@ EdgeList GluedRings(std::mt19937& random) {
 TEST(Blocks, AreSearchedAloneAndChangeNoScore) {
   for (std::uint32_t seed = 0; seed < 200; ++seed) {
     std::mt19937 random(seed);
-    EdgeList graph = GluedRings(random);
+    graph::EdgeList graph = GluedRings(random);
     if (seed % 2 == 0) AddWeights(graph, random, 3);
     ExpectRight(graph, seed);
 
-    const LaneGraph core = BuildLaneGraph(Prepare(graph).edges);
-    Tape tape;
-    const std::unique_ptr<Search> search = NewSearch(core, 1);
+    const algorithms::LaneGraph core = algorithms::BuildLaneGraph(Prepare(graph).edges);
+    algorithms::Tape tape;
+    const std::unique_ptr<algorithms::Search> search = algorithms::NewSearch(core, 1);
     for (const VertexId v : core.csr.vertices()) {
       search->Run({v, 1}, tape, {});
       ASSERT_LE(tape.reached.size(), 6) << seed;
@@ -68,9 +69,9 @@ TEST(Blocks, AreSearchedAloneAndChangeNoScore) {
 }
 
 // Each vertex becomes one to three, which are all joined or all apart.
-EdgeList WithTwins(const EdgeList& graph, std::mt19937& random) {
+graph::EdgeList WithTwins(const graph::EdgeList& graph, std::mt19937& random) {
   std::vector<VertexId> first(graph.vertex_count + 1);
-  EdgeList twins;
+  graph::EdgeList twins;
   for (VertexId v = 0; v < graph.vertex_count; ++v) {
     first[v + 1] = twins.vertex_count += static_cast<VertexId>(1 + random() % 3);
     if (random() % 2 == 0) continue;
@@ -90,7 +91,7 @@ TEST(Twins, AreSearchedFromOnceAndChangeNoScore) {
   std::mt19937 random(1);
   EXPECT_EQ(Prepare(WithTwins(Grid(5), random)).prepared.core.source_count, 25);
   for (std::uint32_t seed = 0; seed < 150; ++seed) {
-    EdgeList graph = WithTwins(
+    graph::EdgeList graph = WithTwins(
         seed % 3 == 0 ? RandomGraph(random, false, Lengths::kNone) : GluedRings(random), random);
     // A leaf, or a ring, makes a twin unlike the others.
     for (const bool is_ring : {false, false, true}) {
@@ -104,7 +105,7 @@ TEST(Twins, AreSearchedFromOnceAndChangeNoScore) {
 TEST(DirectedTrees, OfOneWayAndTwoWayEdgesAreFoldedAndChangeNoScore) {
   for (std::uint32_t seed = 0; seed < 200; ++seed) {
     std::mt19937 random(seed);
-    EdgeList graph{3, true, {{0, 1}, {1, 2}, {2, 0}}};
+    graph::EdgeList graph{3, true, {{0, 1}, {1, 2}, {2, 0}}};
     for (VertexId& v = graph.vertex_count; v < 40; ++v) {
       const auto parent = static_cast<VertexId>(random() % v);
       const auto ways = random() % 4;
@@ -121,13 +122,13 @@ TEST(DirectedTrees, OfOneWayAndTwoWayEdgesAreFoldedAndChangeNoScore) {
 TEST(Meshes, AreSearchedWithRowsAndGetTheirScores) {
   for (std::uint32_t seed = 0; seed < 24; ++seed) {
     std::mt19937 random(seed);
-    EdgeList graph = Grid(26);
+    graph::EdgeList graph = Grid(26);
     graph.directed = seed % 2 == 0;
-    for (const Edge edge : Grid(graph.directed ? 26 : 0).edges)
+    for (const graph::Edge edge : Grid(graph.directed ? 26 : 0).edges)
       graph.edges.push_back({edge.target, edge.source});
-    std::erase_if(graph.edges, [&](Edge) { return random() % 8 == 0; });
-    LaneGraph core = BuildLaneGraph(Prepare(graph).edges);
-    UseRowsIfDeep(core, graph.directed);
+    std::erase_if(graph.edges, [&](graph::Edge) { return random() % 8 == 0; });
+    algorithms::LaneGraph core = algorithms::BuildLaneGraph(Prepare(graph).edges);
+    algorithms::UseRowsIfDeep(core, graph.directed);
     ASSERT_TRUE(core.has_rows);
     if (seed % 3 == 0) AddWeights(graph, random, 50);
     ExpectRight(graph, seed);
@@ -136,9 +137,9 @@ TEST(Meshes, AreSearchedWithRowsAndGetTheirScores) {
 
 TEST(Rings, TooLongForShortDistancesGetTheirScores) {
   constexpr VertexId kLength = 40'001;
-  EdgeList ring{kLength};
+  graph::EdgeList ring{kLength};
   for (VertexId v = 0; v < kLength; ++v) ring.edges.push_back({v, (v + 1) % kLength});
-  Settings::VertexSet sources(40);
+  algorithms::Settings::VertexSet sources(40);
   std::iota(sources.begin(), sources.end(), 0);
   sources.push_back(kLength / 3);
   const Trial trial{ring,
@@ -150,7 +151,7 @@ TEST(Rings, TooLongForShortDistancesGetTheirScores) {
 
 TEST(PathCounts, AroundTheLimitOfSixteenBitsAreRight) {
   for (const int paths : {65'534, 65'535, 65'536}) {
-    EdgeList graph{3, true, {{1, 2}, {2, 0}}};
+    graph::EdgeList graph{3, true, {{1, 2}, {2, 0}}};
     graph.edges.insert(graph.edges.end(), paths, {0, 1});
     EXPECT_TRUE(AreNear(Scores("edge-betweenness", graph), ReferenceEdgeScores(graph))) << paths;
   }
@@ -158,25 +159,26 @@ TEST(PathCounts, AroundTheLimitOfSixteenBitsAreRight) {
 
 TEST(Halving, MakesCompactBatchesInEachOfManyMeshes) {
   constexpr VertexId kSide = 32;
-  EdgeList meshes;
+  graph::EdgeList meshes;
   for (; meshes.vertex_count < 40 * kSide * kSide; meshes.vertex_count += kSide * kSide) {
     for (const auto [a, b] : Grid(kSide).edges)
       meshes.edges.push_back({meshes.vertex_count + a, meshes.vertex_count + b});
   }
   std::vector<VertexId> order =
-      OrderSources(meshes.edges, false, BuildCsr(meshes.vertex_count, meshes.edges, false),
-                   std::vector(meshes.vertex_count, true), kMaxLanes)
+      algorithms::OrderSources(meshes.edges, false,
+                               graph::BuildCsr(meshes.vertex_count, meshes.edges, false),
+                               std::vector(meshes.vertex_count, true), algorithms::kMaxLanes)
           .vertices;
   ASSERT_EQ(order.size(), meshes.vertex_count);
   std::size_t extents = 0;
-  for (std::size_t first = 0; first < order.size(); first += kMaxLanes) {
-    const auto batch = std::span(order).subspan(first, kMaxLanes);
+  for (std::size_t first = 0; first < order.size(); first += algorithms::kMaxLanes) {
+    const auto batch = std::span(order).subspan(first, algorithms::kMaxLanes);
     const auto [top, bottom] = std::ranges::minmax(batch);
     const auto [left, right] = std::ranges::minmax(batch, {}, [](VertexId v) { return v % kSide; });
     extents += std::max(bottom / kSide - top / kSide, right % kSide - left % kSide);
   }
   // A square would span 5 hops, and a run of a breadth-first order about 24.
-  EXPECT_LT(extents, 10 * order.size() / kMaxLanes);
+  EXPECT_LT(extents, 10 * order.size() / algorithms::kMaxLanes);
   std::ranges::sort(order);
   EXPECT_EQ(std::ranges::adjacent_find(order), order.end());
 }

@@ -15,8 +15,8 @@ using testing::ElementsAre;
 
 class ClientTest : public testing::Test {
  protected:
-  void Upload(const std::string& name, const EdgeList& graph) const {
-    client.UploadGraph(GraphAccess::Wrap(WithIds(graph)), {name});
+  void Upload(const std::string& name, const graph::EdgeList& graph) const {
+    client.UploadGraph(graph::GraphAccess::Wrap(WithIds(graph)), {name});
   }
 
   std::optional<LocalCluster> cluster{LocalClusterOptions{.threads = 2, .log_level = "off"}};
@@ -41,7 +41,7 @@ TEST_F(ClientTest, RunsAJobWithSeveralOutputs) {
 }
 
 TEST_F(ClientTest, MovesAGraphAndAResultLargerThanAnyMessage) {
-  const EdgeList grid = Grid(600);
+  const graph::EdgeList grid = Grid(600);
   Upload("g", grid);
   const Table table =
       client.GetResult(client.SubmitJob(AlgorithmJob("edge-betweenness", "g", {{"samples", 2}})));

@@ -27,9 +27,10 @@ RecordBatch Typed(const Table& table) {
 }
 
 // With the warnings after it.
-std::string Written(const Table& table, TableFormat format, Formulas formulas = Formulas::kGuard) {
+std::string Written(const Table& table, TableFormat format,
+                    graph::Formulas formulas = graph::Formulas::kGuard) {
   std::string text;
-  Output out([&](std::string_view more) { text += more; });
+  graph::Output out([&](std::string_view more) { text += more; });
   const auto writer = cli::TableWriter::For(format, out, formulas);
   writer->Add(Typed(table));
   writer->Finish();
@@ -65,7 +66,7 @@ TEST(Numbers, ThatAreMissingOrInfiniteHaveAFormThatEachReaderTakes) {
 TEST(Ids, ThatASpreadsheetWouldRunAreGuardedInCellsAlone) {
   const Table table{{{"id", Column::Text{"-5", "=A1,2", "@b", "\t+c", "a=b", "'=d", "'e"}}}};
   EXPECT_EQ(Written(table, TableFormat::kCsv), "id\n-5\n\"'=A1,2\"\n'@b\n'\t+c\na=b\n''=d\n'e\n");
-  EXPECT_EQ(Written(table, TableFormat::kCsv, Formulas::kLeave),
+  EXPECT_EQ(Written(table, TableFormat::kCsv, graph::Formulas::kLeave),
             "id\n-5\n\"=A1,2\"\n@b\n\"\t+c\"\na=b\n'=d\n'e\n");
   EXPECT_THAT(Written(table, TableFormat::kJsonLines), HasSubstr(R"({"id":"@b"})"));
 }

@@ -47,7 +47,7 @@ TEST(Run, GivesTheSameBytesOnEachInstructionSetThatCanBeChosen) {
   };
   const Words job = {"run", "edge-betweenness", "-"};
   const std::string usual = Edgewise(job, {.input = grid}).out;
-  const Words names = UsableInstructionSets().names;
+  const Words names = algorithms::UsableInstructionSets().names;
   for (const std::string& name : names) {
     EXPECT_EQ(run_on(name, job).out, usual) << name;
     EXPECT_THAT(run_on(name, {"doctor"}).out, HasSubstr(name));
@@ -157,9 +157,9 @@ TEST(Run, RefusesBadUsageWithStatus2AndLeavesNoOutput) {
 }
 
 TEST(Run, GivesTheSameBytesOnAnyWorkersAndAllOfThemWork) {
-  EdgeList weighted = Grid(24);
+  graph::EdgeList weighted = Grid(24);
   std::mt19937 random(1);
-  auto& weights = weighted.weights.emplace<ExactWeights>().values;
+  auto& weights = weighted.weights.emplace<graph::ExactWeights>().values;
   while (weights.size() < weighted.edges.size())
     weights.push_back(static_cast<std::int64_t>(1 + random() % 3));
   const std::string input = AsText(weighted);

@@ -7,20 +7,22 @@
 namespace edgewise::test {
 namespace {
 
-CommsConfig Read(const std::string& text) {
+comms::CommsConfig Read(const std::string& text) {
   const Scratch scratch;
-  return ReadConfigFile(scratch.Write("c.toml", text));
+  return comms::ReadConfigFile(scratch.Write("c.toml", text));
 }
 
 TEST(Config, GivesEachGroupItsOwnOptionsAndNoOthers) {
-  const CommsConfig config = Read(
+  const comms::CommsConfig config = Read(
       "\xef\xbb\xbf[comms.replicate]\r\ncga_cluster_size = 0\r\nmin_ctas = 64\nmax_ctas = 64\n"
       "net_name = 'iB'\n[comms.exchange]\n");
-  EXPECT_EQ(config[Group::kReplicate], (GroupOptions{0, 64, 64, Net::kInfiniBand}));
-  EXPECT_EQ(config[Group::kReduce], std::nullopt);
-  EXPECT_EQ(config[Group::kExchange], (GroupOptions{4, 1, 32, Net::kAny}));
-  EXPECT_EQ(Read("comms.reduce.net_name = 'SOCKET'")[Group::kReduce]->net, Net::kSocket);
-  EXPECT_EQ(Read("")[Group::kReplicate], std::nullopt);
+  EXPECT_EQ(config[comms::Group::kReplicate],
+            (comms::GroupOptions{0, 64, 64, comms::Net::kInfiniBand}));
+  EXPECT_EQ(config[comms::Group::kReduce], std::nullopt);
+  EXPECT_EQ(config[comms::Group::kExchange], (comms::GroupOptions{4, 1, 32, comms::Net::kAny}));
+  EXPECT_EQ(Read("comms.reduce.net_name = 'SOCKET'")[comms::Group::kReduce]->net,
+            comms::Net::kSocket);
+  EXPECT_EQ(Read("")[comms::Group::kReplicate], std::nullopt);
 }
 
 TEST(Config, NamesTheKeyAndTheLineOfEachMistake) {
@@ -46,8 +48,9 @@ TEST(Config, NamesTheKeyAndTheLineOfEachMistake) {
   };
   for (const auto& mistake : mistakes)
     EXPECT_TRUE(Rejects(mistake.second, [&] { Read("[comms.reduce]\n" + mistake.first); }));
-  EXPECT_TRUE(FailsWith(ErrorCode::kNotFound, "/no/such", [] { ReadConfigFile("/no/such"); }));
-  EXPECT_TRUE(Rejects("directory", [] { ReadConfigFile("/"); }));
+  EXPECT_TRUE(
+      FailsWith(ErrorCode::kNotFound, "/no/such", [] { comms::ReadConfigFile("/no/such"); }));
+  EXPECT_TRUE(Rejects("directory", [] { comms::ReadConfigFile("/"); }));
 }
 
 }  // namespace

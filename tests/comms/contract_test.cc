@@ -8,10 +8,10 @@
 namespace edgewise::test {
 
 Medium TwoRails() {
-  return {"TwoRails", false, [a = LocalFabric(), b = LocalFabric()](std::uint32_t) {
-            std::vector<std::unique_ptr<Transport>> rails;
-            for (const LocalFabric& fabric : {a, b}) rails.push_back(fabric.NewTransport());
-            return NewPeerCommunicator(Stripe(std::move(rails)));
+  return {"TwoRails", false, [a = comms::LocalFabric(), b = comms::LocalFabric()](std::uint32_t) {
+            std::vector<std::unique_ptr<comms::Transport>> rails;
+            for (const comms::LocalFabric& fabric : {a, b}) rails.push_back(fabric.NewTransport());
+            return comms::NewPeerCommunicator(comms::Stripe(std::move(rails)));
           }};
 }
 

@@ -16,9 +16,9 @@ struct Traffic {
   std::size_t overlaps = 0;  // Times that it sent and received at once.
 };
 
-class Metered final : public Transport {
+class Metered final : public comms::Transport {
  public:
-  Metered(std::unique_ptr<Transport> inner, Traffic& traffic)
+  Metered(std::unique_ptr<comms::Transport> inner, Traffic& traffic)
       : inner_(std::move(inner)), traffic_(traffic) {}
 
   Bytes address() const override { return inner_->address(); }
@@ -36,19 +36,20 @@ class Metered final : public Transport {
   }
 
  private:
-  std::unique_ptr<Transport> inner_;
+  std::unique_ptr<comms::Transport> inner_;
   Traffic& traffic_;
 };
 
 TEST(Broadcast, UsesEachLinkOnceAndAllOfThemTogether) {
   constexpr std::size_t kRanks = 6;
   constexpr std::size_t kChunks = 10;
-  const LocalFabric fabric;
+  const comms::LocalFabric fabric;
   std::array<Traffic, kRanks> traffic;
-  std::vector<std::unique_ptr<Communicator>> comms;
+  std::vector<std::unique_ptr<comms::Communicator>> comms;
   std::vector<Bytes> addresses;
   for (Traffic& meter : traffic) {
-    comms.push_back(NewPeerCommunicator(std::make_unique<Metered>(fabric.NewTransport(), meter)));
+    comms.push_back(
+        comms::NewPeerCommunicator(std::make_unique<Metered>(fabric.NewTransport(), meter)));
     addresses.push_back(comms.back()->address());
   }
 
@@ -57,15 +58,15 @@ TEST(Broadcast, UsesEachLinkOnceAndAllOfThemTogether) {
     threads[rank] = std::jthread([&, rank] {
       comms[rank]->Connect(addresses, Later());
       traffic[rank] = {};
-      Bytes data(kChunks * kChunkBytes);
+      Bytes data(kChunks * comms::kChunkBytes);
       comms[rank]->Broadcast(data, Rank{0}, Later());
     });
   }
   threads.clear();
 
   for (std::size_t rank = 0; rank + 1 < kRanks; ++rank) {
-    EXPECT_EQ(traffic[rank].sent, kChunks * kChunkBytes);
-    EXPECT_EQ(traffic[rank].largest, kChunkBytes);
+    EXPECT_EQ(traffic[rank].sent, kChunks * comms::kChunkBytes);
+    EXPECT_EQ(traffic[rank].largest, comms::kChunkBytes);
     EXPECT_EQ(traffic[rank].overlaps, rank == 0 ? 0 : kChunks);
   }
 }

@@ -60,10 +60,10 @@ TEST(Ucx, APeerThatDiesWhileConnectingTakesNobodyWithIt) {
 }
 
 TEST(Interfaces, TowardThisMachineAreLoopbackAlone) {
-  EXPECT_EQ(InterfaceToward("127.0.0.1"), "lo");
-  EXPECT_NO_THROW(CheckInterface("lo"));
-  EXPECT_TRUE(
-      Rejects("no interface 'nowhere0' that is up; it has ", [] { CheckInterface("nowhere0"); }));
+  EXPECT_EQ(comms::InterfaceToward("127.0.0.1"), "lo");
+  EXPECT_NO_THROW(comms::CheckInterface("lo"));
+  EXPECT_TRUE(Rejects("no interface 'nowhere0' that is up; it has ",
+                      [] { comms::CheckInterface("nowhere0"); }));
 }
 
 TEST(Interfaces, BringTheActiveRdmaPortsOfTheirCards) {
@@ -75,9 +75,10 @@ TEST(Interfaces, BringTheActiveRdmaPortsOfTheirCards) {
   cards.Write("mlx5_0/ports/2/state", "1: DOWN\n");
   cards.Write("mlx5_1/ports/1/state", "4: ACTIVE\n");
   using Names = std::vector<std::string>;
-  EXPECT_EQ(WithRdmaPorts({"eth0", "ib0"}, false, cards.Path("")),
+  EXPECT_EQ(comms::WithRdmaPorts({"eth0", "ib0"}, false, cards.Path("")),
             (Names{"eth0", "ib0", "mlx5_0:1"}));
-  EXPECT_EQ(WithRdmaPorts({"mlx5_1:1"}, true, cards.Path("")), (Names{"mlx5_1:1", "mlx5_0:1"}));
+  EXPECT_EQ(comms::WithRdmaPorts({"mlx5_1:1"}, true, cards.Path("")),
+            (Names{"mlx5_1:1", "mlx5_0:1"}));
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "common/pace.h"
+#include "common/timing.h"
 #include "coordinator/dashboard/summary.h"
 
 namespace edgewise::test {
@@ -18,12 +18,14 @@ using testing::IsEmpty;
 using testing::Key;
 using testing::SizeIs;
 
-Member Named(std::uint32_t id, const std::string& name) { return {WorkerId{id}, {.name = name}}; }
+coordinator::Member Named(std::uint32_t id, const std::string& name) {
+  return {WorkerId{id}, {.name = name}};
+}
 
-FromWorker Took(Duration time) { return Report{.effort = {.time = time}}; }
+protocol::FromWorker Took(Duration time) { return protocol::Report{.effort = {.time = time}}; }
 
 TEST(Activity, KeepsTheLaneOfAWorkerThatComesBack) {
-  Activity activity;
+  coordinator::Activity activity;
   activity.NoteJoined(Named(1, "a"));
   activity.NoteHeard(WorkerId{1}, Took(seconds(2)), {});
   activity.NoteGone(WorkerId{1}, {.is_fault = true});
@@ -31,7 +33,7 @@ TEST(Activity, KeepsTheLaneOfAWorkerThatComesBack) {
   activity.NoteJoined(Named(2, "a"));
   activity.NoteHeard(WorkerId{2}, Took(seconds(3)), {});
 
-  const Activity::Lane& lane = activity.lanes().at("a");
+  const coordinator::Activity::Lane& lane = activity.lanes().at("a");
   EXPECT_FALSE(lane.departure);
   EXPECT_EQ(lane.tasks, 2);
   EXPECT_EQ(lane.busy, seconds(5));
@@ -39,7 +41,7 @@ TEST(Activity, KeepsTheLaneOfAWorkerThatComesBack) {
 }
 
 TEST(Activity, ForgetsWorkersThatLeftLongAgo) {
-  Activity activity;
+  coordinator::Activity activity;
   for (const std::uint32_t id : {0, 4, 8}) {
     activity.NoteJoined(Named(id, std::to_string(id)));
     activity.NoteGone(WorkerId{id}, {.time = Instant() + minutes(id)});
@@ -49,25 +51,27 @@ TEST(Activity, ForgetsWorkersThatLeftLongAgo) {
 }
 
 TEST(Activity, KeepsOnlyTheLatestSpans) {
-  Activity activity;
+  coordinator::Activity activity;
   activity.NoteJoined(Named(1, "a"));
-  constexpr std::uint64_t kCount = Activity::kMostSpans + 5;
+  constexpr std::uint64_t kCount = coordinator::Activity::kMostSpans + 5;
   for (std::uint64_t i = 1; i <= kCount; ++i) activity.NoteHeard(WorkerId{1}, Took(seconds(i)), {});
-  EXPECT_THAT(activity.SpansAfter(0), SizeIs(Activity::kMostSpans));
+  EXPECT_THAT(activity.SpansAfter(0), SizeIs(coordinator::Activity::kMostSpans));
   EXPECT_EQ(activity.SpansAfter(0).front().effort.time, seconds(6));
   EXPECT_THAT(activity.SpansAfter(kCount - 2), SizeIs(2));
   EXPECT_THAT(activity.SpansAfter(kCount + 1), IsEmpty());
 }
 
 TEST(Histogram, GivesSmallWholeScoresABinEach) {
-  const Histogram histogram = Histogram::Of(std::vector<double>{0, 1, 1, 3, NAN, INFINITY});
+  const coordinator::Histogram histogram =
+      coordinator::Histogram::Of(std::vector<double>{0, 1, 1, 3, NAN, INFINITY});
   EXPECT_THAT(histogram.counts, ElementsAre(1, 2, 0, 1));
   EXPECT_THAT(histogram.borders, ElementsAre(0, 1, 2, 3, 4));
   EXPECT_EQ(histogram.missing, 2);
 }
 
 TEST(Histogram, SpreadsOrdersOfMagnitudeEvenlyAndCountsZerosApart) {
-  const Histogram histogram = Histogram::Of(std::vector<double>{0, 0, 1e-300, 2, 1e300});
+  const coordinator::Histogram histogram =
+      coordinator::Histogram::Of(std::vector<double>{0, 0, 1e-300, 2, 1e300});
   EXPECT_TRUE(histogram.is_logarithmic);
   EXPECT_EQ(histogram.zeros, 2);
   EXPECT_EQ(histogram.counts.front(), 1);
@@ -77,13 +81,13 @@ TEST(Histogram, SpreadsOrdersOfMagnitudeEvenlyAndCountsZerosApart) {
 }
 
 TEST(Histogram, TakesEqualScoresAndNone) {
-  EXPECT_THAT(Histogram::Of(std::vector<double>{0.5, 0.5}).counts, ElementsAre(2));
-  EXPECT_THAT(Histogram::Of(std::vector<double>{1e300, 1e300}).counts, ElementsAre(2));
-  EXPECT_THAT(Histogram::Of({}).counts, IsEmpty());
+  EXPECT_THAT(coordinator::Histogram::Of(std::vector<double>{0.5, 0.5}).counts, ElementsAre(2));
+  EXPECT_THAT(coordinator::Histogram::Of(std::vector<double>{1e300, 1e300}).counts, ElementsAre(2));
+  EXPECT_THAT(coordinator::Histogram::Of({}).counts, IsEmpty());
 }
 
-TEST(Pace, LeavesOutTheTimeBeforeProgressAndStartsAnewWhenWorkIsLost) {
-  Pace pace;
+TEST(EtaEstimator, LeavesOutTheTimeBeforeProgressAndStartsAnewWhenWorkIsLost) {
+  EtaEstimator pace;
   const auto at = [&](int time, double progress) {
     return pace.SecondsLeft(progress, Instant() + seconds(time));
   };

@@ -23,34 +23,37 @@ class Cluster {
   WorkerId Join(const std::string& host, const std::string& device = "cpu",
                 const std::string& name = "") {
     last_ = Next(last_);
-    Handle(Membership::Joined{last_, {"1.0", host, device, name}});
+    Handle(coordinator::Membership::Joined{last_, {"1.0", host, device, name}});
     return last_;
   }
 
-  void Handle(const Membership::Event& event) {
-    for (const Membership::Effect& effect : membership.Handle(event)) {
+  void Handle(const coordinator::Membership::Event& event) {
+    for (const coordinator::Membership::Effect& effect : membership.Handle(event)) {
       Match(
-          effect, [&](const Tell& tell) { inbox[tell.worker].push_back(tell.message); },
-          [&](const Membership::Retracted& retracted) {
+          effect,
+          [&](const coordinator::Tell& tell) { inbox[tell.worker].push_back(tell.message); },
+          [&](const coordinator::Membership::Retracted& retracted) {
             retractions.push_back(retracted.end.reason);
           },
           [](const auto&) {});
     }
-    if (is_idle && !std::holds_alternative<Membership::Drained>(event))
-      Handle(Membership::Drained());
+    if (is_idle && !std::holds_alternative<coordinator::Membership::Drained>(event))
+      Handle(coordinator::Membership::Drained());
   }
 
   // Answers what the worker was told so far, as a healthy one would.
   void Answer(WorkerId worker) {
-    for (const ToWorker& message : std::exchange(inbox[worker], {})) {
-      if (const auto* propose = std::get_if<Propose>(&message))
-        Handle(Membership::Heard{worker, Offer{propose->epoch, Pack(worker)}});
-      if (const auto* connect = std::get_if<Connect>(&message)) {
+    for (const protocol::ToWorker& message : std::exchange(inbox[worker], {})) {
+      if (const auto* propose = std::get_if<protocol::Propose>(&message))
+        Handle(
+            coordinator::Membership::Heard{worker, protocol::Offer{propose->epoch, Pack(worker)}});
+      if (const auto* connect = std::get_if<protocol::Connect>(&message)) {
         const auto& all = connect->addresses;
         const auto rank =
             static_cast<std::uint32_t>(std::ranges::find(all, Pack(worker)) - all.begin());
-        Handle(Membership::Heard{
-            worker, Confirm{connect->epoch, Rank{rank}, static_cast<std::uint32_t>(all.size())}});
+        Handle(coordinator::Membership::Heard{
+            worker,
+            protocol::Confirm{connect->epoch, Rank{rank}, static_cast<std::uint32_t>(all.size())}});
       }
     }
   }
@@ -65,14 +68,15 @@ class Cluster {
     AnswerAll();
     std::vector<std::string> names;
     if (membership.ranks() == nullptr) return names;
-    for (const Member& member : membership.ranks()->members) names.push_back(member.name());
+    for (const coordinator::Member& member : membership.ranks()->members)
+      names.push_back(member.name());
     return names;
   }
 
   Epoch epoch() const { return Epoch{membership.Status().epoch}; }
 
-  Membership membership;
-  std::map<WorkerId, std::vector<ToWorker>> inbox;
+  coordinator::Membership membership;
+  std::map<WorkerId, std::vector<protocol::ToWorker>> inbox;
   std::vector<std::string> retractions;
   bool is_idle = true;  // So that an epoch is drained as soon as that is wanted.
 
@@ -108,7 +112,7 @@ TEST(Membership, RanksFollowPciAddressesHoweverWorkersNumberTheirDevices) {
                                               {"cuda:0", "b", "0000:3b:00.0"},
                                               {"cuda:0", "d", "0000:18:00.0"},
                                               {"cuda:1", "c", "0000:18:00.0"}}) {
-    cluster.Handle(Membership::Joined{
+    cluster.Handle(coordinator::Membership::Joined{
         id = Next(id),
         {.version = "1.0", .host = "h", .device = device, .name = name, .pci_address = address}});
   }
@@ -125,13 +129,14 @@ TEST(Membership, PublishesNothingUntilEveryCommunicatorHasConfirmed) {
 
   const WorkerId b = cluster.Join("h", "cpu", "w2");
   for (const WorkerId worker : {a, b, a}) cluster.Answer(worker);
-  cluster.Handle(Membership::Heard{a, Confirm{cluster.epoch(), Rank{1}, 2}});  // Said twice.
+  cluster.Handle(coordinator::Membership::Heard{
+      a, protocol::Confirm{cluster.epoch(), Rank{1}, 2}});  // Said twice.
   EXPECT_EQ(cluster.membership.Status().state, ClusterState::kForming);
   EXPECT_EQ(cluster.membership.Status().root, "");
 
   cluster.Answer(b);
   EXPECT_EQ(cluster.membership.Status().root, "w2");
-  EXPECT_EQ(std::get<Publish>(cluster.inbox[a].back()).root, Rank{0});
+  EXPECT_EQ(std::get<protocol::Publish>(cluster.inbox[a].back()).root, Rank{0});
 }
 
 TEST(Membership, StartsAgainWhenACommunicatorReportsAnotherRank) {
@@ -139,7 +144,7 @@ TEST(Membership, StartsAgainWhenACommunicatorReportsAnotherRank) {
   cluster.Join("a");
   const WorkerId b = cluster.Join("b");
   cluster.AnswerAll();
-  cluster.Handle(Membership::Heard{b, Confirm{Epoch{1}, Rank{0}, 2}});
+  cluster.Handle(coordinator::Membership::Heard{b, protocol::Confirm{Epoch{1}, Rank{0}, 2}});
   EXPECT_EQ(cluster.membership.ranks(), nullptr);
   EXPECT_THAT(cluster.Settle(), ElementsAre("a-cpu-0", "b-cpu-0"));
   EXPECT_EQ(cluster.epoch(), Epoch{2});
@@ -150,11 +155,11 @@ TEST(Membership, IgnoresWhatWasSaidInAnEarlierEpoch) {
   const WorkerId a = cluster.Join("a");
   cluster.Join("b");
   cluster.Settle();
-  cluster.Handle(Membership::Heard{a, GroupBroke{Epoch{1}, "late"}});
-  for (int tick = 0; tick < 2; ++tick) cluster.Handle(Membership::Ticked{1s});
+  cluster.Handle(coordinator::Membership::Heard{a, protocol::GroupBroke{Epoch{1}, "late"}});
+  for (int tick = 0; tick < 2; ++tick) cluster.Handle(coordinator::Membership::Ticked{1s});
   EXPECT_THAT(cluster.retractions, IsEmpty());
-  cluster.Handle(Membership::Heard{a, GroupBroke{Epoch{2}, "no route"}});
-  for (int tick = 0; tick < 2; ++tick) cluster.Handle(Membership::Ticked{1s});
+  cluster.Handle(coordinator::Membership::Heard{a, protocol::GroupBroke{Epoch{2}, "no route"}});
+  for (int tick = 0; tick < 2; ++tick) cluster.Handle(coordinator::Membership::Ticked{1s});
   EXPECT_THAT(cluster.retractions, ElementsAre(HasSubstr("worker a-cpu-0 reports: no route")));
 }
 
@@ -163,8 +168,9 @@ TEST(Membership, NamesALostRootAndNotItsWitnessAndGoesOnWithANewOne) {
   const WorkerId root = cluster.Join("a");
   const WorkerId witness = cluster.Join("b");
   cluster.Settle();
-  cluster.Handle(Membership::Heard{witness, GroupBroke{cluster.epoch(), "connection reset"}});
-  cluster.Handle(Membership::Left{root, "gone"});
+  cluster.Handle(coordinator::Membership::Heard{
+      witness, protocol::GroupBroke{cluster.epoch(), "connection reset"}});
+  cluster.Handle(coordinator::Membership::Left{root, "gone"});
   EXPECT_THAT(cluster.retractions, ElementsAre("worker a-cpu-0 was lost: gone"));
   EXPECT_THAT(cluster.Settle(), ElementsAre("b-cpu-0"));
   EXPECT_EQ(cluster.membership.Status().root, "b-cpu-0");
@@ -177,10 +183,11 @@ TEST(Membership, DismissesOnlyTheSilent) {
   cluster.Settle();
   for (int second = 1; second <= 11; ++second) {
     EXPECT_THAT(cluster.retractions, IsEmpty());
-    cluster.Handle(Membership::Heard{alive, Heartbeat()});
-    cluster.Handle(Membership::Ticked{1s});
+    cluster.Handle(coordinator::Membership::Heard{alive, protocol::Heartbeat()});
+    cluster.Handle(coordinator::Membership::Ticked{1s});
   }
-  EXPECT_EQ(std::get<Dismiss>(cluster.inbox[frozen].back()).reason, "it was silent for 10 s");
+  EXPECT_EQ(std::get<protocol::Dismiss>(cluster.inbox[frozen].back()).reason,
+            "it was silent for 10 s");
   EXPECT_THAT(cluster.Settle(), ElementsAre("a-cpu-0"));
 }
 
@@ -190,14 +197,15 @@ TEST(Membership, LetsWorkersComeAndGoOnceTheEpochIsDrained) {
   cluster.Settle();
   cluster.is_idle = false;
   cluster.Join("a");
-  cluster.Handle(Membership::Left{cluster.Join("c"), "gone"});
-  cluster.Handle(Membership::Heard{leaver, Leaving()});
+  cluster.Handle(coordinator::Membership::Left{cluster.Join("c"), "gone"});
+  cluster.Handle(coordinator::Membership::Heard{leaver, protocol::Leaving()});
   EXPECT_THAT(cluster.Settle(), ElementsAre("b-cpu-0"));
   EXPECT_THAT(cluster.retractions, IsEmpty());
   EXPECT_EQ(cluster.membership.Status().workers.at(1).rank, std::nullopt);
 
-  cluster.Handle(Membership::Drained());
-  EXPECT_EQ(std::get<Dismiss>(cluster.inbox[leaver].back()).then, Dismiss::Then::kExit);
+  cluster.Handle(coordinator::Membership::Drained());
+  EXPECT_EQ(std::get<protocol::Dismiss>(cluster.inbox[leaver].back()).then,
+            protocol::Dismiss::Then::kExit);
   EXPECT_THAT(cluster.Settle(), ElementsAre("a-cpu-0"));
 }
 
@@ -208,21 +216,23 @@ TEST(Membership, KeepsALeavingWorkerNoLongerThanTheTimeout) {
   cluster.is_idle = false;
   for (int second = 1; second <= 11; ++second) {
     EXPECT_THAT(cluster.retractions, IsEmpty());
-    cluster.Handle(Membership::Heard{leaver, Leaving()});
-    cluster.Handle(Membership::Ticked{1s});
+    cluster.Handle(coordinator::Membership::Heard{leaver, protocol::Leaving()});
+    cluster.Handle(coordinator::Membership::Ticked{1s});
   }
   EXPECT_THAT(cluster.membership.Status().workers, IsEmpty());
 }
 
 TEST(Membership, TakesAWorkerBackInPlaceOfItsOldSelfButNotItsNamesake) {
   Cluster cluster;
-  Hello hello{.version = "1.0", .host = "h", .device = "cpu", .name = "w", .incarnation = 7};
-  cluster.Handle(Membership::Joined{WorkerId{11}, hello});
-  cluster.Handle(Membership::Joined{WorkerId{12}, hello});
+  protocol::Hello hello{
+      .version = "1.0", .host = "h", .device = "cpu", .name = "w", .incarnation = 7};
+  cluster.Handle(coordinator::Membership::Joined{WorkerId{11}, hello});
+  cluster.Handle(coordinator::Membership::Joined{WorkerId{12}, hello});
   EXPECT_EQ(cluster.membership.Status().workers.size(), 1);
   ++hello.incarnation;
-  EXPECT_TRUE(FailsWith(ErrorCode::kAlreadyExists, "already live",
-                        [&] { cluster.Handle(Membership::Joined{WorkerId{13}, hello}); }));
+  EXPECT_TRUE(FailsWith(ErrorCode::kAlreadyExists, "already live", [&] {
+    cluster.Handle(coordinator::Membership::Joined{WorkerId{13}, hello});
+  }));
 }
 
 TEST(Membership, DismissesANewcomerThatTheOthersCannotReach) {
@@ -232,9 +242,10 @@ TEST(Membership, DismissesANewcomerThatTheOthersCannotReach) {
   const WorkerId newcomer = cluster.Join("a");
   for (int attempt = 0; attempt < 3; ++attempt) {
     cluster.AnswerAll();
-    cluster.Handle(Membership::Heard{old, GroupBroke{cluster.epoch(), "unreachable"}});
+    cluster.Handle(
+        coordinator::Membership::Heard{old, protocol::GroupBroke{cluster.epoch(), "unreachable"}});
   }
-  EXPECT_THAT(std::get<Dismiss>(cluster.inbox[newcomer].back()).reason,
+  EXPECT_THAT(std::get<protocol::Dismiss>(cluster.inbox[newcomer].back()).reason,
               HasSubstr("check --interface"));
   EXPECT_THAT(cluster.Settle(), ElementsAre("b-cpu-0"));
 }
@@ -243,7 +254,8 @@ TEST(Membership, ForgetsFailedAttemptsOnceAGroupHasFormed) {
   Cluster cluster;
   const WorkerId only = cluster.Join("a");
   const auto fail = [&] {
-    cluster.Handle(Membership::Heard{only, GroupBroke{cluster.epoch(), "flaky"}});
+    cluster.Handle(
+        coordinator::Membership::Heard{only, protocol::GroupBroke{cluster.epoch(), "flaky"}});
   };
   for (int round = 0; round < 2; ++round) {
     for (int attempt = 0; attempt < 2; ++attempt) {
@@ -252,7 +264,7 @@ TEST(Membership, ForgetsFailedAttemptsOnceAGroupHasFormed) {
     }
     EXPECT_THAT(cluster.Settle(), ElementsAre("a-cpu-0"));
     fail();
-    for (int tick = 0; tick < 2; ++tick) cluster.Handle(Membership::Ticked{1s});
+    for (int tick = 0; tick < 2; ++tick) cluster.Handle(coordinator::Membership::Ticked{1s});
   }
 }
 
@@ -260,13 +272,13 @@ TEST(Membership, GivesTheLowestFreeNumberAndRefusesWhatDoesNotFit) {
   Cluster cluster;
   const WorkerId first = cluster.Join("h");
   cluster.Join("h");
-  cluster.Handle(Membership::Left{first, "gone"});
+  cluster.Handle(coordinator::Membership::Left{first, "gone"});
   cluster.Join("h");
   EXPECT_TRUE(FailsWith(ErrorCode::kAlreadyExists, "already live",
                         [&] { cluster.Join("other", "cpu", "h-cpu-1"); }));
   EXPECT_TRUE(Rejects("kinds cannot mix", [&] { cluster.Join("h", "cuda:0"); }));
   EXPECT_TRUE(Rejects("version '2.0'", [&] {
-    cluster.Handle(Membership::Joined{WorkerId{99}, {"2.0", "h", "cpu"}});
+    cluster.Handle(coordinator::Membership::Joined{WorkerId{99}, {"2.0", "h", "cpu"}});
   }));
   EXPECT_THAT(cluster.Settle(), ElementsAre("h-cpu-0", "h-cpu-1"));
 }

@@ -13,14 +13,14 @@ namespace {
 TEST(StoredFiles, ShowEveryChangedByteEveryCutAndAWrongName) {
   const Scratch scratch;
   const std::string path = scratch.Path("1.graph");
-  const LabeledGraph graph = WithIds(Triangle({0.1, 0.2, 0.3}));
-  WriteGraphFile(path, graph);
-  ASSERT_EQ(ReadGraphFile(path).topology, graph.topology);
+  const graph::LabeledGraph graph = WithIds(Triangle({0.1, 0.2, 0.3}));
+  coordinator::WriteGraphFile(path, graph);
+  ASSERT_EQ(coordinator::ReadGraphFile(path).topology, graph.topology);
 
   const std::string sound = ReadFile(path);
   const auto is_refused = [&](const std::string& name, const std::string& bytes) {
     return FailsWith(ErrorCode::kDataLoss, name,
-                     [&] { ReadGraphFile(scratch.Write(name, bytes)); });
+                     [&] { coordinator::ReadGraphFile(scratch.Write(name, bytes)); });
   };
   for (std::size_t i = 0; i < sound.size(); ++i) {
     std::string changed = sound;
@@ -35,18 +35,22 @@ TEST(StoredFiles, ShowEveryChangedByteEveryCutAndAWrongName) {
 TEST(StoredFiles, GiveACheckpointBackOnlyUnderItsOwnPlan) {
   const Scratch scratch;
   const auto step_of_width = [](std::int64_t width) {
-    return BoundStep{.algorithm = &FindAlgorithm("betweenness"),
-                     .graph = std::make_shared<GraphRecord>(),
-                     .settings = std::make_shared<Settings>(Settings{{{"batch-width", width}}})};
+    return coordinator::BoundStep{.algorithm = &algorithms::FindAlgorithm("betweenness"),
+                                  .graph = std::make_shared<coordinator::GraphRecord>(),
+                                  .settings = std::make_shared<algorithms::Settings>(
+                                      algorithms::Settings{{{"batch-width", width}}})};
   };
-  Checkpoint saved{{{1, 0, 1}, FixedSums(100'000)}, {Pack(7), Bytes(3'000'000, std::byte{5})}};
+  algorithms::Checkpoint saved{{{1, 0, 1}, algorithms::FixedSums(100'000)},
+                               {Pack(7), Bytes(3'000'000, std::byte{5})}};
   saved.sums.sums.Add(99'999, 1.0 / 3);
-  WriteCheckpointFile(scratch.Path("c"), step_of_width(32),
-                      {.checkpoint = std::make_shared<Checkpoint>(saved)});
-  EXPECT_TRUE(Pack(*ReadCheckpointFile(scratch.Path("c"), step_of_width(32)).checkpoint) ==
-              Pack(saved));
-  EXPECT_TRUE(FailsWith(ErrorCode::kDataLoss, "this release has \"version 2, width 8",
-                        [&] { ReadCheckpointFile(scratch.Path("c"), step_of_width(8)); }));
+  coordinator::WriteCheckpointFile(scratch.Path("c"), step_of_width(32),
+                                   {.checkpoint = std::make_shared<algorithms::Checkpoint>(saved)});
+  EXPECT_TRUE(
+      Pack(*coordinator::ReadCheckpointFile(scratch.Path("c"), step_of_width(32)).checkpoint) ==
+      Pack(saved));
+  EXPECT_TRUE(FailsWith(ErrorCode::kDataLoss, "this release has \"version 2, width 8", [&] {
+    coordinator::ReadCheckpointFile(scratch.Path("c"), step_of_width(8));
+  }));
 }
 
 TEST(StoredFiles, GiveBackTablesOfEveryType) {
@@ -56,8 +60,8 @@ TEST(StoredFiles, GiveBackTablesOfEveryType) {
   const Tables tables = {{sparse, {Strings{{0, 1, 1, 3}, "abc"}}},
                          {{TypedColumn::Doubles()}},
                          {{TypedColumn::Doubles(300'000, 0.1)}}};
-  WriteTablesFile(scratch.Path("t"), tables);
-  EXPECT_TRUE(ReadTablesFile(scratch.Path("t")) == tables);
+  coordinator::WriteTablesFile(scratch.Path("t"), tables);
+  EXPECT_TRUE(coordinator::ReadTablesFile(scratch.Path("t")) == tables);
 }
 
 }  // namespace

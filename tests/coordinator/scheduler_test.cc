@@ -16,13 +16,14 @@ using Lines = std::vector<std::string>;
 
 class SchedulerTest : public testing::Test {
  protected:
-  Lines Handle(const Scheduler::Event& event) {
+  Lines Handle(const coordinator::Scheduler::Event& event) {
     Lines lines;
     now += std::chrono::seconds(1);
-    for (const Scheduler::Effect& effect : scheduler.Handle(event, now)) {
+    for (const coordinator::Scheduler::Effect& effect : scheduler.Handle(event, now)) {
       Match(
-          effect, [](const auto&) {}, [&](const Tell& tell) { lines.push_back(Describe(tell)); },
-          [&](const Scheduler::JobEnded& ended) {
+          effect, [](const auto&) {},
+          [&](const coordinator::Tell& tell) { lines.push_back(Describe(tell)); },
+          [&](const coordinator::Scheduler::JobEnded& ended) {
             last_end = ended;
             lines.push_back(
                 fmt::format("job {} {}", Raw(ended.job),
@@ -33,13 +34,14 @@ class SchedulerTest : public testing::Test {
     return lines;
   }
 
-  Lines Submit(std::uint64_t job, const StepSpec& step) {
-    return Handle(Scheduler::Submitted{JobId{job}, {step}});
+  Lines Submit(std::uint64_t job, const coordinator::StepSpec& step) {
+    return Handle(coordinator::Scheduler::Submitted{JobId{job}, {step}});
   }
 
   // The worker reports on its oldest open order.
   Lines Answer(std::uint64_t worker,
-               const std::variant<TaskDone, TaskFailed>& outcome = TaskDone()) {
+               const std::variant<protocol::TaskDone, protocol::TaskFailed>& outcome =
+                   protocol::TaskDone()) {
     last_report = {WorkerId{worker}, {open[worker].at(0), outcome}};
     open[worker].pop_front();
     return Handle(last_report);
@@ -58,30 +60,30 @@ class SchedulerTest : public testing::Test {
     return lines;
   }
 
-  void NewEpoch(Epoch epoch, const EpochEnd& end) {
-    Handle(Scheduler::EpochEnded{end});
+  void NewEpoch(Epoch epoch, const coordinator::EpochEnd& end) {
+    Handle(coordinator::Scheduler::EpochEnded{end});
     open.clear();
-    Handle(Scheduler::EpochBegan{Ranks(1, epoch)});
+    Handle(coordinator::Scheduler::EpochBegan{Ranks(1, epoch)});
   }
 
-  Scheduler scheduler{std::chrono::seconds(1000)};
+  coordinator::Scheduler scheduler{std::chrono::seconds(1000)};
   Instant now;
-  std::map<std::uint64_t, std::deque<TaskKey>> open;
-  Scheduler::Reported last_report;
-  Scheduler::JobEnded last_end;
+  std::map<std::uint64_t, std::deque<protocol::TaskKey>> open;
+  coordinator::Scheduler::Reported last_report;
+  coordinator::Scheduler::JobEnded last_end;
   std::uint64_t last_backlog = 0;
-  Operation last_compute;
+  protocol::Operation last_compute;
 
  private:
-  std::string Describe(const Tell& tell) {
+  std::string Describe(const coordinator::Tell& tell) {
     const std::string who = fmt::format("w{} ", Raw(tell.worker));
-    if (std::holds_alternative<Abandon>(tell.message)) return who + "abandon";
-    if (std::holds_alternative<Release>(tell.message)) return who + "release";
-    const auto& order = std::get<Order>(tell.message);
+    if (std::holds_alternative<protocol::Abandon>(tell.message)) return who + "abandon";
+    if (std::holds_alternative<protocol::Release>(tell.message)) return who + "release";
+    const auto& order = std::get<protocol::Order>(tell.message);
     open[Raw(tell.worker)].push_back(order.key);
     last_backlog = order.backlog;
-    const std::string what = std::string(TraitsOf(order.operation.function).name);
-    if (order.operation.function == Function::kCompute) {
+    const std::string what = std::string(protocol::TraitsOf(order.operation.function).name);
+    if (order.operation.function == protocol::Function::kCompute) {
       last_compute = order.operation;
       return fmt::format("{}compute {}.{}", who, Raw(order.key.job), last_compute.index);
     }
@@ -92,7 +94,8 @@ class SchedulerTest : public testing::Test {
 TEST_F(SchedulerTest, GathersBroadcastsComputesAndReduces) {
   EXPECT_THAT(Submit(1, StepOf(5)), IsEmpty());
   EXPECT_EQ(scheduler.Status(JobId{1}, now).state, JobState::kQueued);
-  EXPECT_THAT(Handle(Scheduler::EpochBegan{Ranks(2)}), ElementsAre("w0 load", "w1 load"));
+  EXPECT_THAT(Handle(coordinator::Scheduler::EpochBegan{Ranks(2)}),
+              ElementsAre("w0 load", "w1 load"));
   EXPECT_THAT(Answer(0), IsEmpty());
   EXPECT_THAT(Answer(1), ElementsAre("w0 receive #1", "w1 send #1"));
   EXPECT_THAT(Answer(1), IsEmpty());
@@ -121,12 +124,12 @@ TEST_F(SchedulerTest, GathersBroadcastsComputesAndReduces) {
 }
 
 TEST_F(SchedulerTest, ReusesPartitionsAndTheLastReplicaUntilTheGraphIsDropped) {
-  Handle(Scheduler::EpochBegan{Ranks(1)});
+  Handle(coordinator::Scheduler::EpochBegan{Ranks(1)});
   Submit(1, StepOf(1));
   AnswerAll();
   EXPECT_THAT(Submit(2, StepOf(1)), ElementsAre("w0 compute 2.0"));
   AnswerAll();
-  StepSpec other_sources = StepOf(1);
+  coordinator::StepSpec other_sources = StepOf(1);
   other_sources.stage.query_key = "other";
   EXPECT_THAT(Submit(6, other_sources), ElementsAre("w0 ask"));
   AnswerAll();
@@ -134,24 +137,24 @@ TEST_F(SchedulerTest, ReusesPartitionsAndTheLastReplicaUntilTheGraphIsDropped) {
   AnswerAll();
   EXPECT_THAT(Submit(4, StepOf(1)), ElementsAre("w0 prepare"));
   AnswerAll();
-  EXPECT_THAT(Handle(Scheduler::GraphDropped{GraphId{1}}), ElementsAre("w0 release"));
+  EXPECT_THAT(Handle(coordinator::Scheduler::GraphDropped{GraphId{1}}), ElementsAre("w0 release"));
   EXPECT_THAT(Submit(5, StepOf(1)), ElementsAre("w0 load"));
 }
 
 TEST_F(SchedulerTest, TellsATransferHowMuchIsAheadOfIt) {
-  Handle(Scheduler::EpochBegan{Ranks(3)});
+  Handle(coordinator::Scheduler::EpochBegan{Ranks(3)});
   Submit(1, StepOf(1));
   Answer(0);
-  Answer(1, TaskDone{1000});
-  EXPECT_THAT(Answer(2, TaskDone{7}), ElementsAre("w0 receive #2", "w2 send #2"));
+  Answer(1, protocol::TaskDone{1000});
+  EXPECT_THAT(Answer(2, protocol::TaskDone{7}), ElementsAre("w0 receive #2", "w2 send #2"));
   EXPECT_EQ(last_backlog, 1007);
   for (const int worker : {0, 0, 1, 2}) Answer(worker);
-  Answer(0, TaskDone{30});
+  Answer(0, protocol::TaskDone{30});
   EXPECT_EQ(last_backlog, 30);
 }
 
 TEST_F(SchedulerTest, GivesTheNextSlotToTheJobThatHasHadLeastOfTheWorkersTime) {
-  Handle(Scheduler::EpochBegan{Ranks(1)});
+  Handle(coordinator::Scheduler::EpochBegan{Ranks(1)});
   Submit(1, StepOf(100));
   for (int i = 0; i < 4; ++i) Answer(0);
   EXPECT_THAT(Submit(2, StepOf(8)), IsEmpty());
@@ -162,7 +165,7 @@ TEST_F(SchedulerTest, GivesTheNextSlotToTheJobThatHasHadLeastOfTheWorkersTime) {
 }
 
 TEST_F(SchedulerTest, SavesARoundWhileTheNextRunsAndRunsOnlyUnsavedTasksAgain) {
-  Handle(Scheduler::EpochBegan{Ranks(1)});
+  Handle(coordinator::Scheduler::EpochBegan{Ranks(1)});
   Submit(1, StepOf(6));
   for (int i = 0; i < 4; ++i) Answer(0);
   now += std::chrono::seconds(1000);
@@ -171,13 +174,14 @@ TEST_F(SchedulerTest, SavesARoundWhileTheNextRunsAndRunsOnlyUnsavedTasksAgain) {
   EXPECT_THAT(Answer(0), ElementsAre("w0 reduce #2", "w0 compute 1.3"));
   EXPECT_THAT(Answer(0), ElementsAre("w0 compute 1.4"));
   EXPECT_THAT(Answer(0), ElementsAre("w0 save"));
-  Handle(Scheduler::Saved{JobId{1}, 0, {1, 1, 0, 0, 0, 0}});
+  Handle(coordinator::Scheduler::Saved{JobId{1}, 0, {1, 1, 0, 0, 0, 0}});
   EXPECT_EQ(scheduler.Status(JobId{1}, now).progress, 0.5);
 
   NewEpoch(Epoch{2}, {"lost"});
   EXPECT_EQ(scheduler.Status(JobId{1}, now).progress, 2.0 / 6);
-  EXPECT_THAT(Handle(Scheduler::Reported{WorkerId{0}, {{Epoch{1}, JobId{1}, TaskId{0}}}}),
-              IsEmpty());
+  EXPECT_THAT(
+      Handle(coordinator::Scheduler::Reported{WorkerId{0}, {{Epoch{1}, JobId{1}, TaskId{0}}}}),
+      IsEmpty());
   EXPECT_THAT(Answer(0), ElementsAre("w0 prepare"));
   Answer(0);
   Answer(0);
@@ -188,10 +192,10 @@ TEST_F(SchedulerTest, SavesARoundWhileTheNextRunsAndRunsOnlyUnsavedTasksAgain) {
 }
 
 TEST_F(SchedulerTest, RunsAsManyJobsAndThreadsAsTheMemoryLimitAllows) {
-  RankTable ranks = Ranks(1);
+  coordinator::RankTable ranks = Ranks(1);
   ranks.members[0].hello = {.name = "w0", .threads = 8, .memory_limit = 100};
-  Handle(Scheduler::EpochBegan{ranks});
-  StepSpec step = StepOf(1);
+  Handle(coordinator::Scheduler::EpochBegan{ranks});
+  coordinator::StepSpec step = StepOf(1);
   step.stage.estimate.memory = {.shared = 30, .per_thread = 21};
   Submit(1, step);
   for (int i = 0; i < 4; ++i) Answer(0);
@@ -203,79 +207,79 @@ TEST_F(SchedulerTest, RunsAsManyJobsAndThreadsAsTheMemoryLimitAllows) {
 }
 
 TEST_F(SchedulerTest, CancelsAtOnceButReleasesOnlyAfterAnIssuedTransfer) {
-  Handle(Scheduler::EpochBegan{Ranks(2)});
+  Handle(coordinator::Scheduler::EpochBegan{Ranks(2)});
   Submit(1, StepOf(5));
   Answer(0);
   Answer(1);
-  EXPECT_THAT(Handle(Scheduler::Cancelled{JobId{1}}),
+  EXPECT_THAT(Handle(coordinator::Scheduler::Cancelled{JobId{1}}),
               ElementsAre("job 1 cancelled", "w0 abandon", "w1 abandon"));
-  EXPECT_THAT(Handle(Scheduler::Cancelled{JobId{1}}), IsEmpty());
+  EXPECT_THAT(Handle(coordinator::Scheduler::Cancelled{JobId{1}}), IsEmpty());
   EXPECT_THAT(Answer(0), IsEmpty());
   EXPECT_THAT(Answer(1), ElementsAre("w0 release", "w1 release"));
 }
 
 TEST_F(SchedulerTest, FailsAJobWithItsFirstFailedTask) {
-  Handle(Scheduler::EpochBegan{Ranks(2)});
+  Handle(coordinator::Scheduler::EpochBegan{Ranks(2)});
   Submit(1, StepOf(5));
-  EXPECT_THAT(Answer(1, TaskFailed{ErrorCode::kResourceExhausted, "out of memory"}),
+  EXPECT_THAT(Answer(1, protocol::TaskFailed{ErrorCode::kResourceExhausted, "out of memory"}),
               ElementsAre("job 1 failed", "w0 abandon", "w1 abandon"));
-  EXPECT_THAT(Answer(0, TaskFailed{ErrorCode::kCancelled, "abandoned"}),
+  EXPECT_THAT(Answer(0, protocol::TaskFailed{ErrorCode::kCancelled, "abandoned"}),
               ElementsAre("w0 release", "w1 release"));
   EXPECT_EQ(last_end.failure->cause.message, "worker w1 could not load: out of memory");
 }
 
 TEST_F(SchedulerTest, GivesUpOnAJobWhoseLinksBreakInEveryEpoch) {
-  Handle(Scheduler::EpochBegan{Ranks(1)});
+  Handle(coordinator::Scheduler::EpochBegan{Ranks(1)});
   Submit(1, StepOf(5));
   for (std::uint64_t epoch = 2; epoch <= 11; ++epoch) {
     ASSERT_EQ(last_end.job, JobId{});
-    EXPECT_THAT(Answer(0, TaskFailed{ErrorCode::kUnavailable}), IsEmpty());
+    EXPECT_THAT(Answer(0, protocol::TaskFailed{ErrorCode::kUnavailable}), IsEmpty());
     NewEpoch(Epoch{epoch}, {.reason = "no route", .is_break = true});
   }
   EXPECT_THAT(last_end.failure->cause.message, testing::HasSubstr("failed 10 times in a row"));
 }
 
 TEST_F(SchedulerTest, ChargesStepsThatRunOneAfterAnotherTheMemoryOfOne) {
-  RankTable ranks = Ranks(1);
+  coordinator::RankTable ranks = Ranks(1);
   ranks.members[0].hello.memory_limit = 100;
-  Handle(Scheduler::EpochBegan{ranks});
-  std::vector steps(3, StepOfKind(StageKind::kOnRoot));
-  for (StepSpec& step : steps) step.stage.estimate.memory = {.shared = 60};
+  Handle(coordinator::Scheduler::EpochBegan{ranks});
+  std::vector steps(3, StepOfKind(coordinator::StageKind::kOnRoot));
+  for (coordinator::StepSpec& step : steps) step.stage.estimate.memory = {.shared = 60};
   steps[2].after = {0};
-  EXPECT_THAT(Handle(Scheduler::Submitted{JobId{1}, steps}), ElementsAre("w0 load"));
+  EXPECT_THAT(Handle(coordinator::Scheduler::Submitted{JobId{1}, steps}), ElementsAre("w0 load"));
   EXPECT_THAT(Answer(0), ElementsAre("w0 run"));
   EXPECT_EQ(scheduler.memory_in_use().least(), 60);
-  Handle(Scheduler::Sized{JobId{1}, 2, {.shared = 40}});
+  Handle(coordinator::Scheduler::Sized{JobId{1}, 2, {.shared = 40}});
   EXPECT_THAT(Answer(0), ElementsAre("w0 run", "w0 run"));
   EXPECT_EQ(scheduler.memory_in_use().least(), 100);
   EXPECT_THAT(AnswerAll(), testing::Contains("job 1 done"));
 }
 
 TEST_F(SchedulerTest, GoesOnWithTheNextStageEvenIfTheEpochEndsBeforeTheReport) {
-  Handle(Scheduler::EpochBegan{Ranks(1)});
-  StepSpec step = StepOfKind(StageKind::kDecision);
+  Handle(coordinator::Scheduler::EpochBegan{Ranks(1)});
+  coordinator::StepSpec step = StepOfKind(coordinator::StageKind::kDecision);
   step.stage.progress_after = 0;
   EXPECT_THAT(Submit(1, step), ElementsAre("w0 deliver"));
-  StageSpec next = StepOfKind(StageKind::kOnRoot).stage;
+  coordinator::StageSpec next = StepOfKind(coordinator::StageKind::kOnRoot).stage;
   next.progress_after = 0.25;
-  Handle(Scheduler::Advanced{JobId{1}, 0, next});
+  Handle(coordinator::Scheduler::Advanced{JobId{1}, 0, next});
   EXPECT_THAT(Answer(0), ElementsAre("w0 load"));
   EXPECT_THAT(Answer(0), ElementsAre("w0 run"));
-  Handle(Scheduler::Advanced{JobId{1}, 0, StepOf(1).stage});
-  Handle(Scheduler::EpochEnded{{"lost"}});
+  Handle(coordinator::Scheduler::Advanced{JobId{1}, 0, StepOf(1).stage});
+  Handle(coordinator::Scheduler::EpochEnded{{"lost"}});
   EXPECT_EQ(scheduler.Status(JobId{1}, now).progress, 0.25);
   NewEpoch(Epoch{2}, {});
   EXPECT_THAT(Answer(0), ElementsAre("w0 prepare"));
 }
 
 TEST_F(SchedulerTest, SavesRoundsBetweenTwoStretchesAndStartsNoneWhileItDrains) {
-  Handle(Scheduler::EpochBegan{Ranks(1)});
-  Submit(1, StepOfKind(StageKind::kRounds));
+  Handle(coordinator::Scheduler::EpochBegan{Ranks(1)});
+  Submit(1, StepOfKind(coordinator::StageKind::kRounds));
   Answer(0);
   Answer(0);
   EXPECT_THAT(Answer(0), ElementsAre("w0 rounds #2"));
-  EXPECT_THAT(Handle(Scheduler::Draining()), ElementsAre("w0 snapshot #3"));
-  EXPECT_THAT(Answer(0, TaskDone{.progress = 0.5}), IsEmpty());
+  EXPECT_THAT(Handle(coordinator::Scheduler::Draining()), ElementsAre("w0 snapshot #3"));
+  EXPECT_THAT(Answer(0, protocol::TaskDone{.progress = 0.5}), IsEmpty());
   EXPECT_THAT(Answer(0), ElementsAre("w0 save"));
   EXPECT_FALSE(scheduler.is_drained());
   Answer(0);

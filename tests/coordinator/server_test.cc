@@ -21,7 +21,7 @@ class ServerTest : public testing::Test {
   // Sends one message as raw bytes, and returns the first that comes back, or else the error.
   std::string Call(const std::string& method, const std::string& request) const {
     grpc::GenericStub stub(channel.grpc);
-    StoppableCall own(channel, {});
+    protocol::StoppableCall own(channel, {});
     grpc::ClientContext& context = own.context;
     grpc::CompletionQueue queue;
     const auto wait = [&] {
@@ -47,9 +47,11 @@ class ServerTest : public testing::Test {
 
   Scratch scratch;
   std::string token = scratch.Write("token", "secret");
-  Coordinator coordinator{{}, MakeLogger("test", "off")};
-  CoordinatorServer server{coordinator, {Address::Parse("127.0.0.1:0"), {.token_file = token}}};
-  Channel channel = NewDialer(server.address()->ToString(), {.token_file = token})();
+  coordinator::Coordinator coordinator{{}, MakeLogger("test", "off")};
+  coordinator::CoordinatorServer server{
+      coordinator, {protocol::Address::Parse("127.0.0.1:0"), {.token_file = token}}};
+  protocol::Channel channel =
+      protocol::NewDialer(server.address()->ToString(), {.token_file = token})();
 };
 
 TEST_F(ServerTest, IsHealthy) {
@@ -66,7 +68,7 @@ TEST_F(ServerTest, DescribesItselfByReflection) {
 }
 
 TEST_F(ServerTest, AnswersWithTheUsualStatusCodes) {
-  StoppableCall own(channel, {});
+  protocol::StoppableCall own(channel, {});
   grpc::ClientContext& context = own.context;
   v1::GetJobRequest request;
   request.set_id("nonsense");
@@ -94,9 +96,9 @@ TEST_F(ServerTest, ChecksTheTokenOfEveryCall) {
 }
 
 TEST_F(ServerTest, DoesNotShareItsPort) {
-  Coordinator second({}, MakeLogger("test", "off"));
+  coordinator::Coordinator second({}, MakeLogger("test", "off"));
   EXPECT_TRUE(FailsWith(ErrorCode::kUnavailable, "in use", [&] {
-    const CoordinatorServer other(second, {.address = server.address()});
+    const coordinator::CoordinatorServer other(second, {.address = server.address()});
   }));
 }
 

@@ -12,9 +12,9 @@ using testing::HasSubstr;
 
 constexpr std::uint32_t kGraphs = 2;
 
-std::vector<StepSpec> AnySteps(Simulation& simulation) {
-  std::vector<StepSpec> steps(1 + simulation.Below(2));
-  for (StepSpec& step : steps) {
+std::vector<coordinator::StepSpec> AnySteps(Simulation& simulation) {
+  std::vector<coordinator::StepSpec> steps(1 + simulation.Below(2));
+  for (coordinator::StepSpec& step : steps) {
     const std::uint32_t tasks = 1 + simulation.Below(20);
     const std::uint32_t graph = simulation.Below(kGraphs);
     step = StepOf(tasks, graph, simulation.Below(2) == 0 ? "a" : "b");
@@ -23,11 +23,11 @@ std::vector<StepSpec> AnySteps(Simulation& simulation) {
 }
 
 // With one more, of either kind, on a subgraph that the first chooses or on the whole.
-std::vector<StepSpec> MixedSteps(Simulation& simulation) {
-  std::vector<StepSpec> steps = AnySteps(simulation);
+std::vector<coordinator::StepSpec> MixedSteps(Simulation& simulation) {
+  std::vector<coordinator::StepSpec> steps = AnySteps(simulation);
   if (simulation.Below(2) == 0) return steps;
-  StepSpec last = StepOf(1, Raw(steps.front().stage.graph), "c");
-  if (simulation.Below(3) != 0) last.stage.kind = StageKind::kRounds;
+  coordinator::StepSpec last = StepOf(1, Raw(steps.front().stage.graph), "c");
+  if (simulation.Below(3) != 0) last.stage.kind = coordinator::StageKind::kRounds;
   if (simulation.Below(2) == 0) {
     last.stage.subgraph_key = "part";
     last.after = {0};
@@ -37,12 +37,13 @@ std::vector<StepSpec> MixedSteps(Simulation& simulation) {
 }
 
 // For a quarter of the jobs, one or two more stages of any kind.
-std::vector<StageSpec> LaterStages(Simulation& simulation, GraphId graph) {
-  std::vector<StageSpec> stages(simulation.Below(4) == 0 ? 1 + simulation.Below(2) : 0);
-  for (StageSpec& stage : stages) {
-    const auto kind = static_cast<StageKind>(simulation.Below(3));
-    stage = (kind == StageKind::kBatches ? StepOf(1 + simulation.Below(8), Raw(graph))
-                                         : StepOfKind(kind, Raw(graph)))
+std::vector<coordinator::StageSpec> LaterStages(Simulation& simulation, GraphId graph) {
+  std::vector<coordinator::StageSpec> stages(simulation.Below(4) == 0 ? 1 + simulation.Below(2)
+                                                                      : 0);
+  for (coordinator::StageSpec& stage : stages) {
+    const auto kind = static_cast<coordinator::StageKind>(simulation.Below(3));
+    stage = (kind == coordinator::StageKind::kBatches ? StepOf(1 + simulation.Below(8), Raw(graph))
+                                                      : StepOfKind(kind, Raw(graph)))
                 .stage;
   }
   return stages;
@@ -55,14 +56,17 @@ void Disturb(Simulation& simulation) {
     case 2: return simulation.Terminate();
     case 3: return simulation.BreakLink();
     case 4: return simulation.Restart();
-    case 5: return simulation.Handle(Scheduler::Cancelled{JobId{simulation.Below(12)}});
-    case 6: return simulation.Handle(Scheduler::GraphDropped{GraphId{simulation.Below(kGraphs)}});
+    case 5:
+      return simulation.Handle(coordinator::Scheduler::Cancelled{JobId{simulation.Below(12)}});
+    case 6:
+      return simulation.Handle(
+          coordinator::Scheduler::GraphDropped{GraphId{simulation.Below(kGraphs)}});
     case 7:
     case 8:
     case 9: return simulation.Join(1 + static_cast<int>(simulation.Below(2)));
     default: break;
   }
-  const std::vector<StepSpec> steps = MixedSteps(simulation);
+  const std::vector<coordinator::StepSpec> steps = MixedSteps(simulation);
   simulation.Submit(steps, false, LaterStages(simulation, steps.front().stage.graph));
 }
 
@@ -78,7 +82,7 @@ void RunDisturbed(Simulation& simulation) {
 
 void ExpectNoLeak(Simulation& simulation) {
   for (std::uint64_t graph = 0; graph < kGraphs; ++graph)
-    simulation.Handle(Scheduler::GraphDropped{GraphId{graph}});
+    simulation.Handle(coordinator::Scheduler::GraphDropped{GraphId{graph}});
   simulation.Settle();
   for (const auto& [id, worker] : simulation.workers())
     EXPECT_THAT(worker.held, testing::IsEmpty());
@@ -93,7 +97,7 @@ TEST(Simulation, EveryJobEndsEveryTaskCountsOnceAndNothingLeaks) {
     Simulation simulation(seed, 1, seed % 2 == 0 ? 10ms : 1s);
     RunDisturbed(simulation);
     for (const auto& [id, job] : simulation.jobs()) {
-      const Scheduler::JobEnded& end = job.end.value();
+      const coordinator::Scheduler::JobEnded& end = job.end.value();
       if (end.failure) {
         EXPECT_THAT(end.failure->cause.message, HasSubstr("3 workers were lost"));
       }

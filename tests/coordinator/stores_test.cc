@@ -11,13 +11,14 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-std::shared_ptr<const GraphRecord> GridNamed(const std::string& name, VertexId side = 2) {
-  return std::make_shared<GraphRecord>(
-      GraphRecord::Of(GraphId{side}, name, std::make_shared<LabeledGraph>(WithIds(Grid(side)))));
+std::shared_ptr<const coordinator::GraphRecord> GridNamed(const std::string& name,
+                                                          VertexId side = 2) {
+  return std::make_shared<coordinator::GraphRecord>(coordinator::GraphRecord::Of(
+      GraphId{side}, name, std::make_shared<graph::LabeledGraph>(WithIds(Grid(side)))));
 }
 
 TEST(GraphStore, ReplacesOnlyWhenAskedAndLeavesJobsTheirGraph) {
-  GraphStore store;
+  coordinator::GraphStore store;
   const auto old = GridNamed("g");
   store.Put(old, {});
   EXPECT_TRUE(
@@ -30,7 +31,7 @@ TEST(GraphStore, ReplacesOnlyWhenAskedAndLeavesJobsTheirGraph) {
 }
 
 TEST(GraphStore, HidesAndExpiresOnlyTemporaryGraphs) {
-  GraphStore store;
+  coordinator::GraphStore store;
   const auto temporary = GridNamed("");
   store.Put(temporary, {});
   store.Put(GridNamed("kept"), {});
@@ -45,10 +46,11 @@ TEST(GraphStore, HidesAndExpiresOnlyTemporaryGraphs) {
 }
 
 TEST(JobSteps, ThatMakeNoSenseAreRefusedAtSubmission) {
-  GraphStore store;
+  coordinator::GraphStore store;
   store.Put(GridNamed("g"), {});
   const auto bind = [&](const std::vector<Step>& steps, const std::vector<std::string>& outputs) {
-    return BindJob({steps, outputs}, [&](const std::string& name) { return store.Get(name); })
+    return coordinator::BindJob({steps, outputs},
+                                [&](const std::string& name) { return store.Get(name); })
         .steps;
   };
   const Step graph{"in", StoredGraph{"g"}};
@@ -76,13 +78,14 @@ TEST(JobSteps, ThatMakeNoSenseAreRefusedAtSubmission) {
 }
 
 Column::Text TopOf(const Columns& columns, const std::vector<TopRows>& tops) {
-  const ResultTable table{{RowKind::kVertices, {{"x"}, {"n", ColumnKind::kInteger}}},
-                          std::make_shared<Columns>(columns),
-                          GridNamed("g"),
-                          nullptr,
-                          tops};
+  const coordinator::ResultTable table{
+      {algorithms::RowKind::kVertices, {{"x"}, {"n", algorithms::ColumnKind::kInteger}}},
+      std::make_shared<Columns>(columns),
+      GridNamed("g"),
+      nullptr,
+      tops};
   Column::Text ids = {"no part came"};
-  StreamRows(table, 1000, [&](const RecordBatch& part) {
+  coordinator::StreamRows(table, 1000, [&](const RecordBatch& part) {
     ids = PlainView(part).columns[0].text();
     return true;
   });

@@ -9,29 +9,30 @@
 namespace edgewise::test {
 namespace {
 
-CudaSurvey NoDriver() { return {.lack = Lack{"no driver", "get one"}}; }
+device::CudaSurvey NoDriver() { return {.lack = MissingDependency{"no driver", "get one"}}; }
 
-CudaSurvey OldThenTwoNew() {
-  return {.devices = {{{0}, 75, Lack{"too old", "buy another"}}, {{1}}, {{2}}}};
+device::CudaSurvey OldThenTwoNew() {
+  return {.devices = {{{0}, 75, MissingDependency{"too old", "buy another"}}, {{1}}, {{2}}}};
 }
 
 TEST(Device, ThatCannotBeHadIsAnErrorAndNotAFallback) {
   for (const char* request : {"cuda", "cuda:1"})
-    EXPECT_TRUE(
-        Rejects("cannot be had: no driver; get one", [&] { ChooseDevices(request, NoDriver); }));
-  EXPECT_TRUE(Rejects("too old; buy another", [] { ChooseDevices("cuda:0", OldThenTwoNew); }));
-  EXPECT_TRUE(Rejects("only 3 devices", [] { ChooseDevices("cuda:3", OldThenTwoNew); }));
+    EXPECT_TRUE(Rejects("cannot be had: no driver; get one",
+                        [&] { device::ChooseDevices(request, NoDriver); }));
+  EXPECT_TRUE(
+      Rejects("too old; buy another", [] { device::ChooseDevices("cuda:0", OldThenTwoNew); }));
+  EXPECT_TRUE(Rejects("only 3 devices", [] { device::ChooseDevices("cuda:3", OldThenTwoNew); }));
   for (const char* nonsense : {"gpu", "cuda:", "cuda:x", "cuda:-1", "cuda:1x", "cpu:0"})
-    EXPECT_TRUE(Rejects("must be auto, cpu", [&] { ChooseDevices(nonsense); }));
+    EXPECT_TRUE(Rejects("must be auto, cpu", [&] { device::ChooseDevices(nonsense); }));
 }
 
 TEST(Device, ThatIsLeftOpenIsAnyUsableOneOrElseTheCpu) {
   for (const char* request : {"auto", "cuda"}) {
-    const DeviceChoice choice = ChooseDevices(request, OldThenTwoNew);
+    const device::DeviceChoice choice = device::ChooseDevices(request, OldThenTwoNew);
     ASSERT_EQ(choice.devices.size(), 2);
     EXPECT_EQ(choice.devices.front().name(), "cuda:1");
   }
-  const DeviceChoice without = ChooseDevices("auto", NoDriver);
+  const device::DeviceChoice without = device::ChooseDevices("auto", NoDriver);
   EXPECT_EQ(without.devices.at(0).name(), "cpu");
   EXPECT_EQ(without.reason, "no driver");
 }
@@ -43,21 +44,21 @@ TEST(Cores, FollowTheAffinityMask) {
   const int current = sched_getcpu();
   CPU_SET(current, &one);
   ASSERT_EQ(sched_setaffinity(0, sizeof(one), &one), 0);
-  EXPECT_EQ(UsableCores(), 1);
+  EXPECT_EQ(device::UsableCores(), 1);
   sched_setaffinity(0, sizeof(before), &before);
 }
 
 TEST(Cores, FollowAContainersQuota) {
   const Scratch cgroup;
-  EXPECT_EQ(CoreQuota(cgroup.Path(".")), std::nullopt);
+  EXPECT_EQ(device::CoreQuota(cgroup.Path(".")), std::nullopt);
   std::filesystem::create_directory(cgroup.Path("cpu"));
   cgroup.Write("cpu/cpu.cfs_quota_us", "400000\n");
   cgroup.Write("cpu/cpu.cfs_period_us", "100000\n");
-  EXPECT_EQ(CoreQuota(cgroup.Path(".")), 4);
+  EXPECT_EQ(device::CoreQuota(cgroup.Path(".")), 4);
   cgroup.Write("cpu.max", "max 100000\n");
-  EXPECT_EQ(CoreQuota(cgroup.Path(".")), std::nullopt);
+  EXPECT_EQ(device::CoreQuota(cgroup.Path(".")), std::nullopt);
   cgroup.Write("cpu.max", "250000 100000\n");
-  EXPECT_EQ(CoreQuota(cgroup.Path(".")), 3);
+  EXPECT_EQ(device::CoreQuota(cgroup.Path(".")), 3);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace edgewise::cut_busiest {
+namespace edgewise::algorithms::cut_busiest {
 namespace {
 
 constexpr Option<OptionType::kInteger> kCuts({.name = "cuts",
@@ -12,14 +12,14 @@ constexpr Option<OptionType::kInteger> kCuts({.name = "cuts",
                                               .fallback = 1});
 
 struct Cutting {
-  Selection left;
+  graph::Selection left;
   TypedColumn::Integers cut;
   TypedColumn::Doubles scores;
 
   static auto Fields(auto& self) { return std::tie(self.left, self.cut, self.scores); }
 
   Decision Start(const EdgeList& graph, const Settings& settings) {
-    left = Selection::Whole(graph);
+    left = graph::Selection::Whole(graph);
     return NextStage(settings);
   }
 
@@ -39,7 +39,7 @@ struct Cutting {
 
   Stage NextStage(const Settings& settings) const {
     return {.algorithm = HasCutEnough(settings) ? "components" : "edge-betweenness",
-            .subgraph = std::make_shared<Selection>(left),
+            .subgraph = std::make_shared<graph::Selection>(left),
             .progress =
                 static_cast<double>(cut.size() + 1) / (static_cast<double>(settings[kCuts]) + 1)};
   }
@@ -58,4 +58,4 @@ Algorithm CutBusiest() {
       .plan = DrivenBy<Cutting>()};
 }
 
-}  // namespace edgewise::cut_busiest
+}  // namespace edgewise::algorithms::cut_busiest

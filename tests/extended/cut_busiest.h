@@ -2,8 +2,8 @@
 
 #include "algorithms/algorithm.h"
 
-namespace edgewise::cut_busiest {
+namespace edgewise::algorithms::cut_busiest {
 
 Algorithm CutBusiest();
 
-}  // namespace edgewise::cut_busiest
+}  // namespace edgewise::algorithms::cut_busiest

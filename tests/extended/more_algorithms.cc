@@ -5,7 +5,7 @@
 #include "algorithms/registry.h"
 #include "tests/extended/cut_busiest.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 constexpr Option<OptionType::kNumbers> kPowers({.name = "powers",
@@ -44,9 +44,9 @@ struct Nesting {
     return Stage{"nested/degrees", settings, Without(graph, {0, cut})};
   }
 
-  static std::shared_ptr<Selection> Without(const EdgeList& graph,
-                                            const std::vector<EdgeId>& edges) {
-    auto left = std::make_shared<Selection>(Selection::Whole(graph));
+  static std::shared_ptr<graph::Selection> Without(const EdgeList& graph,
+                                                   const std::vector<EdgeId>& edges) {
+    auto left = std::make_shared<graph::Selection>(graph::Selection::Whole(graph));
     for (const EdgeId edge : edges) std::erase(left->edges, edge);
     return left;
   }
@@ -73,4 +73,4 @@ Algorithm Nested() {
 
 std::vector<Algorithm> MoreAlgorithms() { return {cut_busiest::CutBusiest(), Nested()}; }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -32,7 +32,7 @@ ReadOptions OptionsOf(std::string_view format, char last_byte) {
 }
 
 std::vector<NamedBytes> FilesOf(std::string_view format, std::string_view bytes) {
-  if (format != kGraphalytics.name) return {{"input", bytes}};
+  if (format != graph::kGraphalytics.name) return {{"input", bytes}};
   std::vector<NamedBytes> files;
   for (const char* const name : {"input.e", "input.v", "input.properties"}) {
     const std::size_t end = bytes.find('\f');
@@ -45,30 +45,31 @@ std::vector<NamedBytes> FilesOf(std::string_view format, std::string_view bytes)
 
 // Those that have no writer go through the edge list.
 std::string CheckRoundTrip(const ReadResult& read, ReadOptions options) {
-  const Format& own = FormatNamed(read.format);
-  const Format& format = own.write != nullptr ? own : kEdgeList;
+  const graph::Format& own = graph::FormatNamed(read.format);
+  const graph::Format& format = own.write != nullptr ? own : graph::kEdgeList;
   const GraphInfo info = read.graph.info();
-  if (&format == &kMetis && info.directed) return {};
+  if (&format == &graph::kMetis && info.directed) return {};
   const std::string text = Written(format, read.graph);
   options = {.directed = info.directed,
              .weighted = info.weights != WeightKind::kNone,
              .multigraph = options.multigraph,
              .format = std::string(format.name),
              .ids = IdRule::kExact};
-  if (&format == &kMatrixMarket) options.zero_edges = true;
+  if (&format == &graph::kMatrixMarket) options.zero_edges = true;
   const ReadResult again = ReadBytes({{"output", text}}, options);
-  const bool is_same = SortedEdges(again.graph) == SortedEdges(read.graph) &&
-                       (&format == &kEdgeList || again.graph.info().vertices == info.vertices);
+  const bool is_same =
+      SortedEdges(again.graph) == SortedEdges(read.graph) &&
+      (&format == &graph::kEdgeList || again.graph.info().vertices == info.vertices);
   return is_same ? "" : "another graph comes back from " + Printable(text);
 }
 
 }  // namespace
 
 ReadResult ReadBytes(const std::vector<NamedBytes>& files, const ReadOptions& options) {
-  GraphReader reader(options);
+  graph::GraphReader reader(options);
   reader.reading().max_unlisted_vertices = kMaxUnlistedInMemory;
   for (const NamedBytes& file : files) {
-    Input input(file.name, [rest = file.bytes](std::span<char> out) mutable {
+    graph::Input input(file.name, [rest = file.bytes](std::span<char> out) mutable {
       const std::size_t count = rest.copy(out.data(), out.size());
       rest.remove_prefix(count);
       return count;
@@ -78,23 +79,25 @@ ReadResult ReadBytes(const std::vector<NamedBytes>& files, const ReadOptions& op
   return std::move(reader).Finish();
 }
 
-std::string Written(const Format& format, const Graph& graph) {
+std::string Written(const graph::Format& format, const Graph& graph) {
   std::string text;
-  Output out([&](std::string_view more) { text += more; });
-  format.write(GraphAccess::Unwrap(graph), out);
+  graph::Output out([&](std::string_view more) { text += more; });
+  format.write(graph::GraphAccess::Unwrap(graph), out);
   out.Flush();
   return text;
 }
 
 std::vector<std::string> SortedEdges(const Graph& graph) {
-  const EdgeList& topology = GraphAccess::Unwrap(graph).topology;
-  const IdTable& ids = GraphAccess::Unwrap(graph).ids;
+  const graph::EdgeList& topology = graph::GraphAccess::Unwrap(graph).topology;
+  const graph::IdTable& ids = graph::GraphAccess::Unwrap(graph).ids;
   std::vector<std::string> edges;
   for (EdgeId e = 0; e < topology.edge_count(); ++e) {
     std::string_view source = ids[topology.edges[e].source];
     std::string_view target = ids[topology.edges[e].target];
     if (!topology.directed && target < source) std::swap(source, target);
-    const double weight = IsWeighted(topology) ? ParseWeight(WeightText(topology, e)).nearest : 1;
+    const double weight = graph::IsWeighted(topology)
+                              ? graph::ParseWeight(graph::WeightText(topology, e)).nearest
+                              : 1;
     edges.push_back(
         fmt::format("{} {} {}: {}", source, topology.directed ? '>' : '-', target, weight));
   }
@@ -107,7 +110,7 @@ std::string FindBrokenPromise(std::string_view format, std::string_view bytes) {
   std::optional<ReadResult> read;
   try {
     read = ReadBytes(FilesOf(format, bytes.substr(0, bytes.size() - 1)), options);
-    Validate(GraphAccess::Unwrap(read->graph));
+    graph::Validate(graph::GraphAccess::Unwrap(read->graph));
     for (const auto* const remarks : {&read->notes, &read->warnings}) {
       for (const std::string& text : *remarks) {
         if (Printable(text) != text) return "a remark is not printable: " + Printable(text);

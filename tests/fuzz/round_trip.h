@@ -18,7 +18,7 @@ struct NamedBytes {
 // Few vertices may be declared by a count alone, so that no input takes long.
 ReadResult ReadBytes(const std::vector<NamedBytes>& files, const ReadOptions& options);
 
-std::string Written(const Format& format, const Graph& graph);
+std::string Written(const graph::Format& format, const Graph& graph);
 
 // The same for graphs that differ only in the order of their edges, and in vertices without any.
 std::vector<std::string> SortedEdges(const Graph& graph);

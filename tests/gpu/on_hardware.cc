@@ -2,7 +2,7 @@
 #include <cuda.h>
 #include <dlfcn.h>
 
-#include "common/environment.h"
+#include "common/machine.h"
 #include "tests/gpu/find_rig.h"
 
 namespace edgewise::test {

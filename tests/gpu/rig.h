@@ -35,8 +35,8 @@ const Rig& TheRig();
 // The indexes of the devices that this process has a context on.
 std::vector<int> DevicesWithContexts();
 
-inline std::shared_ptr<Device> OpenDeviceOf(std::size_t rank) {
-  return OpenDevice(ChooseDevices(TheRig().DeviceOf(rank)).devices.front());
+inline std::shared_ptr<device::Device> OpenDeviceOf(std::size_t rank) {
+  return device::OpenDevice(device::ChooseDevices(TheRig().DeviceOf(rank)).devices.front());
 }
 
 // Takes the last device, since a stray context would be on the first.
@@ -47,7 +47,7 @@ class OnDevice : public testing::Test {
     device = OpenDeviceOf(TheRig().devices.size() - 1);
   }
 
-  std::shared_ptr<Device> device;
+  std::shared_ptr<device::Device> device;
 };
 
 class OnRanks : public testing::Test {

@@ -168,7 +168,7 @@ TEST(EdgeList, SpansFilesAfterTheListedVertices) {
       {scratch.Write("1.csv", "source,target,weight\na,b,5\n"),
        scratch.Write("2.txt", "\nb c 1\nb a 2\n")},
       {.weighted = true, .vertices_file = scratch.Write("v", "# ids\nc\n \"#lone\" \n\nc\n")});
-  const LabeledGraph& graph = GraphAccess::Unwrap(read.graph);
+  const graph::LabeledGraph& graph = graph::GraphAccess::Unwrap(read.graph);
   EXPECT_EQ(Edges(read), "a>b:2 b>c:1");
   EXPECT_THAT((std::vector{graph.ids[0], graph.ids[1], graph.ids[2], graph.ids[3]}),
               ElementsAre("c", "#lone", "a", "b"));

@@ -155,7 +155,8 @@ TEST(AdjacencyList, HasAVertexAndItsNeighboursOnEachLine) {
     EXPECT_EQ(Edges(text, list), "a>b a>c b>c") << text;
     EXPECT_EQ(Read(text, list).graph.info().vertices, 4) << text;
   }
-  EXPECT_EQ(Read("hub" + Repeated(" x", 2 * kMaxCells), list).repeated_edges, 2 * kMaxCells - 1);
+  EXPECT_EQ(Read("hub" + Repeated(" x", 2 * graph::kMaxCells), list).repeated_edges,
+            2 * graph::kMaxCells - 1);
   EXPECT_TRUE(Refused("Old Town,Mill\n", "pass --delimiter comma", list));
   EXPECT_TRUE(Refused("a 2\nb {}\n", "line 1: this declares 2 neighbours", list));
 }
@@ -285,12 +286,15 @@ TEST(Limits, AreHeldBeforeMemoryIsTaken) {
   }
   EXPECT_TRUE(Refused("p sp 2 99999999999999999999999\n", "but can be at most 4294967294"));
   EXPECT_TRUE(Refused("p sp 2 4000000000\n", "declares 4,000,000,000 edges, but there are 0"));
-  EXPECT_TRUE(Refused("graph [" + Repeated(" a [", kMaxNesting), "nested more than 1000 deep"));
-  EXPECT_TRUE(Refused("{\"a\": " + Repeated("[", kMaxNesting), "nested more than 1000 deep"));
-  EXPECT_TRUE(Refused("<gexf>" + Repeated("<a>", kMaxNesting), "nested more than 1000 deep"));
-  EXPECT_TRUE(Refused(Repeated("0 ", kMaxCells + 1), "line 1: this row has more than",
+  EXPECT_TRUE(
+      Refused("graph [" + Repeated(" a [", graph::kMaxNesting), "nested more than 1000 deep"));
+  EXPECT_TRUE(
+      Refused("{\"a\": " + Repeated("[", graph::kMaxNesting), "nested more than 1000 deep"));
+  EXPECT_TRUE(
+      Refused("<gexf>" + Repeated("<a>", graph::kMaxNesting), "nested more than 1000 deep"));
+  EXPECT_TRUE(Refused(Repeated("0 ", graph::kMaxCells + 1), "line 1: this row has more than",
                       {.format = "matrix"}));
-  EXPECT_TRUE(Refused(GraphMl(Repeated("<a>", kMaxNesting)), "nested more than 1000 deep"));
+  EXPECT_TRUE(Refused(GraphMl(Repeated("<a>", graph::kMaxNesting)), "nested more than 1000 deep"));
 }
 
 // The name of each file starts with its fuzzer's.

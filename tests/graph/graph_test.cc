@@ -18,9 +18,9 @@ TEST(GraphBuilder, MergesRepeatsIntoTheFirstRowWithTheSmallestWeight) {
   builder.AddEdge("a", "b", "0.25");
   builder.AddEdge("b", "a", "9");
   const Graph graph = builder.Build();
-  const EdgeList& edges = GraphAccess::Unwrap(graph).topology;
-  EXPECT_THAT(edges.edges, ElementsAre(Edge{1, 2}, Edge{2, 3}));
-  EXPECT_EQ(edges.weights, Weights(ExactWeights{{25, 10}, -2}));
+  const graph::EdgeList& edges = graph::GraphAccess::Unwrap(graph).topology;
+  EXPECT_THAT(edges.edges, ElementsAre(graph::Edge{1, 2}, graph::Edge{2, 3}));
+  EXPECT_EQ(edges.weights, graph::Weights(graph::ExactWeights{{25, 10}, -2}));
   EXPECT_EQ(builder.Build().info().vertices, 0);
 }
 
@@ -28,8 +28,8 @@ TEST(GraphBuilder, KeepsNoTraceOfARefusedEdge) {
   GraphBuilder builder;
   EXPECT_TRUE(Rejects("empty", [&] { builder.AddEdge("a", ""); }));
   EXPECT_TRUE(Rejects("not weighted", [&] { builder.AddEdge("a", "b", 1.0); }));
-  EXPECT_TRUE(
-      Rejects("longer than", [&] { builder.AddEdge("a", std::string(kMaxIdBytes + 1, 'x')); }));
+  EXPECT_TRUE(Rejects("longer than",
+                      [&] { builder.AddEdge("a", std::string(graph::kMaxIdBytes + 1, 'x')); }));
   EXPECT_EQ(builder.Build().info().vertices, 0);
 }
 
@@ -37,12 +37,12 @@ TEST(Partitions, AreEvenAndAddUpToTheGraph) {
   std::mt19937 random(1);
   for (const Lengths lengths : {Lengths::kNone, Lengths::kSmall, Lengths::kRounded}) {
     for (const std::uint32_t count : {1, 2, 7, 2000}) {
-      const EdgeList graph = RandomGraph(random, count % 2 == 0, lengths);
-      EdgeList gathered = Partition(graph, 0, count);
+      const graph::EdgeList graph = RandomGraph(random, count % 2 == 0, lengths);
+      graph::EdgeList gathered = graph::Partition(graph, 0, count);
       for (std::uint32_t i = 1; i < count; ++i) {
-        const EdgeList partition = Partition(graph, i, count);
+        const graph::EdgeList partition = graph::Partition(graph, i, count);
         EXPECT_LE(partition.edge_count(), graph.edge_count() / count + 1);
-        AppendPartition(gathered, partition);
+        graph::AppendPartition(gathered, partition);
       }
       EXPECT_EQ(gathered, graph);
     }

@@ -68,7 +68,7 @@ TEST(Repeats, MergeByTheirRule) {
 
 TEST(Repeats, WithoutARuleAreRememberedUnlessTheyOnlyMirrorAnEdge) {
   const auto repeat_in = [](const char* text) {
-    return GraphAccess::Unwrap(Read(text, {.weighted = true}).graph).merged_repeat;
+    return graph::GraphAccess::Unwrap(Read(text, {.weighted = true}).graph).merged_repeat;
   };
   EXPECT_EQ(repeat_in("a b 1\nb a 1.0\n"), "");
   EXPECT_EQ(repeat_in("a b 1\nb a 2\n"), "edges.txt: line 2: the edge from 'b' to 'a'");

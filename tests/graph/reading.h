@@ -23,9 +23,9 @@ inline ReadResult Read(std::string_view text, const ReadOptions& options = {},
 
 // "a>b b>c", or with weights in their units "a>b:3 b>c:4".
 inline std::string Edges(const ReadResult& read) {
-  const LabeledGraph& graph = GraphAccess::Unwrap(read.graph);
+  const graph::LabeledGraph& graph = graph::GraphAccess::Unwrap(read.graph);
   std::vector<std::string> edges;
-  for (const Edge edge : graph.topology.edges) {
+  for (const graph::Edge edge : graph.topology.edges) {
     const std::string weight = Match(
         graph.topology.weights, [](std::monostate) { return std::string(); },
         [&](const auto& weights) { return fmt::format(":{}", weights.values[edges.size()]); });
@@ -44,7 +44,7 @@ inline testing::AssertionResult Refused(std::string_view text, std::string_view 
 }
 
 inline std::vector<std::string> Ids(const ReadResult& read) {
-  const IdTable& table = GraphAccess::Unwrap(read.graph).ids;
+  const graph::IdTable& table = graph::GraphAccess::Unwrap(read.graph).ids;
   std::vector<std::string> ids;
   ids.reserve(table.size());
   for (VertexId v = 0; v < table.size(); ++v) ids.emplace_back(table[v]);

@@ -55,11 +55,12 @@ Graph RandomGraph(Dice& dice, const GraphOptions& options, bool has_ids) {
   return builder.Build();
 }
 
-void ExpectRoundTrip(const Format& format, int seed) {
+void ExpectRoundTrip(const graph::Format& format, int seed) {
   Dice dice(seed);
-  const GraphOptions options{dice.Toss() && &format != &kMetis, dice.Toss(), dice.Toss(),
+  const GraphOptions options{dice.Toss() && &format != &graph::kMetis, dice.Toss(), dice.Toss(),
                              IdRule::kExact};
-  const bool has_ids = &format != &kMatrixMarket && &format != &kMetis && &format != &kDimacs;
+  const bool has_ids =
+      &format != &graph::kMatrixMarket && &format != &graph::kMetis && &format != &graph::kDimacs;
   const Graph graph = RandomGraph(dice, options, has_ids);
   const std::string text = Written(format, graph);
   SCOPED_TRACE(fmt::format("{}, seed {}:\n{}", format.name, seed, text));
@@ -67,19 +68,19 @@ void ExpectRoundTrip(const Format& format, int seed) {
   ReadOptions flags{.weighted = options.weighted && graph.info().edges > 0,
                     .multigraph = options.multigraph,
                     .ids = IdRule::kExact};
-  if (&format == &kMatrixMarket) flags.zero_edges = true;
-  const char* const name = &format == &kMetis ? "g.graph" : "g";
+  if (&format == &graph::kMatrixMarket) flags.zero_edges = true;
+  const char* const name = &format == &graph::kMetis ? "g.graph" : "g";
   ASSERT_NO_THROW(Read(text, flags, name));
   const ReadResult read = Read(text, flags, name);
   EXPECT_EQ(read.format, format.name);
   EXPECT_EQ(SortedEdges(read.graph), SortedEdges(graph));
-  if (&format == &kEdgeList) return;
+  if (&format == &graph::kEdgeList) return;
   EXPECT_EQ(Ids(read), Ids({graph}));
   EXPECT_EQ(read.graph.info().directed, options.directed);
 }
 
 TEST(RoundTrip, ThroughEveryFormatThatCanBeWritten) {
-  for (const Format* format : AllFormats()) {
+  for (const graph::Format* format : graph::AllFormats()) {
     for (int seed = 0; seed < kSeeds && format->write != nullptr && !HasFailure(); ++seed)
       ExpectRoundTrip(*format, seed);
   }
@@ -140,7 +141,7 @@ class Habit {
 std::string AsUtf16(std::string_view text) {
   std::u16string units = u"\uFEFF";
   while (!text.empty()) {
-    const char32_t code = TakeCharacter(text);
+    const char32_t code = graph::TakeCharacter(text);
     if (code > 0xFFFF) units += static_cast<char16_t>(0xD7C0 + (code >> 10U));
     units += static_cast<char16_t>(code > 0xFFFF ? 0xDC00 + (code & 0x3FFU) : code);
   }
@@ -160,7 +161,8 @@ TEST(RoundTrip, ThroughEveryWayToSaveATable) {
       text += habit.Row(row[0], row[1], row[2]);
     }
     SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, text));
-    const std::string bytes = dice.Pick({text, std::string(kByteOrderMark) + text, AsUtf16(text)});
+    const std::string bytes =
+        dice.Pick({text, std::string(graph::kByteOrderMark) + text, AsUtf16(text)});
     EXPECT_NO_THROW(EXPECT_EQ(Edges(bytes, {.weighted = true, .ids = IdRule::kExact}),
                               Edges({builder.Build()})));
   }

@@ -67,8 +67,8 @@ std::string ZstdWithChecksum(std::string_view text) {
 Lines LinesOf(std::string_view bytes) {
   const Scratch scratch;
   Lines lines;
-  ForEachPart(scratch.Write("no-ending", bytes), [&](Input& part) {
-    LineReader(part).ForEachLine([&](std::string_view line) { lines.emplace_back(line); });
+  graph::ForEachPart(scratch.Write("no-ending", bytes), [&](graph::Input& part) {
+    graph::LineReader(part).ForEachLine([&](std::string_view line) { lines.emplace_back(line); });
   });
   return lines;
 }
@@ -185,7 +185,7 @@ TEST(Archives, HaveTheLastMemberOfEachName) {
 
 TEST(Archives, AreNestedOnlySoDeep) {
   std::string bytes = "a b\n";
-  for (int depth = 0; depth < kMaxArchiveNesting; ++depth) bytes = Gzip(bytes);
+  for (int depth = 0; depth < graph::kMaxArchiveNesting; ++depth) bytes = Gzip(bytes);
   EXPECT_EQ(Edges(bytes), "a>b");
   EXPECT_TRUE(Refused(Gzip(bytes), "nested more than 8 deep"));
 }

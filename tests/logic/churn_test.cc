@@ -16,15 +16,16 @@ namespace {
 using namespace std::chrono_literals;
 
 TEST(Churn, OfWorkersChangesNoBitOfTheJobsOfSeveralUsers) {
-  Coordinator coordinator({.worker_timeout = 10min, .checkpoint_interval = 2ms},
-                          MakeLogger("test", "off"));
-  const LocalFabric fabric;
+  coordinator::Coordinator coordinator({.worker_timeout = 10min, .checkpoint_interval = 2ms},
+                                       MakeLogger("test", "off"));
+  const comms::LocalFabric fabric;
   std::list<ThreadWorker> workers;
   const auto join = [&] {
-    workers.emplace_back(coordinator, fabric, Hello{Version(), "here", "cpu", "", 0, 2});
+    workers.emplace_back(coordinator, fabric, protocol::Hello{Version(), "here", "cpu", "", 0, 2});
   };
   const auto use = [&](VertexId side) {
-    const std::string graph = coordinator.PutGraph(GraphAccess::Wrap(WithIds(Grid(side))), {}).name;
+    const std::string graph =
+        coordinator.PutGraph(graph::GraphAccess::Wrap(WithIds(Grid(side))), {}).name;
     coordinator.Cancel(coordinator.Submit(AlgorithmJob("betweenness", graph)).id);
     const std::string job = coordinator.Submit(AlgorithmJob("edge-betweenness", graph)).id;
     coordinator.DropGraph(graph);

@@ -21,13 +21,13 @@ using testing::ElementsAre;
 constexpr Duration kHang = std::chrono::minutes(1);
 
 void CheckJoiningOrder(const std::vector<std::pair<std::string, std::string>>& order,
-                       const EdgeList& graph) {
-  Coordinator coordinator({.worker_timeout = kHang}, MakeLogger("test", "off"));
-  const LocalFabric fabric;
+                       const graph::EdgeList& graph) {
+  coordinator::Coordinator coordinator({.worker_timeout = kHang}, MakeLogger("test", "off"));
+  const comms::LocalFabric fabric;
   std::map<std::string, ThreadWorker> workers;
   for (const auto& [host, device] : order) {
     const std::string name = fmt::format("{}/{}", host, device);
-    workers.try_emplace(name, coordinator, fabric, Hello{Version(), host, device, name});
+    workers.try_emplace(name, coordinator, fabric, protocol::Hello{Version(), host, device, name});
   }
 
   const ClusterStatus status = coordinator.AwaitCluster(kHang);
@@ -40,7 +40,7 @@ void CheckJoiningOrder(const std::vector<std::pair<std::string, std::string>>& o
                                  "node10/cuda:1"));
   EXPECT_EQ(workers.at(status.root).confirmed_rank(), Rank{0});
 
-  coordinator.PutGraph(GraphAccess::Wrap(WithIds(graph)), {"g"});
+  coordinator.PutGraph(graph::GraphAccess::Wrap(WithIds(graph)), {"g"});
   const JobStatus job =
       coordinator.AwaitJob(coordinator.Submit(AlgorithmJob("edge-betweenness", "g")).id, kHang);
   ASSERT_EQ(job.state, JobState::kDone);

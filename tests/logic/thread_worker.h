@@ -11,15 +11,17 @@
 
 namespace edgewise::test {
 
-class ThreadWorker final : public CoordinatorLink {
+class ThreadWorker final : public worker::CoordinatorLink {
  public:
-  ThreadWorker(Coordinator& coordinator, const LocalFabric& fabric, const Hello& hello)
-      : coordinator_(coordinator), id_(coordinator.Attach(hello, [this](ToWorker message) {
-          inbox_.Push(std::move(message));
-        })) {
+  ThreadWorker(coordinator::Coordinator& coordinator, const comms::LocalFabric& fabric,
+               const protocol::Hello& hello)
+      : coordinator_(coordinator),
+        id_(coordinator.Attach(
+            hello, [this](protocol::ToWorker message) { inbox_.Push(std::move(message)); })) {
     thread_ = std::jthread([this, fabric, threads = hello.threads] {
-      Worker worker(threads, EquipCpu(fabric), *this, MakeLogger("test", "off"));
-      while (const std::optional<ToWorker> message = inbox_.Pop()) worker.Handle(*message);
+      worker::Worker worker(threads, worker::EquipCpu(fabric), *this, MakeLogger("test", "off"));
+      while (const std::optional<protocol::ToWorker> message = inbox_.Pop())
+        worker.Handle(*message);
     });
   }
 
@@ -32,22 +34,24 @@ class ThreadWorker final : public CoordinatorLink {
   Rank confirmed_rank() const { return confirmed_rank_; }
   bool delivered() const { return delivered_; }
 
-  void Send(const FromWorker& message) override {
-    if (const auto* confirm = std::get_if<Confirm>(&message)) confirmed_rank_ = confirm->rank;
+  void Send(const protocol::FromWorker& message) override {
+    if (const auto* confirm = std::get_if<protocol::Confirm>(&message))
+      confirmed_rank_ = confirm->rank;
     coordinator_.Hear(id_, message);
   }
   void Quit(const std::string& reason) override { ADD_FAILURE() << reason; }
-  Bytes Fetch(const TaskKey& task, const std::stop_token& /*stop*/) override {
+  Bytes Fetch(const protocol::TaskKey& task, const std::stop_token& /*stop*/) override {
     return coordinator_.InputOf(task);
   }
-  void Deliver(const TaskKey& task, Bytes result, const std::stop_token& /*stop*/) override {
+  void Deliver(const protocol::TaskKey& task, Bytes result,
+               const std::stop_token& /*stop*/) override {
     delivered_ = true;
     coordinator_.TakeOutput(task, result);
   }
 
  private:
-  Coordinator& coordinator_;
-  BlockingQueue<ToWorker> inbox_;
+  coordinator::Coordinator& coordinator_;
+  BlockingQueue<protocol::ToWorker> inbox_;
   const WorkerId id_;
   std::atomic<Rank> confirmed_rank_{};
   std::atomic<bool> delivered_ = false;

@@ -32,28 +32,28 @@ struct Wire {
 
 using Upload = Wire<v1::UploadGraphRequest>;
 
-Upload UploadOf(const LabeledGraph& graph) {
+Upload UploadOf(const graph::LabeledGraph& graph) {
   Upload wire;
-  WriteGraph(graph, {}, SinkOf<v1::UploadGraphRequest>(wire));
+  protocol::WriteGraph(graph, {}, protocol::SinkOf<v1::UploadGraphRequest>(wire));
   return wire;
 }
 
-LabeledGraph Receive(Upload wire) {
-  const auto source = SourceOf<v1::UploadGraphRequest>(wire);
-  return ReadGraphBody(ReadGraphHeader(source), source);
+graph::LabeledGraph Receive(Upload wire) {
+  const auto source = protocol::SourceOf<v1::UploadGraphRequest>(wire);
+  return protocol::ReadGraphBody(protocol::ReadGraphHeader(source), source);
 }
 
 TEST(Upload, OfALargeGraphArrivesWholeInBoundedMessages) {
-  LabeledGraph graph = WithIds(Grid(500));
-  for (int i = 0; i < 100; ++i) graph.ids.Append(std::string(kMaxIdBytes - i, 'x'));
+  graph::LabeledGraph graph = WithIds(Grid(500));
+  for (int i = 0; i < 100; ++i) graph.ids.Append(std::string(graph::kMaxIdBytes - i, 'x'));
   graph.topology.vertex_count = graph.ids.size();
   const std::size_t edges = graph.topology.edges.size();
   graph.origins = {{{"a.csv", 0}}, std::vector(edges, ~std::uint64_t{0})};
-  for (const Weights& weights :
-       {Weights(ExactWeights{std::vector(edges, std::int64_t{1} << 42U), -3}),
-        Weights(RoundedWeights{std::vector(edges, 0.1)})}) {
+  for (const graph::Weights& weights :
+       {graph::Weights(graph::ExactWeights{std::vector(edges, std::int64_t{1} << 42U), -3}),
+        graph::Weights(graph::RoundedWeights{std::vector(edges, 0.1)})}) {
     graph.topology.weights = weights;
-    const LabeledGraph received = Receive(UploadOf(graph));
+    const graph::LabeledGraph received = Receive(UploadOf(graph));
     EXPECT_TRUE(received.topology == graph.topology);
     EXPECT_EQ(received.ids[250'099], graph.ids[250'099]);
     EXPECT_EQ(received.origins.Locate(7), graph.origins.Locate(7));
@@ -61,8 +61,8 @@ TEST(Upload, OfALargeGraphArrivesWholeInBoundedMessages) {
 }
 
 TEST(Upload, IsNotTrusted) {
-  LabeledGraph square = WithIds(Grid(2));
-  square.topology.weights = ExactWeights{{1, 2, 3, 4}};
+  graph::LabeledGraph square = WithIds(Grid(2));
+  square.topology.weights = graph::ExactWeights{{1, 2, 3, 4}};
   const auto refused = [&](std::string_view message, const auto& spoil) {
     Upload wire = UploadOf(square);
     spoil(wire.messages, *wire.messages[1].mutable_vertices(), *wire.messages[2].mutable_edges());
@@ -88,11 +88,12 @@ TEST(Upload, IsNotTrusted) {
       refused("each edge needs", [](auto&, auto&, auto& edges) { edges.clear_weight_units(); }));
   EXPECT_TRUE(
       refused("not negative", [](auto&, auto&, auto& edges) { edges.set_weight_units(0, -1); }));
-  EXPECT_TRUE(refused(
-      "63 bits", [](auto&, auto&, auto& edges) { edges.set_weight_units(0, kMaxTotalUnits); }));
+  EXPECT_TRUE(refused("63 bits", [](auto&, auto&, auto& edges) {
+    edges.set_weight_units(0, graph::kMaxTotalUnits);
+  }));
   EXPECT_TRUE(refused("1 line number", [](auto&, auto&, auto& edges) { edges.add_lines(1); }));
 
-  square.topology.weights = RoundedWeights{{1, 2, 3, std::nan("")}};
+  square.topology.weights = graph::RoundedWeights{{1, 2, 3, std::nan("")}};
   EXPECT_TRUE(Rejects("finite", [&] { Receive(UploadOf(square)); }));
 }
 
@@ -103,9 +104,9 @@ TEST(Submission, WithAMillionSourcesArrivesWholeInBoundedMessages) {
     list.lines.push_back(i);
   }
   Wire<v1::JobRequest> wire;
-  WriteJob(AlgorithmJob("betweenness", "g", {{"sources", list}, {"endpoints", true}}),
-           ExplainFormat::kDot, SinkOf<v1::JobRequest>(wire));
-  const JobRequest received = ReadJob(SourceOf<v1::JobRequest>(wire));
+  protocol::WriteJob(AlgorithmJob("betweenness", "g", {{"sources", list}, {"endpoints", true}}),
+                     ExplainFormat::kDot, protocol::SinkOf<v1::JobRequest>(wire));
+  const protocol::JobRequest received = protocol::ReadJob(protocol::SourceOf<v1::JobRequest>(wire));
 
   const Options& options = std::get<RunAlgorithm>(received.job.steps.at(1).action).options;
   const auto& sources = std::get<VertexList>(options.at("sources"));
@@ -116,11 +117,12 @@ TEST(Submission, WithAMillionSourcesArrivesWholeInBoundedMessages) {
 
 TEST(Payload, OfAnySizeArrivesWholeInBoundedMessages) {
   for (const std::size_t size : {0, 1 << 20, 5'000'000}) {
-    Payload payload{{Epoch{1}, JobId{2}, TaskId{3}}, Bytes(size)};
+    protocol::Payload payload{{Epoch{1}, JobId{2}, TaskId{3}}, Bytes(size)};
     for (std::size_t i = 0; i < size; ++i) payload.bytes[i] = static_cast<std::byte>(i % 251);
     Wire<internal::Chunk> wire;
-    WritePayload(payload, SinkOf<internal::Chunk>(wire));
-    const Payload received = ReadPayload(SourceOf<internal::Chunk>(wire));
+    protocol::WritePayload(payload, protocol::SinkOf<internal::Chunk>(wire));
+    const protocol::Payload received =
+        protocol::ReadPayload(protocol::SourceOf<internal::Chunk>(wire));
     EXPECT_TRUE(received.bytes == payload.bytes);
     EXPECT_EQ(received.key.task, TaskId{3});
   }
@@ -128,14 +130,14 @@ TEST(Payload, OfAnySizeArrivesWholeInBoundedMessages) {
 
 TEST(Address, IsAHostAndAPort) {
   for (const char* text : {"127.0.0.1:0", "127.9.9.9:65535", "[::1]:8790", "localhost:1"}) {
-    EXPECT_EQ(Address::Parse(text).ToString(), text);
-    EXPECT_TRUE(Address::Parse(text).IsLoopback()) << text;
+    EXPECT_EQ(protocol::Address::Parse(text).ToString(), text);
+    EXPECT_TRUE(protocol::Address::Parse(text).IsLoopback()) << text;
   }
   for (const char* text : {"0.0.0.0:1", "[::]:1", "127.0.0.1.example:1"})
-    EXPECT_FALSE(Address::Parse(text).IsLoopback()) << text;
+    EXPECT_FALSE(protocol::Address::Parse(text).IsLoopback()) << text;
   for (const char* text : {"", "host", "8790", ":8790", "host:", "host:65536", "host:-1", "::1:80",
                            "http://host:80"}) {
-    EXPECT_TRUE(Rejects("HOST:PORT", [&] { Address::Parse(text); })) << text;
+    EXPECT_TRUE(Rejects("HOST:PORT", [&] { protocol::Address::Parse(text); })) << text;
   }
 }
 

@@ -121,7 +121,8 @@ def ranks(size):
     try:
         client.jobs()
     except edgewise.Error as error:
-        return len(edgewise.pagerank([(0, v) for v in range(1, size)])), "another process" in str(error)
+        star = [(0, v) for v in range(1, size)]
+        return len(edgewise.pagerank(star)), "another process" in str(error)
 edgewise.pagerank([(1, 2)])
 with multiprocessing.get_context("fork").Pool(2) as pool:
     print(pool.map(ranks, [4, 5000]))

@@ -33,6 +33,12 @@ def test_the_commands_of_a_page_print_what_it_shows(page, tmp_path):
         assert output_of("bash", "-c", script) == shown
 
 
+def test_the_staged_example_prints_what_its_page_shows():
+    page = (SOURCE / "docs/adding-an-algorithm.md").read_text()
+    ((command, shown),) = re.findall(r"```console\n\$ (.*)\n([^`]*)```", page)
+    assert output_of("bash", "-c", command) == shown
+
+
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 def test_the_python_of_a_page_prints_what_it_shows(page):
     blocks = "\n".join(re.findall(r"```pycon\n(.*?)```", (SOURCE / page).read_text(), re.DOTALL))

@@ -8,7 +8,7 @@
 
 #include "common/errors.h"
 
-#include "common/environment.h"
+#include "common/machine.h"
 
 namespace edgewise::test {
 

@@ -15,10 +15,10 @@ std::uint32_t Below(std::uint32_t bound, std::mt19937& random) {
   return static_cast<std::uint32_t>(random() % bound);
 }
 
-Weights RandomWeights(std::size_t count, Lengths lengths, std::mt19937& random) {
+graph::Weights RandomWeights(std::size_t count, Lengths lengths, std::mt19937& random) {
   if (lengths == Lengths::kNone) return {};
-  ExactWeights exact;
-  RoundedWeights rounded;
+  graph::ExactWeights exact;
+  graph::RoundedWeights rounded;
   const double divisor = Below(2, random) == 0 ? 3 : 7;
   for (std::size_t i = 0; i < count; ++i) {
     const std::int64_t small = 1 + Below(4, random);
@@ -31,12 +31,12 @@ Weights RandomWeights(std::size_t count, Lengths lengths, std::mt19937& random) 
 
 }  // namespace
 
-EdgeList RandomGraph(std::mt19937& random, bool directed, Lengths lengths) {
+graph::EdgeList RandomGraph(std::mt19937& random, bool directed, Lengths lengths) {
   const VertexId n = 1 + Below(Below(4, random) == 0 ? 300 : 40, random);
   std::vector<VertexId> name(n);
   std::iota(name.begin(), name.end(), 0);
   std::shuffle(name.begin(), name.end(), random);
-  EdgeList graph{.vertex_count = n, .directed = directed};
+  graph::EdgeList graph{.vertex_count = n, .directed = directed};
   const auto add = [&](VertexId a, VertexId b) {
     if (Below(2, random) == 0) std::swap(a, b);
     const int copies = Below(12, random) == 0 ? 2 : 1;
@@ -59,19 +59,20 @@ EdgeList RandomGraph(std::mt19937& random, bool directed, Lengths lengths) {
   return graph;
 }
 
-EdgeList RandomHubs(std::mt19937& random, bool directed, Lengths lengths) {
-  EdgeList graph{.vertex_count = 40, .directed = directed};
+graph::EdgeList RandomHubs(std::mt19937& random, bool directed, Lengths lengths) {
+  graph::EdgeList graph{.vertex_count = 40, .directed = directed};
   for (int i = 0; i < 700; ++i) {
     const VertexId hub = std::array<VertexId, 5>{0, 0, 0, 1, 2}[Below(5, random)];
     const VertexId other = 3 + Below(20, random) + 8 * hub;
-    graph.edges.push_back(Below(3, random) == 0 ? Edge{hub, other} : Edge{other, hub});
+    graph.edges.push_back(Below(3, random) == 0 ? graph::Edge{hub, other}
+                                                : graph::Edge{other, hub});
   }
   graph.weights = RandomWeights(graph.edges.size(), lengths, random);
   return graph;
 }
 
-EdgeList Grid(VertexId side) {
-  EdgeList graph{.vertex_count = side * side};
+graph::EdgeList Grid(VertexId side) {
+  graph::EdgeList graph{.vertex_count = side * side};
   for (VertexId v = 0; v < graph.vertex_count; ++v) {
     if (v % side + 1 < side) graph.edges.push_back({v, v + 1});
     if (v / side + 1 < side) graph.edges.push_back({v, v + side});
@@ -79,26 +80,26 @@ EdgeList Grid(VertexId side) {
   return graph;
 }
 
-EdgeList Triangle(std::vector<double> weights) {
+graph::EdgeList Triangle(std::vector<double> weights) {
   return {.vertex_count = 3,
           .edges = {{0, 1}, {1, 2}, {0, 2}},
-          .weights = RoundedWeights{std::move(weights)}};
+          .weights = graph::RoundedWeights{std::move(weights)}};
 }
 
-EdgeList ChainOfBundles(VertexId links, int copies, bool directed) {
-  EdgeList graph{.vertex_count = links + 1, .directed = directed};
+graph::EdgeList ChainOfBundles(VertexId links, int copies, bool directed) {
+  graph::EdgeList graph{.vertex_count = links + 1, .directed = directed};
   for (VertexId v = 0; v < links; ++v) graph.edges.insert(graph.edges.end(), copies, {v, v + 1});
   return graph;
 }
 
-LabeledGraph WithIds(EdgeList graph) {
-  LabeledGraph labeled{.topology = std::move(graph)};
+graph::LabeledGraph WithIds(graph::EdgeList graph) {
+  graph::LabeledGraph labeled{.topology = std::move(graph)};
   for (VertexId v = 0; v < labeled.topology.vertex_count; ++v)
     labeled.ids.Append(fmt::format("v{}", v));
   return labeled;
 }
 
-std::string AsText(const EdgeList& graph) {
+std::string AsText(const graph::EdgeList& graph) {
   std::string text;
   for (EdgeId e = 0; e < graph.edge_count(); ++e) {
     text += fmt::format("v{} v{}", graph.edges[e].source, graph.edges[e].target);

@@ -18,24 +18,24 @@ enum class Lengths : std::uint8_t {
 
 // Of up to a few hundred vertices, with trees, chains, hubs, several components, isolated vertices,
 // self loops and parallel edges, each now and then.
-EdgeList RandomGraph(std::mt19937& random, bool directed, Lengths lengths);
+graph::EdgeList RandomGraph(std::mt19937& random, bool directed, Lengths lengths);
 
 // Of 40 vertices, of which the first three have hundreds of edges in and out, many of them
 // parallel.
-EdgeList RandomHubs(std::mt19937& random, bool directed, Lengths lengths);
+graph::EdgeList RandomHubs(std::mt19937& random, bool directed, Lengths lengths);
 
-EdgeList Grid(VertexId side);
+graph::EdgeList Grid(VertexId side);
 
 // With these weights on the edges from 0 to 1, 1 to 2, and 0 to 2.
-EdgeList Triangle(std::vector<double> weights);
+graph::EdgeList Triangle(std::vector<double> weights);
 
 // A chain of `links`, each made of `copies` parallel edges.
-EdgeList ChainOfBundles(VertexId links, int copies, bool directed);
+graph::EdgeList ChainOfBundles(VertexId links, int copies, bool directed);
 
 // With the ids "v0", "v1" and so on.
-LabeledGraph WithIds(EdgeList graph);
+graph::LabeledGraph WithIds(graph::EdgeList graph);
 
 // As an edge list with those ids. Isolated vertices are lost.
-std::string AsText(const EdgeList& graph);
+std::string AsText(const graph::EdgeList& graph);
 
 }  // namespace edgewise::test

@@ -23,8 +23,8 @@ struct Arc {
 };
 
 struct Network {
-  explicit Network(const EdgeList& graph) : n(graph.vertex_count), directed(graph.directed) {
-    for (std::size_t i = 0; const Edge edge : graph.edges) {
+  explicit Network(const graph::EdgeList& graph) : n(graph.vertex_count), directed(graph.directed) {
+    for (std::size_t i = 0; const graph::Edge edge : graph.edges) {
       const double weight = Match(
           graph.weights, [](std::monostate) { return 1.0; },
           [&](const auto& weights) { return static_cast<double>(weights.values[i++]); });
@@ -145,7 +145,7 @@ Values Centrality(Network network, bool is_harmonic, bool normalized) {
   return scores;
 }
 
-void ZeroSomeWeights(Weights& weights, std::mt19937& random) {
+void ZeroSomeWeights(graph::Weights& weights, std::mt19937& random) {
   Match(
       weights, [](std::monostate) {},
       [&](auto& some) {
@@ -158,13 +158,13 @@ void ZeroSomeWeights(Weights& weights, std::mt19937& random) {
 PlainTrial NewPlainTrial(const std::string& algorithm, std::uint32_t seed) {
   std::mt19937 random(seed);
   const auto make = random() % 8 == 0 ? RandomHubs : RandomGraph;
-  EdgeList graph = make(random, seed % 2 == 0, static_cast<Lengths>(seed / 2 % 4));
+  graph::EdgeList graph = make(random, seed % 2 == 0, static_cast<Lengths>(seed / 2 % 4));
   if (random() % 3 == 0) ZeroSomeWeights(graph.weights, random);
   const Network network(graph);
   const auto source = static_cast<VertexId>(random() % graph.vertex_count);
   const auto small = static_cast<std::int64_t>(random() % 8);
 
-  const Settings from = {{{"source", Settings::VertexSet{source}}}};
+  const algorithms::Settings from = {{{"source", algorithms::Settings::VertexSet{source}}}};
   if (algorithm == "bfs") return {graph, from, Depths(network, source)};
   if (algorithm == "sssp") return {graph, from, Distances(network, source)};
   if (algorithm == "components") return {graph, {}, Components(network)};
@@ -176,7 +176,7 @@ PlainTrial NewPlainTrial(const std::string& algorithm, std::uint32_t seed) {
   if (algorithm == "pagerank")
     return {graph, {{{"iterations", small}, {"damping", 0.7}}}, PageRank(network, 0.7, small)};
   const bool normalized = algorithm == "harmonic" && random() % 2 == 0;
-  Settings settings = {{{"normalized", normalized}}};
+  algorithms::Settings settings = {{{"normalized", normalized}}};
   if (small > 4) settings.entries.push_back({"batch-width", small});
   return {graph, settings, Centrality(network, algorithm == "harmonic", normalized)};
 }

@@ -12,8 +12,8 @@ namespace edgewise::test {
 
 // A random graph and settings for an algorithm, with the values that it must give.
 struct PlainTrial {
-  EdgeList graph;
-  Settings settings;
+  graph::EdgeList graph;
+  algorithms::Settings settings;
   std::vector<double> expected;
 };
 

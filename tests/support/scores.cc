@@ -10,32 +10,33 @@
 
 namespace edgewise::test {
 
-std::vector<double> Scores(const std::string& algorithm, const EdgeList& graph,
-                           const Settings& settings, Device& device) {
-  return NumbersOf(RunAlone(algorithm, graph, settings, device).front());
+std::vector<double> Scores(const std::string& algorithm, const graph::EdgeList& graph,
+                           const algorithms::Settings& settings, device::Device& device) {
+  return NumbersOf(algorithms::RunAlone(algorithm, graph, settings, device).front());
 }
 
 std::vector<double> NumbersOf(const Columns& columns) {
   return PlainView({{columns.front()}}).columns.front().numbers();
 }
 
-std::unique_ptr<Query> QueryOf(const std::string& algorithm, const EdgeList& graph,
-                               const Settings& settings) {
-  static const std::shared_ptr<Device> cpu = OpenCpu();
-  return AskAlone(FindAlgorithm(algorithm), graph, settings, *cpu);
+std::unique_ptr<algorithms::Query> QueryOf(const std::string& algorithm,
+                                           const graph::EdgeList& graph,
+                                           const algorithms::Settings& settings) {
+  static const std::shared_ptr<device::Device> cpu = device::OpenCpu();
+  return algorithms::AskAlone(algorithms::FindAlgorithm(algorithm), graph, settings, *cpu);
 }
 
-std::uint32_t TaskCountOf(const std::string& algorithm, const EdgeList& graph,
-                          const Settings& settings) {
+std::uint32_t TaskCountOf(const std::string& algorithm, const graph::EdgeList& graph,
+                          const algorithms::Settings& settings) {
   const GraphInfo info{.vertices = graph.vertex_count, .edges = graph.edge_count()};
-  return FindAlgorithm(algorithm).estimate(info, settings).task_count;
+  return algorithms::FindAlgorithm(algorithm).estimate(info, settings).task_count;
 }
 
-std::vector<double> ReferenceEdgeScores(const EdgeList& graph) {
+std::vector<double> ReferenceEdgeScores(const graph::EdgeList& graph) {
   std::vector<VertexId> all(graph.vertex_count);
   std::iota(all.begin(), all.end(), 0);
-  std::vector<double> scores =
-      betweenness::ReferenceSums(graph, all, betweenness::Credit::kEdges, 1e-10);
+  std::vector<double> scores = algorithms::betweenness::ReferenceSums(
+      graph, all, algorithms::betweenness::Credit::kEdges, 1e-10);
   for (double& score : scores) score /= graph.directed ? 1 : 2;
   return scores;
 }

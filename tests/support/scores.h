@@ -12,21 +12,23 @@
 namespace edgewise::test {
 
 // Runs the algorithm's whole plan on this thread.
-std::vector<double> Scores(const std::string& algorithm, const EdgeList& graph,
-                           const Settings& settings = {}, Device& device = *OpenCpu());
+std::vector<double> Scores(const std::string& algorithm, const graph::EdgeList& graph,
+                           const algorithms::Settings& settings = {},
+                           device::Device& device = *device::OpenCpu());
 
 // Of the first column, with NaN for none.
 std::vector<double> NumbersOf(const Columns& columns);
 
 // On the CPU.
-std::unique_ptr<Query> QueryOf(const std::string& algorithm, const EdgeList& graph,
-                               const Settings& settings = {});
+std::unique_ptr<algorithms::Query> QueryOf(const std::string& algorithm,
+                                           const graph::EdgeList& graph,
+                                           const algorithms::Settings& settings = {});
 
-std::uint32_t TaskCountOf(const std::string& algorithm, const EdgeList& graph,
-                          const Settings& settings = {});
+std::uint32_t TaskCountOf(const std::string& algorithm, const graph::EdgeList& graph,
+                          const algorithms::Settings& settings = {});
 
 // Exact edge betweenness, by the reference.
-std::vector<double> ReferenceEdgeScores(const EdgeList& graph);
+std::vector<double> ReferenceEdgeScores(const graph::EdgeList& graph);
 
 // Each within `tolerance` of max(`floor`, the expected value), or the same infinity or NaN.
 testing::AssertionResult AreNear(std::span<const double> actual, std::span<const double> expected,

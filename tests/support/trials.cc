@@ -8,7 +8,7 @@
 
 namespace edgewise::test {
 
-using betweenness::Credit;
+using algorithms::betweenness::Credit;
 
 Trial RandomTrial(std::uint32_t seed, TrialKind kind) {
   const auto [directed, lengths, credit] = kind;
@@ -16,7 +16,7 @@ Trial RandomTrial(std::uint32_t seed, TrialKind kind) {
   return RandomTrialOn(RandomGraph(random, directed, lengths), credit, random);
 }
 
-Trial RandomTrialOn(const EdgeList& graph, Credit credit, std::mt19937& random) {
+Trial RandomTrialOn(const graph::EdgeList& graph, Credit credit, std::mt19937& random) {
   const auto seed = static_cast<std::uint32_t>(random());
   Trial trial{graph, credit == Credit::kEdges ? "edge-betweenness" : "betweenness", credit};
   const auto set = [&](const char* name, const auto& value) {
@@ -29,7 +29,7 @@ Trial RandomTrialOn(const EdgeList& graph, Credit credit, std::mt19937& random) 
 
   const auto choice = random() % 3;
   if (choice == 0) {
-    Settings::VertexSet sources;
+    algorithms::Settings::VertexSet sources;
     for (VertexId v = 0; v < n; ++v) {
       if (v == seed % n || random() % 3 == 0) sources.push_back(v);
     }
@@ -47,8 +47,10 @@ Trial RandomTrialOn(const EdgeList& graph, Credit credit, std::mt19937& random) 
 std::vector<double> Expected(const Trial& trial) {
   const Credit credit = trial.credit;
   const std::vector<VertexId> sources =
-      betweenness::Request({}, trial.graph.vertex_count, trial.settings).ChooseSources();
-  std::vector<double> scores = betweenness::ReferenceSums(trial.graph, sources, credit, 1e-10);
+      algorithms::betweenness::Request({}, trial.graph.vertex_count, trial.settings)
+          .ChooseSources();
+  std::vector<double> scores =
+      algorithms::betweenness::ReferenceSums(trial.graph, sources, credit, 1e-10);
   const double n = trial.graph.vertex_count;
   const auto k = static_cast<double>(sources.size());
   const double c = trial.graph.directed ? 1 : 2;
@@ -57,7 +59,7 @@ std::vector<double> Expected(const Trial& trial) {
   for (std::size_t row = 0; row < scores.size(); ++row) {
     double& r = scores[row];
     const double j = std::ranges::count(sources, row) > 0 ? k - 1 : k;
-    if (trial.settings.Find<Settings::VertexSet>("sources") != nullptr) {
+    if (trial.settings.Find<algorithms::Settings::VertexSet>("sources") != nullptr) {
       r /= c;
     } else if (credit == Credit::kInnerVertices) {
       r = normalized ? over(r, j * (n - 2)) : over(r * (n - 1), j * c);

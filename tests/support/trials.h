@@ -15,25 +15,26 @@
 namespace edgewise::test {
 
 struct Trial {
-  EdgeList graph;
+  graph::EdgeList graph;
   std::string algorithm;
-  betweenness::Credit credit{};
-  Settings settings;
+  algorithms::betweenness::Credit credit{};
+  algorithms::Settings settings;
 };
 
 // The first is whether it is directed.
-using TrialKind = std::tuple<bool, Lengths, betweenness::Credit>;
+using TrialKind = std::tuple<bool, Lengths, algorithms::betweenness::Credit>;
 
 inline auto AllTrialKinds() {
   using enum Lengths;
-  using enum betweenness::Credit;
+  using enum algorithms::betweenness::Credit;
   return testing::Combine(testing::Bool(), testing::Values(kNone, kSmall, kHuge, kRounded),
                           testing::Values(kEdges, kInnerVertices, kAllVertices));
 }
 std::string NameOfKind(const testing::TestParamInfo<TrialKind>& info);
 
 Trial RandomTrial(std::uint32_t seed, TrialKind kind);
-Trial RandomTrialOn(const EdgeList& graph, betweenness::Credit credit, std::mt19937& random);
+Trial RandomTrialOn(const graph::EdgeList& graph, algorithms::betweenness::Credit credit,
+                    std::mt19937& random);
 
 // The reference's sums, scaled by the formulas as the manual gives them.
 std::vector<double> Expected(const Trial& trial);

@@ -16,16 +16,16 @@ namespace {
 using testing::HasSubstr;
 
 TEST(PartialSums, AreKeptByRoundAndRefusedUnlessEveryTaskIsInExactlyOnce) {
-  const std::shared_ptr<const Query> query = QueryOf("edge-betweenness", Grid(5));
+  const std::shared_ptr<const algorithms::Query> query = QueryOf("edge-betweenness", Grid(5));
   const auto total = [&](const std::vector<std::vector<std::uint32_t>>& rounds) {
-    PartialSums sums(query);
+    worker::PartialSums sums(query);
     for (std::uint32_t round = 0; round < rounds.size(); ++round) {
       for (const std::uint32_t task : rounds[round]) sums.Run({{{task, 3}}}, round, 1, {});
     }
-    Subtotal all;
+    algorithms::Subtotal all;
     for (std::uint32_t round = 0; round < rounds.size(); ++round) {
       const auto [times, limbs] = sums.TakeWords(round, 3);
-      Subtotal one = Subtotal::Of(times, limbs);
+      algorithms::Subtotal one = algorithms::Subtotal::Of(times, limbs);
       one.Add(all);
       all = one;
     }
@@ -41,19 +41,19 @@ TEST(PartialSums, AreKeptByRoundAndRefusedUnlessEveryTaskIsInExactlyOnce) {
 }
 
 TEST(PartialSums, MakeNoMoreRunnersThanThereIsMemoryFor) {
-  struct Counting final : Query {
+  struct Counting final : algorithms::Query {
     std::size_t sum_count() const override { return real->sum_count(); }
-    std::unique_ptr<TaskRunner> NewRunner() const override {
+    std::unique_ptr<algorithms::TaskRunner> NewRunner() const override {
       ++runners;
       return real->NewRunner();
     }
-    Tables Finish(FixedSums sums) const override { return real->Finish(sums); }
+    Tables Finish(algorithms::FixedSums sums) const override { return real->Finish(sums); }
 
-    std::unique_ptr<Query> real = QueryOf("betweenness", Grid(60));
+    std::unique_ptr<algorithms::Query> real = QueryOf("betweenness", Grid(60));
     mutable std::atomic<int> runners = 0;
   };
   const auto query = std::make_shared<Counting>();
-  PartialSums sums(query);
+  worker::PartialSums sums(query);
   std::vector<std::jthread> threads(8);
   for (std::uint32_t task = 0; task < 8; ++task)
     threads[task] = std::jthread([&, task] { sums.Run({{{task, 8}}}, 0, 2, {}); });
@@ -63,14 +63,15 @@ TEST(PartialSums, MakeNoMoreRunnersThanThereIsMemoryFor) {
 }
 
 TEST(OrderQueue, GangsUpOnlyComputeTasksOfOneStageAndPutsOthersFirst) {
-  OrderQueue queue(2);
-  const auto add = [&](std::uint32_t task, const Operation& operation, Epoch epoch = Epoch{1}) {
+  worker::OrderQueue queue(2);
+  const auto add = [&](std::uint32_t task, const protocol::Operation& operation,
+                       Epoch epoch = Epoch{1}) {
     return queue.Add({}, {}, {{epoch, JobId{1}, TaskId{task}}, operation});
   };
-  const Operation first{.function = Function::kCompute, .state = DataId{1}};
+  const protocol::Operation first{.function = protocol::Function::kCompute, .state = DataId{1}};
   EXPECT_TRUE(add(0, first));
-  EXPECT_TRUE(add(1, {.function = Function::kCompute, .state = DataId{2}}));
-  EXPECT_TRUE(add(2, {Function::kLoad}));
+  EXPECT_TRUE(add(1, {.function = protocol::Function::kCompute, .state = DataId{2}}));
+  EXPECT_TRUE(add(2, {protocol::Function::kLoad}));
   EXPECT_TRUE(add(3, first, Epoch{2}));
   EXPECT_FALSE(add(4, first));
   EXPECT_TRUE(add(5, first));
@@ -80,13 +81,13 @@ TEST(OrderQueue, GangsUpOnlyComputeTasksOfOneStageAndPutsOthersFirst) {
 }
 
 // The test is the coordinator. A fetch waits until it is stopped.
-class WorkerTest : public testing::Test, public CoordinatorLink {
+class WorkerTest : public testing::Test, public worker::CoordinatorLink {
  protected:
-  void Send(const FromWorker& message) override { said.Push(message); }
+  void Send(const protocol::FromWorker& message) override { said.Push(message); }
   void Quit(const std::string& reason) override { ADD_FAILURE() << reason; }
-  void Deliver(const TaskKey& /*task*/, Bytes /*result*/,
+  void Deliver(const protocol::TaskKey& /*task*/, Bytes /*result*/,
                const std::stop_token& /*stop*/) override {}
-  Bytes Fetch(const TaskKey& /*task*/, const std::stop_token& stop) override {
+  Bytes Fetch(const protocol::TaskKey& /*task*/, const std::stop_token& stop) override {
     std::promise<void> stopped;
     const std::stop_callback on_stop(stop, [&] { stopped.set_value(); });
     stopped.get_future().wait();
@@ -99,39 +100,41 @@ class WorkerTest : public testing::Test, public CoordinatorLink {
   }
 
   void FormAlone(Epoch epoch) {
-    worker.Handle(Propose{epoch});
-    worker.Handle(Connect{epoch, {Hear<Offer>().address}});
-    EXPECT_EQ(Hear<Confirm>().size, 1);
-    worker.Handle(Publish{epoch, Rank{0}});
+    worker.Handle(protocol::Propose{epoch});
+    worker.Handle(protocol::Connect{epoch, {Hear<protocol::Offer>().address}});
+    EXPECT_EQ(Hear<protocol::Confirm>().size, 1);
+    worker.Handle(protocol::Publish{epoch, Rank{0}});
   }
 
-  BlockingQueue<FromWorker> said;
-  Worker worker{1, EquipCpu(LocalFabric()), *this, MakeLogger("test", "off")};
+  BlockingQueue<protocol::FromWorker> said;
+  worker::Worker worker{1, worker::EquipCpu(comms::LocalFabric()), *this,
+                        MakeLogger("test", "off")};
 };
 
 TEST_F(WorkerTest, ReportsOnEveryAbandonedTask) {
   FormAlone(Epoch{1});
   for (const std::uint32_t task : {0, 1})
-    worker.Handle(Order{{Epoch{1}, JobId{7}, TaskId{task}}, {Function::kLoad}});
-  worker.Handle(Abandon{Epoch{1}, JobId{7}});
+    worker.Handle(protocol::Order{{Epoch{1}, JobId{7}, TaskId{task}}, {protocol::Function::kLoad}});
+  worker.Handle(protocol::Abandon{Epoch{1}, JobId{7}});
   for (const std::uint32_t task : {0, 1}) {
-    const auto report = Hear<Report>();
+    const auto report = Hear<protocol::Report>();
     EXPECT_EQ(report.key.task, TaskId{task});
-    EXPECT_EQ(std::get<TaskFailed>(report.outcome).code, ErrorCode::kCancelled);
+    EXPECT_EQ(std::get<protocol::TaskFailed>(report.outcome).code, ErrorCode::kCancelled);
   }
 }
 
 TEST_F(WorkerTest, IgnoresOrdersOfAnotherEpoch) {
   FormAlone(Epoch{2});
-  worker.Handle(Order{{Epoch{1}}, {Function::kCompute}});
-  worker.Handle(Order{{Epoch{2}}, {Function::kCompute}});
-  EXPECT_EQ(Hear<Report>().key.epoch, Epoch{2});
+  worker.Handle(protocol::Order{{Epoch{1}}, {protocol::Function::kCompute}});
+  worker.Handle(protocol::Order{{Epoch{2}}, {protocol::Function::kCompute}});
+  EXPECT_EQ(Hear<protocol::Report>().key.epoch, Epoch{2});
 }
 
 TEST_F(WorkerTest, BreaksTheGroupWhenItCannotDoItsPartOfATransfer) {
   FormAlone(Epoch{1});
-  worker.Handle(Order{{Epoch{1}}, {Function::kBroadcast, "betweenness", {DataId{5}}}, 1});
-  EXPECT_THAT(Hear<GroupBroke>().reason, HasSubstr("data 5 is not on this worker"));
+  worker.Handle(
+      protocol::Order{{Epoch{1}}, {protocol::Function::kBroadcast, "betweenness", {DataId{5}}}, 1});
+  EXPECT_THAT(Hear<protocol::GroupBroke>().reason, HasSubstr("data 5 is not on this worker"));
 }
 
 }  // namespace

@@ -4,14 +4,13 @@
 #include <optional>
 #include <utility>
 
-#include "common/backoff.h"
-#include "common/periodic.h"
+#include "common/timing.h"
 #include "edgewise/internal/worker.grpc.pb.h"
 #include "protocol/rpc.h"
 #include "protocol/worker_codec.h"
 #include "worker/worker.h"
 
-namespace edgewise {
+namespace edgewise::worker {
 namespace {
 
 constexpr Duration kTimeToBeWelcomed = std::chrono::seconds(10);
@@ -19,30 +18,31 @@ constexpr Duration kTimeToBeWelcomed = std::chrono::seconds(10);
 // One connection to the coordinator. Nothing that the worker holds outlives it.
 class Session final : public CoordinatorLink {
  public:
-  explicit Session(Channel channel)
+  explicit Session(protocol::Channel channel)
       : channel_(std::move(channel)), stub_(channel_.grpc), call_(channel_, hang_up_.get_token()) {}
 
   bool was_welcomed() const { return was_welcomed_; }
 
   // Returns if the worker is to exit in good order. Throws NoAnswer if it should try again.
-  void Attend(const WorkerConfig& config, const Hello& hello, const Logger& log,
+  void Attend(const WorkerConfig& config, const protocol::Hello& hello, const Logger& log,
               const std::stop_token& stop) {
-    const std::optional<Dismiss> dismissal = Work(config, hello, log, stop);
+    const std::optional<protocol::Dismiss> dismissal = Work(config, hello, log, stop);
     const grpc::Status status = stream_->Finish();
     if (quit_reason_) throw Error(ErrorCode::kUnavailable, *quit_reason_);
-    if (stop.stop_requested() || (dismissal && dismissal->then == Dismiss::Then::kExit)) return;
+    if (stop.stop_requested() || (dismissal && dismissal->then == protocol::Dismiss::Then::kExit))
+      return;
     if (!dismissal) {
-      CheckCall(status, channel_);
-      throw NoAnswer(channel_.peer + " hung up");
+      protocol::CheckCall(status, channel_);
+      throw protocol::NoAnswer(channel_.peer + " hung up");
     }
     const std::string account =
         fmt::format("{} dismissed this worker: {}", channel_.peer, dismissal->reason);
-    if (dismissal->then == Dismiss::Then::kRejoin) throw NoAnswer(account);
+    if (dismissal->then == protocol::Dismiss::Then::kRejoin) throw protocol::NoAnswer(account);
     throw Error(ErrorCode::kUnavailable, account);
   }
 
-  void Send(const FromWorker& message) override {
-    const internal::WorkerMessage wire = Encode(message);
+  void Send(const protocol::FromWorker& message) override {
+    const internal::WorkerMessage wire = protocol::Encode(message);
     const std::scoped_lock lock(write_mutex_);
     stream_->Write(wire);
   }
@@ -52,54 +52,55 @@ class Session final : public CoordinatorLink {
     hang_up_.request_stop();
   }
 
-  Bytes Fetch(const TaskKey& task, const std::stop_token& stop) override {
-    StoppableCall call(channel_, stop);
-    const auto reader = stub_.Fetch(&call.context, Encode(task));
-    Payload payload = ReadPayload(SourceOf<internal::Chunk>(*reader));
-    CheckCall(reader->Finish(), channel_);
+  Bytes Fetch(const protocol::TaskKey& task, const std::stop_token& stop) override {
+    protocol::StoppableCall call(channel_, stop);
+    const auto reader = stub_.Fetch(&call.context, protocol::Encode(task));
+    protocol::Payload payload = protocol::ReadPayload(protocol::SourceOf<internal::Chunk>(*reader));
+    protocol::CheckCall(reader->Finish(), channel_);
     return std::move(payload.bytes);
   }
 
-  void Deliver(const TaskKey& task, Bytes result, const std::stop_token& stop) override {
-    StoppableCall call(channel_, stop);
+  void Deliver(const protocol::TaskKey& task, Bytes result, const std::stop_token& stop) override {
+    protocol::StoppableCall call(channel_, stop);
     internal::Delivered delivered;
     const auto writer = stub_.Deliver(&call.context, &delivered);
-    WritePayload({task, std::move(result)}, SinkOf<internal::Chunk>(*writer));
+    protocol::WritePayload({task, std::move(result)}, protocol::SinkOf<internal::Chunk>(*writer));
     writer->WritesDone();
-    CheckCall(writer->Finish(), channel_);
+    protocol::CheckCall(writer->Finish(), channel_);
   }
 
  private:
   // Returns the dismissal, if that is how it ended.
-  std::optional<Dismiss> Work(const WorkerConfig& config, const Hello& hello, const Logger& log,
-                              const std::stop_token& stop) {
+  std::optional<protocol::Dismiss> Work(const WorkerConfig& config, const protocol::Hello& hello,
+                                        const Logger& log, const std::stop_token& stop) {
     Worker worker(config.threads, config.equipment, *this, log);
     // Until the welcome, both of these just hang up.
     const auto hang_up = [this] { hang_up_.request_stop(); };
     std::jthread timer = RunPeriodically(kTimeToBeWelcomed, hang_up);
-    std::optional<OnStop> on_stop(std::in_place, stop, hang_up);
+    std::optional<protocol::OnStop> on_stop(std::in_place, stop, hang_up);
     stream_ = stub_.Attend(&call_.context);
-    stream_->Write(Encode(hello));
+    stream_->Write(protocol::Encode(hello));
 
-    std::optional<Dismiss> dismissal;
+    std::optional<protocol::Dismiss> dismissal;
     for (internal::CoordinatorMessage wire; !dismissal && stream_->Read(&wire);) {
-      const ToWorker message = Decode(wire);
+      const protocol::ToWorker message = protocol::Decode(wire);
       worker.Handle(message);
-      if (const auto* const welcome = std::get_if<Welcome>(&message)) {
+      if (const auto* const welcome = std::get_if<protocol::Welcome>(&message)) {
         was_welcomed_ = true;
         timer = StartHeartbeat(*welcome, *this);
-        on_stop.emplace(stop, [this] { Send(Leaving()); });
+        on_stop.emplace(stop, [this] { Send(protocol::Leaving()); });
       }
-      if (const auto* const dismiss = std::get_if<Dismiss>(&message)) dismissal = *dismiss;
+      if (const auto* const dismiss = std::get_if<protocol::Dismiss>(&message))
+        dismissal = *dismiss;
     }
     if (dismissal) hang_up();
     return dismissal;
   }
 
-  const Channel channel_;
+  const protocol::Channel channel_;
   internal::Workers::Stub stub_;
   std::stop_source hang_up_;
-  StoppableCall call_;
+  protocol::StoppableCall call_;
   std::mutex write_mutex_;
   std::unique_ptr<grpc::ClientReaderWriter<internal::WorkerMessage, internal::CoordinatorMessage>>
       stream_;
@@ -110,15 +111,15 @@ class Session final : public CoordinatorLink {
 
 // An address file may be gone for a while.
 bool MayPass(const Error& error, bool has_dialled) {
-  return has_dialled ? dynamic_cast<const NoAnswer*>(&error) != nullptr
+  return has_dialled ? dynamic_cast<const protocol::NoAnswer*>(&error) != nullptr
                      : error.code() == ErrorCode::kNotFound;
 }
 
 }  // namespace
 
-void RunWorker(const WorkerConfig& config, const Dialer& dial, const Logger& log,
+void RunWorker(const WorkerConfig& config, const protocol::Dialer& dial, const Logger& log,
                const std::stop_token& stop) {
-  const Hello hello = HelloOf(config);
+  const protocol::Hello hello = HelloOf(config);
   Backoff backoff(config.connect_timeout);
   for (bool is_first = true;; is_first = false) {
     std::optional<Session> session;
@@ -137,4 +138,4 @@ void RunWorker(const WorkerConfig& config, const Dialer& dial, const Logger& log
   }
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::worker

@@ -3,11 +3,11 @@
 #include "algorithms/lanes/cuda/hop_search.cuh"
 #include "algorithms/lanes/cuda/weighted_search.cuh"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 namespace {
 
 template <typename Search, typename Number>
-__global__ void __launch_bounds__(kBlockThreads, kBlocksPerMultiprocessor)
+__global__ void __launch_bounds__(device::kBlockThreads, device::kBlocksPerMultiprocessor)
     RunBatches(const __grid_constant__ KernelArguments arguments) {
   Frontier frontier(arguments.graph, arguments.search);
   Search search(frontier);
@@ -39,12 +39,13 @@ Kernel KernelOf(LengthType lengths, Counts counts) {
 
 }  // namespace
 
-Occupancy KernelOccupancy(const Gpu& gpu, LengthType lengths, Counts counts) {
+device::Occupancy KernelOccupancy(const Gpu& gpu, LengthType lengths, Counts counts) {
   return gpu.OccupancyOf(reinterpret_cast<const void*>(KernelOf(lengths, counts)));
 }
 
-void RunKernel(const Gpu& gpu, Counts counts, Teams teams, const KernelArguments& arguments) {
-  RunTeams(gpu, KernelOf(arguments.graph.facts.length_type, counts), teams, arguments);
+void RunKernel(const Gpu& gpu, Counts counts, device::Teams teams,
+               const KernelArguments& arguments) {
+  device::RunTeams(gpu, KernelOf(arguments.graph.facts.length_type, counts), teams, arguments);
 }
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

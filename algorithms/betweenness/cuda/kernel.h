@@ -7,8 +7,9 @@
 #include "algorithms/betweenness/terms.h"
 #include "algorithms/betweenness/wide_float.h"
 #include "algorithms/lanes/cuda/launches.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 
 // What paths are counted in. A batch that outgrows the first is run again in the second.
 enum class Counts : std::uint8_t { kDouble, kWide };
@@ -17,17 +18,17 @@ enum class Counts : std::uint8_t { kDouble, kWide };
 template <typename Number>
 struct Rows {
   Rows() = default;
-  Rows(TeamMemory& memory, const DeviceGraph& graph, std::uint32_t width)
+  Rows(device::TeamMemory& memory, const DeviceGraph& graph, std::uint32_t width)
       : paths(memory.Take<Number>(graph.vertex_count() * width)),
         shares(memory.Take<Number>(graph.vertex_count() * width)),
         hub_sums(memory.Take<Number>(std::size_t{graph.facts.hub_pieces} * width)),
         hub_arrivals(memory.Take<std::uint32_t>(graph.facts.hub_pieces, std::byte{0})) {}
 
-  PerTeam<Number> paths;     // By vertex.
-  PerTeam<Number> shares;    // By vertex.
-  PerTeam<Number> hub_sums;  // By piece of a hub.
+  device::PerTeam<Number> paths;     // By vertex.
+  device::PerTeam<Number> shares;    // By vertex.
+  device::PerTeam<Number> hub_sums;  // By piece of a hub.
   // At a hub's first piece: how many of its pieces have left their sum, in this level.
-  PerTeam<std::uint32_t> hub_arrivals;
+  device::PerTeam<std::uint32_t> hub_arrivals;
 };
 
 struct KernelArguments {
@@ -45,8 +46,9 @@ struct KernelArguments {
   DeviceSpan<Word> limbs;  // Of the FixedSums to add to.
 };
 
-Occupancy KernelOccupancy(const Gpu& gpu, LengthType lengths, Counts counts);
+device::Occupancy KernelOccupancy(const Gpu& gpu, LengthType lengths, Counts counts);
 
-void RunKernel(const Gpu& gpu, Counts counts, Teams teams, const KernelArguments& arguments);
+void RunKernel(const Gpu& gpu, Counts counts, device::Teams teams,
+               const KernelArguments& arguments);
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

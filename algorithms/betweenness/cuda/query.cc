@@ -4,7 +4,7 @@
 
 #include "algorithms/betweenness/cuda/kernel.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 namespace {
 
 // Holds no memory between runs, so that the jobs that take turns on a device each get all of it.
@@ -31,19 +31,21 @@ class GpuRunner final : public TaskRunner {
                             const std::stop_token& stop) const {
     if (batches.empty()) return {};
     KernelArguments arguments = arguments_;
-    const auto equip = [&](TeamMemory& memory) {
+    const auto equip = [&](device::TeamMemory& memory) {
       if (counts == Counts::kDouble) {
         arguments.double_rows = {memory, arguments.graph, core_.width};
       } else {
         arguments.wide_rows = {memory, arguments.graph, core_.width};
       }
     };
-    const auto run = [&](Teams teams, const Dispatch& dispatch, const SearchMemory& search) {
+    const auto run = [&](device::Teams teams, const Dispatch& dispatch,
+                         const SearchMemory& search) {
       arguments.dispatch = dispatch;
       arguments.search = search;
       RunKernel(gpu_, counts, teams, arguments);
     };
-    const Occupancy occupancy = KernelOccupancy(gpu_, arguments.graph.facts.length_type, counts);
+    const device::Occupancy occupancy =
+        KernelOccupancy(gpu_, arguments.graph.facts.length_type, counts);
     return LaunchBatches(gpu_, arguments.graph, core_.width, {occupancy, equip, run}, batches,
                          stop);
   }
@@ -89,4 +91,4 @@ std::unique_ptr<Query> QueryOnGpu(Gpu& gpu, Preparation preparation) {
   return std::make_unique<GpuQuery>(gpu, std::move(preparation));
 }
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

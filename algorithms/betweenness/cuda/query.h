@@ -5,10 +5,11 @@
 
 #include "algorithms/algorithm.h"
 #include "algorithms/betweenness/prepared.h"
+#include "algorithms/vocabulary.h"
 #include "device/cuda/gpu.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 
 std::unique_ptr<Query> QueryOnGpu(Gpu& gpu, Preparation preparation);
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

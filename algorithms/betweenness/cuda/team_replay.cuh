@@ -9,11 +9,12 @@
 
 #include "algorithms/betweenness/cuda/kernel.h"
 #include "algorithms/betweenness/path_counts.h"
-#include "algorithms/betweenness/reach_sums.h"
+#include "algorithms/betweenness/terms.h"
 #include "algorithms/fixed_point.h"
 #include "algorithms/lanes/cuda/frontier.cuh"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise::betweenness {
+namespace edgewise::algorithms::betweenness {
 
 template <typename Number>
 class TeamReplay {
@@ -22,8 +23,8 @@ class TeamReplay {
       : arguments_(arguments),
         rows_(RowsOf(arguments)),
         frontier_(frontier),
-        source_(batch.first + Lane()),
-        source_mass_(Lane() < batch.size ? arguments.mass[source_].sources : 0) {}
+        source_(batch.first + device::Lane()),
+        source_mass_(device::Lane() < batch.size ? arguments.mass[source_].sources : 0) {}
 
   // Sets `outgrown` if there are too many paths. All threads of the team return the same.
   __device__ bool CountPaths(std::uint32_t& outgrown) {
@@ -61,8 +62,8 @@ class TeamReplay {
   }
 
   // The cell of the thread's own lane.
-  __device__ Number& Own(const PerTeam<Number>& rows, std::uint32_t row) const {
-    return rows[frontier_.memory.Cell(row, Lane())];
+  __device__ Number& Own(const device::PerTeam<Number>& rows, std::uint32_t row) const {
+    return rows[frontier_.memory.Cell(row, device::Lane())];
   }
 
   __device__ void CountPathsTo(const Piece& piece, LaneMask lanes, std::uint32_t& outgrown) {
@@ -94,7 +95,7 @@ class TeamReplay {
       if (v != source_) through = Product(paths, onward);
     }
     if (arguments_.credit != Credit::kEdges)
-      Add(arguments_.original[v], fixed_point::Of(WarpSum(through)));
+      Add(arguments_.original[v], fixed_point::Of(device::WarpSum(through)));
   }
 
   __device__ void CreditEdges(const Piece& piece, LaneMask lanes) {
@@ -102,7 +103,7 @@ class TeamReplay {
     frontier_.ForEachStepOut(piece, lanes, [&](ArcId arc, Step step) {
       const double flow =
           HasOwnLane(step.lanes) ? Product(paths, Own(rows_.shares, step.vertex)) : 0;
-      Add(frontier_.graph.edge[arc], fixed_point::Of(WarpSum(flow)));
+      Add(frontier_.graph.edge[arc], fixed_point::Of(device::WarpSum(flow)));
     });
   }
 
@@ -113,7 +114,7 @@ class TeamReplay {
       const bool arrives = HasOwnLane(lanes) && piece.vertex != source_;
       if (arrives) targets += arguments_.mass[piece.vertex].targets;
       Add(SourcesSum(arguments_.row_count, piece.vertex),
-          fixed_point::OfWhole(WarpSum(arrives ? source_mass_ : 0)));
+          fixed_point::OfWhole(device::WarpSum(arrives ? source_mass_ : 0)));
     });
     if (targets == 0) return;
     for (std::uint32_t limb = 0; limb < fixed_point::kLimbs; ++limb)
@@ -127,13 +128,13 @@ class TeamReplay {
     if (HasOwnLane(lanes)) Own(rows_.hub_sums, piece.first_hub_piece + piece.index) = sum;
     __syncwarp();
     bool is_last = false;
-    if (Lane() == 0) {
-      const DeviceAtomic<std::uint32_t> arrivals(rows_.hub_arrivals[piece.first_hub_piece]);
+    if (device::Lane() == 0) {
+      const device::DeviceAtomic<std::uint32_t> arrivals(rows_.hub_arrivals[piece.first_hub_piece]);
       is_last = arrivals.fetch_add(1, cuda::memory_order_acq_rel) + 1 == piece.count;
       if (is_last) arrivals.store(0, cuda::memory_order_relaxed);
     }
     __syncwarp();
-    if (__ballot_sync(kWholeWarp, is_last) == 0) return false;
+    if (__ballot_sync(device::kWholeWarp, is_last) == 0) return false;
     sum = {};
     for (std::uint32_t i = 0; HasOwnLane(lanes) && i < piece.count; ++i)
       sum = sum + Own(rows_.hub_sums, piece.first_hub_piece + i);
@@ -142,7 +143,7 @@ class TeamReplay {
 
   // For a whole warp with one value: a thread for each limb, which makes one transaction.
   __device__ void Add(std::size_t sum, fixed_point::Value value) const {
-    if (Lane() < fixed_point::kLimbs) AddLimb(sum, value, Lane());
+    if (device::Lane() < fixed_point::kLimbs) AddLimb(sum, value, device::Lane());
   }
 
   // A sum takes at most two additions for each source, so no word overflows.
@@ -158,4 +159,4 @@ class TeamReplay {
   const std::uint32_t source_mass_;
 };
 
-}  // namespace edgewise::betweenness
+}  // namespace edgewise::algorithms::betweenness

@@ -2,13 +2,13 @@
 #include "algorithms/lanes/cuda/hop_search.cuh"
 #include "algorithms/lanes/cuda/weighted_search.cuh"
 
-namespace edgewise::closeness {
+namespace edgewise::algorithms::closeness {
 namespace {
 
 // Gives a breadth-first search the rows of distances that a weighted one has.
 class HopRows {
  public:
-  __device__ HopRows(Frontier& frontier, const PerTeam<std::uint32_t>& hops)
+  __device__ HopRows(Frontier& frontier, const device::PerTeam<std::uint32_t>& hops)
       : frontier_(frontier), search_(frontier), hops_(hops) {}
 
   __device__ void Settle(Batch batch) {
@@ -23,37 +23,37 @@ class HopRows {
   }
 
   __device__ std::uint32_t& Distance(VertexId v) const {
-    return hops_[frontier_.memory.Cell(v, Lane())];
+    return hops_[frontier_.memory.Cell(v, device::Lane())];
   }
   __device__ void Clear() { search_.Clear(); }
 
  private:
   Frontier& frontier_;
   HopSearch search_;
-  const PerTeam<std::uint32_t>& hops_;
+  const device::PerTeam<std::uint32_t>& hops_;
 };
 
 template <typename Search>
-__device__ void AddUp(const KernelArguments& arguments, Team& team, const Search& search,
+__device__ void AddUp(const KernelArguments& arguments, device::Team& team, const Search& search,
                       Batch batch) {
   const SearchMemory& memory = arguments.search;
-  Team::Deal<kWarpThreads>({0, arguments.run_count()}, [&](std::uint32_t run) {
+  device::Team::Deal<device::kWarpThreads>({0, arguments.run_count()}, [&](std::uint32_t run) {
     Farness part;
     const VertexId first = run * kRunVertices;
     for (VertexId v = first; v < first + kRunVertices && v < arguments.graph.vertex_count(); ++v) {
       if (HasOwnLane(memory.seen[v]))
         part.Add(arguments.summand, static_cast<double>(search.Distance(v)));
     }
-    if (Lane() < batch.size) arguments.runs[memory.Cell(run, Lane())] = part;
+    if (device::Lane() < batch.size) arguments.runs[memory.Cell(run, device::Lane())] = part;
   });
   team.Sync();
-  if (Team::thread() >= batch.size) return;
+  if (device::Team::thread() >= batch.size) return;
   Farness all;
   for (std::uint32_t run = 0; run < arguments.run_count(); ++run) {
-    const Farness part = arguments.runs[memory.Cell(run, Lane())];
+    const Farness part = arguments.runs[memory.Cell(run, device::Lane())];
     all = {all.sum + part.sum, all.reached + part.reached};
   }
-  arguments.farness[batch.first + Lane()] = all;
+  arguments.farness[batch.first + device::Lane()] = all;
 }
 
 template <typename Search>
@@ -66,14 +66,14 @@ __device__ void MeasureBatches(const KernelArguments& arguments, Frontier& front
   }
 }
 
-__global__ void __launch_bounds__(kBlockThreads, kBlocksPerMultiprocessor)
+__global__ void __launch_bounds__(device::kBlockThreads, device::kBlocksPerMultiprocessor)
     MeasureHops(const __grid_constant__ KernelArguments arguments) {
   Frontier frontier(arguments.graph, arguments.search);
   MeasureBatches(arguments, frontier, HopRows(frontier, arguments.hops));
 }
 
 template <typename Length>
-__global__ void __launch_bounds__(kBlockThreads, kBlocksPerMultiprocessor)
+__global__ void __launch_bounds__(device::kBlockThreads, device::kBlocksPerMultiprocessor)
     MeasureLengths(const __grid_constant__ KernelArguments arguments) {
   Frontier frontier(arguments.graph, arguments.search);
   MeasureBatches(arguments, frontier, WeightedSearch<Length>(frontier));
@@ -93,12 +93,12 @@ Kernel KernelOf(LengthType lengths) {
 
 }  // namespace
 
-Occupancy KernelOccupancy(const Gpu& gpu, LengthType lengths) {
+device::Occupancy KernelOccupancy(const Gpu& gpu, LengthType lengths) {
   return gpu.OccupancyOf(reinterpret_cast<const void*>(KernelOf(lengths)));
 }
 
-void RunKernel(const Gpu& gpu, Teams teams, const KernelArguments& arguments) {
-  RunTeams(gpu, KernelOf(arguments.graph.facts.length_type), teams, arguments);
+void RunKernel(const Gpu& gpu, device::Teams teams, const KernelArguments& arguments) {
+  device::RunTeams(gpu, KernelOf(arguments.graph.facts.length_type), teams, arguments);
 }
 
-}  // namespace edgewise::closeness
+}  // namespace edgewise::algorithms::closeness

@@ -5,8 +5,9 @@
 
 #include "algorithms/lanes/cuda/launches.h"
 #include "algorithms/lanes/farness.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise::closeness {
+namespace edgewise::algorithms::closeness {
 
 // A warp adds up the distances to a run of so many vertices, and then the runs are added in their
 // order. So no sum depends on the order of the search.
@@ -17,7 +18,7 @@ struct KernelArguments {
     return static_cast<std::uint32_t>(graph.vertex_count() / kRunVertices + 1);
   }
 
-  void Equip(TeamMemory& memory, std::uint32_t width) {
+  void Equip(device::TeamMemory& memory, std::uint32_t width) {
     const bool counts_hops = graph.facts.length_type == LengthType::kHops;
     hops = memory.Take<std::uint32_t>(counts_hops ? graph.vertex_count() * width : 0);
     runs = memory.Take<Farness>(std::size_t{run_count()} * width);
@@ -29,12 +30,12 @@ struct KernelArguments {
 
   Dispatch dispatch;
   SearchMemory search;
-  PerTeam<std::uint32_t> hops;  // Without lengths, a row by vertex.
-  PerTeam<Farness> runs;        // A row by run.
+  device::PerTeam<std::uint32_t> hops;  // Without lengths, a row by vertex.
+  device::PerTeam<Farness> runs;        // A row by run.
 };
 
-Occupancy KernelOccupancy(const Gpu& gpu, LengthType lengths);
+device::Occupancy KernelOccupancy(const Gpu& gpu, LengthType lengths);
 
-void RunKernel(const Gpu& gpu, Teams teams, const KernelArguments& arguments);
+void RunKernel(const Gpu& gpu, device::Teams teams, const KernelArguments& arguments);
 
-}  // namespace edgewise::closeness
+}  // namespace edgewise::algorithms::closeness

@@ -6,7 +6,7 @@
 #include "algorithms/lanes/batches.h"
 #include "device/cuda/parts.h"
 
-namespace edgewise::closeness {
+namespace edgewise::algorithms::closeness {
 namespace {
 
 class GpuRunner final : public TaskRunner {
@@ -22,8 +22,11 @@ class GpuRunner final : public TaskRunner {
     const Array<Farness> farness(gpu_, prepared_.source_count);
     gpu_.Fill(farness.buffer(), std::byte{0});
     KernelArguments arguments{.graph = graph_, .summand = summand_, .farness = farness};
-    const auto equip = [&](TeamMemory& memory) { arguments.Equip(memory, prepared_.width); };
-    const auto run = [&](Teams teams, const Dispatch& dispatch, const SearchMemory& search) {
+    const auto equip = [&](device::TeamMemory& memory) {
+      arguments.Equip(memory, prepared_.width);
+    };
+    const auto run = [&](device::Teams teams, const Dispatch& dispatch,
+                         const SearchMemory& search) {
       arguments.dispatch = dispatch;
       arguments.search = search;
       RunKernel(gpu_, teams, arguments);
@@ -46,7 +49,7 @@ class GpuRunner final : public TaskRunner {
 class GpuReplica final : public SearchableReplica {
  public:
   GpuReplica(Gpu& gpu, const Buffer& built) : gpu_(gpu), built_(built) {
-    const auto [prepared, graph] = SplitParts<2>(gpu, built);
+    const auto [prepared, graph] = device::SplitParts<2>(gpu, built);
     prepared_ = Unpack<Prepared>(gpu.Download<std::byte>(prepared));
     graph_ = ViewDeviceGraph(gpu, graph);
   }
@@ -66,7 +69,7 @@ class GpuReplica final : public SearchableReplica {
 }  // namespace
 
 Buffer BuildOnGpu(Gpu& gpu, const Preparation& preparation) {
-  return JoinParts(
+  return device::JoinParts(
       gpu, {gpu.Upload(Pack(preparation.prepared)), BuildDeviceGraph(gpu, preparation.edges)});
 }
 
@@ -74,4 +77,4 @@ std::unique_ptr<Replica> OpenOnGpu(Gpu& gpu, const Buffer& built) {
   return std::make_unique<GpuReplica>(gpu, built);
 }
 
-}  // namespace edgewise::closeness
+}  // namespace edgewise::algorithms::closeness

@@ -4,9 +4,10 @@
 #include <memory>
 
 #include "algorithms/closeness/prepared.h"
+#include "algorithms/vocabulary.h"
 #include "device/cuda/gpu.h"
 
-namespace edgewise::closeness {
+namespace edgewise::algorithms::closeness {
 
 // All that a worker needs, in one buffer on the device.
 Buffer BuildOnGpu(Gpu& gpu, const Preparation& preparation);
@@ -14,4 +15,4 @@ Buffer BuildOnGpu(Gpu& gpu, const Preparation& preparation);
 // Uses the buffer in place.
 std::unique_ptr<Replica> OpenOnGpu(Gpu& gpu, const Buffer& built);
 
-}  // namespace edgewise::closeness
+}  // namespace edgewise::algorithms::closeness

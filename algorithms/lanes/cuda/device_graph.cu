@@ -15,7 +15,7 @@
 #include "device/cuda/parts.h"
 #include "device/cuda/team.cuh"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 using Index = std::uint32_t;
@@ -158,16 +158,17 @@ Buffer BuildDeviceGraph(Gpu& gpu, const LaneEdges& graph) {
   const Pieces pieces = CutIntoPieces(gpu, out.first.view(), in.first.view());
   const DeviceGraph::Facts facts{graph.tie_tolerance, MeanLength(graph), pieces.of_hubs,
                                  static_cast<LengthType>(graph.lengths.index())};
-  return JoinParts(gpu, {gpu.Upload(std::vector{facts}), pieces.first.buffer(), pieces.all.buffer(),
-                         out.head.buffer(), out.edge.buffer(), in.arcs.buffer(),
-                         LengthsByArc<std::int32_t>(gpu, graph.lengths, out.edge.view()),
-                         LengthsByArc<std::int64_t>(gpu, graph.lengths, out.edge.view()),
-                         LengthsByArc<double>(gpu, graph.lengths, out.edge.view())});
+  return device::JoinParts(
+      gpu, {gpu.Upload(std::vector{facts}), pieces.first.buffer(), pieces.all.buffer(),
+            out.head.buffer(), out.edge.buffer(), in.arcs.buffer(),
+            LengthsByArc<std::int32_t>(gpu, graph.lengths, out.edge.view()),
+            LengthsByArc<std::int64_t>(gpu, graph.lengths, out.edge.view()),
+            LengthsByArc<double>(gpu, graph.lengths, out.edge.view())});
 }
 
 DeviceGraph ViewDeviceGraph(Gpu& gpu, const Buffer& built) {
   const auto [facts, first_piece, pieces, head, edge, in, int32s, int64s, doubles] =
-      SplitParts<9>(gpu, built);
+      device::SplitParts<9>(gpu, built);
   return {gpu.Download<DeviceGraph::Facts>(facts).front(),
           DeviceSpan<const std::uint32_t>(first_piece),
           DeviceSpan<const Piece>(pieces),
@@ -179,4 +180,4 @@ DeviceGraph ViewDeviceGraph(Gpu& gpu, const Buffer& built) {
           DeviceSpan<const double>(doubles)};
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -5,10 +5,10 @@
 #include <span>
 
 #include "algorithms/lanes/lane_graph.h"
-#include "device/array.h"
+#include "algorithms/vocabulary.h"
 #include "device/cuda/gpu.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // A warp works on a piece of a vertex at a time. Most vertices are one piece, and a hub is many.
 // The pieces depend on the graph alone, and so does the order in which their sums are added.
@@ -61,4 +61,4 @@ Buffer BuildDeviceGraph(Gpu& gpu, const LaneEdges& graph);
 // The buffer must outlive the view.
 DeviceGraph ViewDeviceGraph(Gpu& gpu, const Buffer& built);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

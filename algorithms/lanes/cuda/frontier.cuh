@@ -7,15 +7,16 @@
 #include <cstdint>
 
 #include "algorithms/lanes/cuda/launches.h"
+#include "algorithms/vocabulary.h"
 #include "device/cuda/team.cuh"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
-__device__ inline bool HasOwnLane(LaneMask lanes) { return (lanes & LaneBit(Lane())) != 0; }
+__device__ inline bool HasOwnLane(LaneMask lanes) { return (lanes & LaneBit(device::Lane())) != 0; }
 
 // Null when there are none left. Teams with quick batches take more.
-__device__ inline BatchOrder* TakeOrder(const Dispatch& dispatch, Team& team) {
-  if (Team::is_leader()) dispatch.current[0] = atomicAdd(&dispatch.next[0], 1U);
+__device__ inline BatchOrder* TakeOrder(const Dispatch& dispatch, device::Team& team) {
+  if (device::Team::is_leader()) dispatch.current[0] = atomicAdd(&dispatch.next[0], 1U);
   team.Sync();
   const std::uint32_t taken = dispatch.current[0];
   return taken < dispatch.orders.size() ? &dispatch.orders[taken] : nullptr;
@@ -30,15 +31,15 @@ struct Step {
 // For a whole warp. Its threads each `read` the step of one arc; then all of them together `take`
 // each step that has lanes, in the order of the arcs.
 template <typename Read, typename Take>
-__device__ void ForEachStep(Range arcs, Read read, Take take) {
-  for (std::uint32_t done = 0; done < arcs.size(); done += kWarpThreads) {
+__device__ void ForEachStep(device::Range arcs, Read read, Take take) {
+  for (std::uint32_t done = 0; done < arcs.size(); done += device::kWarpThreads) {
     const std::uint32_t first = arcs.begin + done;
-    const Step own = done + Lane() < arcs.size() ? read(first + Lane()) : Step();
-    for (std::uint32_t left = __ballot_sync(kWholeWarp, own.lanes != 0); left != 0;
+    const Step own = done + device::Lane() < arcs.size() ? read(first + device::Lane()) : Step();
+    for (std::uint32_t left = __ballot_sync(device::kWholeWarp, own.lanes != 0); left != 0;
          left &= left - 1) {
       const int i = __ffs(static_cast<int>(left)) - 1;
-      take(first + i,
-           Step{__shfl_sync(kWholeWarp, own.vertex, i), __shfl_sync(kWholeWarp, own.lanes, i)});
+      take(first + i, Step{__shfl_sync(device::kWholeWarp, own.vertex, i),
+                           __shfl_sync(device::kWholeWarp, own.lanes, i)});
     }
   }
 }
@@ -60,13 +61,14 @@ class Frontier {
   }
 
   __device__ void TouchSources(Batch batch) {
-    if (Team::thread() < batch.size) Touch(batch.first + Team::thread(), LaneBit(Team::thread()));
+    if (device::Team::thread() < batch.size)
+      Touch(batch.first + device::Team::thread(), LaneBit(device::Team::thread()));
   }
 
   // Turns the vertices that were touched into visits, from `begin` on, and returns those.
-  __device__ Range Advance(std::uint32_t begin) {
+  __device__ device::Range Advance(std::uint32_t begin) {
     team.Sync();
-    Team::Deal<1>({0, touched_.size()}, [&](std::uint32_t i) { Admit(touched_[i]); });
+    device::Team::Deal<1>({0, touched_.size()}, [&](std::uint32_t i) { Admit(touched_[i]); });
     touched_.Clear();
     team.Sync();
     return {begin, visits_.size()};
@@ -80,22 +82,22 @@ class Frontier {
   __device__ void RecordLevels(Batch batch, Expand expand) {
     TouchSources(batch);
     level_count_ = 0;
-    for (Range level = Advance(0); level.size() > 0; level = Advance(level.end)) {
-      if (Team::is_leader()) memory.level_end[level_count_] = level.end;
+    for (device::Range level = Advance(0); level.size() > 0; level = Advance(level.end)) {
+      if (device::Team::is_leader()) memory.level_end[level_count_] = level.end;
       ++level_count_;
       expand(level);
     }
   }
 
   __device__ std::uint32_t level_count() const { return level_count_; }
-  __device__ Range level(std::uint32_t i) const {
+  __device__ device::Range level(std::uint32_t i) const {
     return {i == 0 ? 0 : memory.level_end[i - 1], memory.level_end[i]};
   }
 
   // Each calls `action` with a piece and its lanes, in `kThreads` threads together.
-  template <std::uint32_t kThreads = kWarpThreads, typename Action>
-  __device__ void ForEachVisit(Range level, Action action) const {
-    Team::Deal<kThreads>(level, [&](std::uint32_t i) {
+  template <std::uint32_t kThreads = device::kWarpThreads, typename Action>
+  __device__ void ForEachVisit(device::Range level, Action action) const {
+    device::Team::Deal<kThreads>(level, [&](std::uint32_t i) {
       const Visit visit = visits_[i];
       const Piece piece = graph.pieces[visit.piece];
       action(piece, visit.lanes);
@@ -103,7 +105,7 @@ class Frontier {
   }
   template <typename Action>
   __device__ void ForEachReached(Action action) const {
-    Team::Deal<kWarpThreads>({0, reached_.size()}, [&](std::uint32_t i) {
+    device::Team::Deal<device::kWarpThreads>({0, reached_.size()}, [&](std::uint32_t i) {
       const Piece piece = graph.pieces[reached_[i]];
       action(piece, memory.seen[piece.vertex]);
     });
@@ -129,12 +131,13 @@ class Frontier {
   template <typename Reset>
   __device__ void Clear(Reset reset) {
     team.Sync();
-    Team::Deal<kWarpThreads>({0, reached_.size()}, [&](std::uint32_t i) {
+    device::Team::Deal<device::kWarpThreads>({0, reached_.size()}, [&](std::uint32_t i) {
       const Piece piece = graph.pieces[reached_[i]];
-      for (std::uint32_t k = Lane(); k < piece.out_end - piece.out_begin; k += kWarpThreads)
+      for (std::uint32_t k = device::Lane(); k < piece.out_end - piece.out_begin;
+           k += device::kWarpThreads)
         memory.tight[piece.out_begin + k] = 0;
       if (piece.index != 0) return;
-      if (Lane() == 0) memory.seen[piece.vertex] = 0;
+      if (device::Lane() == 0) memory.seen[piece.vertex] = 0;
       reset(piece.vertex);
     });
     reached_.Clear();
@@ -143,7 +146,7 @@ class Frontier {
 
   const DeviceGraph& graph;
   const SearchMemory& memory;
-  Team team;
+  device::Team team;
 
  private:
   __device__ void Admit(VertexId v) {
@@ -152,7 +155,7 @@ class Frontier {
     memory.coming[v] = 0;
     memory.seen[v] = before | lanes;
 
-    const Range pieces{graph.first_piece[v], graph.first_piece[v + 1]};
+    const device::Range pieces{graph.first_piece[v], graph.first_piece[v + 1]};
     std::uint32_t place = visits_.Grow(pieces.size());
     for (std::uint32_t piece = pieces.begin; piece < pieces.end; ++piece)
       visits_[place++] = {piece, lanes};
@@ -161,10 +164,10 @@ class Frontier {
     for (std::uint32_t piece = pieces.begin; piece < pieces.end; ++piece) reached_[place++] = piece;
   }
 
-  TeamList<VertexId> touched_;
-  TeamList<std::uint32_t> reached_;
-  TeamList<Visit> visits_;
+  device::TeamList<VertexId> touched_;
+  device::TeamList<std::uint32_t> reached_;
+  device::TeamList<Visit> visits_;
   std::uint32_t level_count_ = 0;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

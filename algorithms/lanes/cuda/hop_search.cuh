@@ -4,8 +4,9 @@
 #include <cstdint>
 
 #include "algorithms/lanes/cuda/frontier.cuh"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 class HopSearch {
  public:
@@ -13,7 +14,7 @@ class HopSearch {
 
   // Marks the tight arcs, and records the levels. It has no edge to blame, and never fails.
   __device__ bool Run(Batch batch, EdgeId& /*lost*/) {
-    frontier_.RecordLevels(batch, [&](Range level) {
+    frontier_.RecordLevels(batch, [&](device::Range level) {
       frontier_.ForEachVisit<kThreadsPerPiece>(
           level, [&](const Piece& piece, LaneMask lanes) { Expand(piece, lanes); });
     });
@@ -43,4 +44,4 @@ class HopSearch {
   Frontier& frontier_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -7,7 +7,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 namespace {
 
 // Enough to even out quick and slow batches, and few enough to notice a stop soon.
@@ -16,10 +16,11 @@ constexpr std::size_t kBatchesPerTeam = 4;
 // NCCL, and the transfers of other jobs, need some too.
 std::size_t UsableBytes(const Gpu& gpu) { return gpu.free_bytes() / 8 * 7; }
 
-TeamMemory EquipAsManyAsFit(Gpu& gpu, std::size_t wanted, const DeviceGraph& graph,
-                            std::uint32_t width, const BatchKernel& kernel, SearchMemory& search) {
+device::TeamMemory EquipAsManyAsFit(Gpu& gpu, std::size_t wanted, const DeviceGraph& graph,
+                                    std::uint32_t width, const BatchKernel& kernel,
+                                    SearchMemory& search) {
   const auto equip = [&](std::size_t teams) {
-    TeamMemory memory(gpu, static_cast<std::uint32_t>(teams));
+    device::TeamMemory memory(gpu, static_cast<std::uint32_t>(teams));
     search = {memory, graph, width};
     kernel.equip(memory);
     return memory;
@@ -44,15 +45,17 @@ TeamMemory EquipAsManyAsFit(Gpu& gpu, std::size_t wanted, const DeviceGraph& gra
 
 // Few batches get large teams, up to a warp for each piece of the graph. Rather than leave blocks
 // over, fewer and larger teams may be done sooner.
-Teams FormTeams(std::size_t most, std::size_t batches, Occupancy occupancy,
-                const DeviceGraph& graph) {
-  const std::size_t useful = graph.pieces.size() / (occupancy.block_threads / kWarpThreads) + 1;
+device::Teams FormTeams(std::size_t most, std::size_t batches, device::Occupancy occupancy,
+                        const DeviceGraph& graph) {
+  const std::size_t useful =
+      graph.pieces.size() / (occupancy.block_threads / device::kWarpThreads) + 1;
   const auto with = [&](std::size_t blocks_each) {
     const std::size_t blocks = std::min({blocks_each, useful, std::size_t{occupancy.blocks}});
-    return Teams{static_cast<std::uint32_t>(std::min({most, batches, occupancy.blocks / blocks})),
-                 static_cast<std::uint32_t>(blocks), occupancy.block_threads};
+    return device::Teams{
+        static_cast<std::uint32_t>(std::min({most, batches, occupancy.blocks / blocks})),
+        static_cast<std::uint32_t>(blocks), occupancy.block_threads};
   };
-  const auto time = [&](Teams teams) {
+  const auto time = [&](device::Teams teams) {
     const std::size_t rounds = (batches - 1) / teams.count + 1;
     return static_cast<double>(rounds) / teams.blocks_each;
   };
@@ -61,12 +64,12 @@ Teams FormTeams(std::size_t most, std::size_t batches, Occupancy occupancy,
 }
 
 std::vector<BatchOrder> Launch(Gpu& gpu, const BatchKernel& kernel, SearchMemory search,
-                               Teams teams, std::span<const Batch> batches) {
+                               device::Teams teams, std::span<const Batch> batches) {
   std::vector<BatchOrder> orders;
   for (const Batch batch : batches) orders.push_back({batch});
   const Buffer uploaded = gpu.Upload(orders);
   const Buffer next = gpu.Upload(std::vector<std::uint32_t>{0});
-  TeamMemory memory(gpu, teams.count);
+  device::TeamMemory memory(gpu, teams.count);
   const Dispatch dispatch{DeviceSpan<BatchOrder>(uploaded), DeviceSpan<std::uint32_t>(next),
                           memory.Take<std::uint32_t>(1)};
   search.counters = memory.Take<SearchCounters>(1, std::byte{0});
@@ -81,7 +84,7 @@ std::vector<Batch> LaunchBatches(Gpu& gpu, const DeviceGraph& graph, std::uint32
                                  const std::stop_token& stop) {
   if (batches.empty()) return {};
   SearchMemory search;
-  const TeamMemory memory =
+  const device::TeamMemory memory =
       EquipAsManyAsFit(gpu, std::min<std::size_t>(batches.size(), kernel.occupancy.blocks), graph,
                        width, kernel, search);
 
@@ -90,13 +93,13 @@ std::vector<Batch> LaunchBatches(Gpu& gpu, const DeviceGraph& graph, std::uint32
     CheckNotStopped(stop);
     const auto now = batches.first(std::min(batches.size(), kBatchesPerTeam * memory.teams()));
     batches = batches.subspan(now.size());
-    const Teams teams = FormTeams(memory.teams(), now.size(), kernel.occupancy, graph);
+    const device::Teams teams = FormTeams(memory.teams(), now.size(), kernel.occupancy, graph);
     for (const BatchOrder& order : Launch(gpu, kernel, search, teams, now)) {
-      if (order.lost_edge <= kMaxEdges) FailForLostEdge(order.lost_edge);
+      if (order.lost_edge <= graph::kMaxEdges) FailForLostEdge(order.lost_edge);
       if (order.outgrown != 0) outgrown.push_back(order.batch);
     }
   }
   return outgrown;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -8,8 +8,9 @@
 #include <vector>
 
 #include "algorithms/lanes/cuda/search_memory.h"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // A batch of a launch, and what became of it. One that fails adds nothing to the sums.
 struct BatchOrder {
@@ -22,15 +23,15 @@ struct BatchOrder {
 struct Dispatch {
   DeviceSpan<BatchOrder> orders;
   DeviceSpan<std::uint32_t> next;  // One counter, from 0.
-  PerTeam<std::uint32_t> current;
+  device::PerTeam<std::uint32_t> current;
 };
 
 // A kernel whose teams take one batch after another, and search from it.
 struct BatchKernel {
-  Occupancy occupancy;
+  device::Occupancy occupancy;
   // Takes what a team needs besides the search. It may be called again, for fewer teams.
-  std::function<void(TeamMemory&)> equip;
-  std::function<void(Teams, const Dispatch&, const SearchMemory&)> run;
+  std::function<void(device::TeamMemory&)> equip;
+  std::function<void(device::Teams, const Dispatch&, const SearchMemory&)> run;
 };
 
 // Returns the batches that were outgrown. The caller has its turn on the device.
@@ -38,4 +39,4 @@ std::vector<Batch> LaunchBatches(Gpu& gpu, const DeviceGraph& graph, std::uint32
                                  const BatchKernel& kernel, std::span<const Batch> batches,
                                  const std::stop_token& stop);
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

@@ -7,7 +7,7 @@
 #include "algorithms/lanes/cuda/device_graph.h"
 #include "device/cuda/team_memory.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 // These lanes have come to this piece of a vertex.
 struct alignas(8) Visit {
@@ -33,7 +33,8 @@ struct SearchMemory {
   static constexpr std::byte kUnreachedByte{0xff};
 
   SearchMemory() = default;
-  SearchMemory(TeamMemory& memory, const DeviceGraph& graph, std::uint32_t lanes) : width(lanes) {
+  SearchMemory(device::TeamMemory& memory, const DeviceGraph& graph, std::uint32_t lanes)
+      : width(lanes) {
     const std::size_t n = graph.vertex_count();
     const LengthType type = graph.facts.length_type;
     const std::size_t cells = type == LengthType::kHops ? 0 : n * width;
@@ -55,19 +56,20 @@ struct SearchMemory {
   }
 
   std::uint32_t width = 1;
-  PerTeam<SearchCounters> counters;
-  PerTeam<LaneMask> seen;            // By vertex: the lanes that have come to it.
-  PerTeam<LaneMask> coming;          // By vertex: those that will in the next level.
-  PerTeam<LaneMask> tight;           // By arc: the lanes in which it is on a shortest path.
-  PerTeam<VertexId> touched;         // The vertices with lanes coming.
-  PerTeam<std::uint32_t> reached;    // The pieces of the vertices that were seen.
-  PerTeam<Visit> visits;             // Level after level. A lane comes to a piece once.
-  PerTeam<std::uint32_t> level_end;  // In `visits`.
+  device::PerTeam<SearchCounters> counters;
+  device::PerTeam<LaneMask> seen;            // By vertex: the lanes that have come to it.
+  device::PerTeam<LaneMask> coming;          // By vertex: those that will in the next level.
+  device::PerTeam<LaneMask> tight;           // By arc: the lanes in which it is on a shortest path.
+  device::PerTeam<VertexId> touched;         // The vertices with lanes coming.
+  device::PerTeam<std::uint32_t> reached;    // The pieces of the vertices that were seen.
+  device::PerTeam<Visit> visits;             // Level after level. A lane comes to a piece once.
+  device::PerTeam<std::uint32_t> level_end;  // In `visits`.
 
   // Only with lengths, a row by vertex.
-  PerTeam<std::uint32_t> waiting;  // The tight arcs into it that have not been followed yet.
-  PerTeam<std::uint32_t> short_distances;
-  PerTeam<Word> long_distances;
+  device::PerTeam<std::uint32_t>
+      waiting;  // The tight arcs into it that have not been followed yet.
+  device::PerTeam<std::uint32_t> short_distances;
+  device::PerTeam<Word> long_distances;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

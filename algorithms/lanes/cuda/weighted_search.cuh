@@ -12,8 +12,9 @@
 #include <type_traits>
 
 #include "algorithms/lanes/cuda/frontier.cuh"
+#include "algorithms/vocabulary.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 
 template <typename Length>
 class WeightedSearch {
@@ -31,9 +32,9 @@ class WeightedSearch {
       frontier_.ForEachReached(
           [&](const Piece& piece, LaneMask lanes) { FindLostEdges(piece, lanes, lost); });
       frontier_.team.Sync();
-      if (lost <= kMaxEdges) return false;
+      if (lost <= graph::kMaxEdges) return false;
     }
-    frontier_.RecordLevels(batch, [&](Range level) {
+    frontier_.RecordLevels(batch, [&](device::Range level) {
       frontier_.ForEachVisit(level,
                              [&](const Piece& piece, LaneMask lanes) { Follow(piece, lanes); });
     });
@@ -46,23 +47,23 @@ class WeightedSearch {
   // while the other is lowered.
   __device__ void Settle(Batch batch) {
     Word* const nearest = memory_.counters->nearest;
-    if (Team::thread() < batch.size) DistanceBits(batch.first + Lane()) = 0;
-    if (Team::is_leader()) nearest[0] = 0, nearest[1] = kUnreached;
+    if (device::Team::thread() < batch.size) DistanceBits(batch.first + device::Lane()) = 0;
+    if (device::Team::is_leader()) nearest[0] = 0, nearest[1] = kUnreached;
     frontier_.TouchSources(batch);
     frontier_.team.Sync();
     for (int turn = 0;; turn = 1 - turn) {
       const auto from = static_cast<Bits>(nearest[turn]);
-      const Range round = frontier_.Advance(0);
+      const device::Range round = frontier_.Advance(0);
       if (round.size() == 0) return;
       frontier_.ForgetVisits();
-      if (Team::is_leader()) nearest[turn] = kUnreached;
+      if (device::Team::is_leader()) nearest[turn] = kUnreached;
 
       const Length horizon = LengthOf(from) + static_cast<Length>(graph_.facts.mean_length);
       Bits open = kUnreached;
       frontier_.ForEachVisit(
           round, [&](const Piece& piece, LaneMask lanes) { Relax(piece, lanes, horizon, open); });
-      open = AcrossWarp(open, [](Bits a, Bits b) { return a < b ? a : b; });
-      if (Lane() == 0 && open != kUnreached) atomicMin(&nearest[1 - turn], Word{open});
+      open = device::AcrossWarp(open, [](Bits a, Bits b) { return a < b ? a : b; });
+      if (device::Lane() == 0 && open != kUnreached) atomicMin(&nearest[1 - turn], Word{open});
       frontier_.team.Sync();
     }
   }
@@ -72,7 +73,7 @@ class WeightedSearch {
 
   __device__ void Clear() {
     frontier_.Clear([&](VertexId v) {
-      if (Lane() >= memory_.width) return;
+      if (device::Lane() >= memory_.width) return;
       DistanceBits(v) = kUnreached;
       Waiting(v) = 0;
     });
@@ -100,22 +101,22 @@ class WeightedSearch {
   // These three are of the thread's own lane.
   __device__ Bits& DistanceBits(VertexId v) const {
     if constexpr (sizeof(Length) == sizeof(Word)) {
-      return memory_.long_distances[memory_.Cell(v, Lane())];
+      return memory_.long_distances[memory_.Cell(v, device::Lane())];
     } else {
-      return memory_.short_distances[memory_.Cell(v, Lane())];
+      return memory_.short_distances[memory_.Cell(v, device::Lane())];
     }
   }
   __device__ Bits CurrentBits(VertexId v) const {
-    return DeviceAtomic<Bits>(DistanceBits(v)).load(cuda::memory_order_relaxed);
+    return device::DeviceAtomic<Bits>(DistanceBits(v)).load(cuda::memory_order_relaxed);
   }
   __device__ std::uint32_t& Waiting(VertexId v) const {
-    return memory_.waiting[memory_.Cell(v, Lane())];
+    return memory_.waiting[memory_.Cell(v, device::Lane())];
   }
 
   // For a whole warp: has the lanes of the threads that say so come to `v` in the next level.
   __device__ void TouchIf(bool own_lane_comes, VertexId v) {
-    const LaneMask lanes = __ballot_sync(kWholeWarp, own_lane_comes);
-    if (lanes != 0 && Lane() == 0) frontier_.Touch(v, lanes);
+    const LaneMask lanes = __ballot_sync(device::kWholeWarp, own_lane_comes);
+    if (lanes != 0 && device::Lane() == 0) frontier_.Touch(v, lanes);
   }
 
   template <typename Take>
@@ -129,8 +130,8 @@ class WeightedSearch {
     const Length distance = HasOwnLane(lanes) ? LengthOf(CurrentBits(piece.vertex)) : 0;
     const bool is_put_off = distance > horizon;
     if (is_put_off && BitsOf(distance) < open) open = BitsOf(distance);
-    const LaneMask put_off = __ballot_sync(kWholeWarp, is_put_off);
-    if (put_off != 0 && Lane() == 0) frontier_.Touch(piece.vertex, put_off);
+    const LaneMask put_off = __ballot_sync(device::kWholeWarp, is_put_off);
+    if (put_off != 0 && device::Lane() == 0) frontier_.Touch(piece.vertex, put_off);
 
     ForEachArc(piece, lanes & ~put_off, [&](ArcId arc, Step step) {
       const Bits offered = HasOwnLane(step.lanes) ? BitsOf(distance + ArcLength(arc)) : kUnreached;
@@ -155,8 +156,8 @@ class WeightedSearch {
       const bool is_tight =
           HasOwnLane(lanes) && IsTight(near, ArcLength(arc), LengthOf(DistanceBits(step.vertex)));
       if (is_tight) atomicAdd(&Waiting(step.vertex), 1U);
-      const LaneMask tight = __ballot_sync(kWholeWarp, is_tight);
-      if (Lane() == 0) memory_.tight[arc] = tight;
+      const LaneMask tight = __ballot_sync(device::kWholeWarp, is_tight);
+      if (device::Lane() == 0) memory_.tight[arc] = tight;
     });
   }
 
@@ -181,4 +182,4 @@ class WeightedSearch {
   const SearchMemory& memory_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::algorithms

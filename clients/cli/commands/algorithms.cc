@@ -10,9 +10,9 @@ namespace edgewise::cli {
 namespace {
 
 void ListAlgorithms(const Arguments& arguments, Interrupts& /*interrupts*/) {
-  if (arguments.Has("--json")) return Print(ToJson(Algorithms()));
+  if (arguments.Has("--json")) return Print(ToJson(algorithms::Algorithms()));
   std::vector<std::string> entries;
-  for (const Algorithm& algorithm : Algorithms()) {
+  for (const algorithms::Algorithm& algorithm : algorithms::Algorithms()) {
     const AlgorithmInfo info = algorithm.Info();
     std::string& text = entries.emplace_back(fmt::format(
         "{}\n  {}\n  Columns: {}\n", info.name, info.summary, fmt::join(info.columns, ", ")));

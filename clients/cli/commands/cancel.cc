@@ -13,7 +13,8 @@ void Cancel(const Arguments& arguments, Interrupts& /*interrupts*/) {
   if (job.state == JobState::kCancelled) {
     Console(arguments).Note(fmt::format("job {} is cancelled", job.id));
   } else {
-    Console::Warn(fmt::format("job {} had already ended, and stays {}", job.id, NameOf(job.state)));
+    Console::Warn(
+        fmt::format("job {} had already ended, and stays {}", job.id, protocol::NameOf(job.state)));
   }
 }
 

@@ -14,28 +14,28 @@
 namespace edgewise::cli {
 namespace {
 
-Finding Lacking(const std::string& topic, const Lack& lack) {
+Finding Lacking(const std::string& topic, const MissingDependency& lack) {
   return {topic, lack.what, lack.remedy};
 }
 
 Finding CheckCpu() {
-  const InstructionSets sets = UsableInstructionSets();
+  const algorithms::InstructionSets sets = algorithms::UsableInstructionSets();
   return {"cpu",
-          fmt::format("{} and {}; {}", Counted(UsableCores(), "usable core"),
-                      ByteSize(UsableMemory()), fmt::join(sets.names, ", ")),
+          fmt::format("{} and {}; {}", Counted(device::UsableCores(), "usable core"),
+                      ByteSize(device::UsableMemory()), fmt::join(sets.names, ", ")),
           sets.are_wide ? ""
                         : "betweenness is slower without AVX2; on a virtual machine, pass the "
                           "host's CPU features through"};
 }
 
-void CheckCuda(const CudaSurvey& cuda, std::vector<Finding>& findings) {
+void CheckCuda(const device::CudaSurvey& cuda, std::vector<Finding>& findings) {
   if (cuda.runtime_version.empty()) return findings.push_back(Lacking("cuda", *cuda.lack));
   findings.push_back({"cuda", "built with CUDA " + cuda.runtime_version});
   if (!cuda.driver_version.empty())
     findings.push_back({"driver", "supports CUDA " + cuda.driver_version});
   if (cuda.lack)
     findings.push_back(Lacking(cuda.driver_version.empty() ? "driver" : "devices", *cuda.lack));
-  for (const CudaDevice& device : cuda.devices) {
+  for (const device::CudaDevice& device : cuda.devices) {
     findings.push_back(
         device.lack
             ? Lacking(device.info.name(), *device.lack)
@@ -46,17 +46,17 @@ void CheckCuda(const CudaSurvey& cuda, std::vector<Finding>& findings) {
 }
 
 Finding CheckNccl() {
-  const NcclLibrary nccl = LoadNccl();
+  const comms::NcclLibrary nccl = comms::LoadNccl();
   if (nccl.lack) return Lacking("nccl", *nccl.lack);
   return {"nccl", fmt::format("{} from {}", nccl.version, nccl.path)};
 }
 
 Finding CheckUcx() {
   try {
-    NewUcxCommunicator({"lo"});
-    return {"ucx", UcxVersion()};
+    comms::NewUcxCommunicator({"lo"});
+    return {"ucx", comms::UcxVersion()};
   } catch (const std::exception&) {
-    return {"ucx", fmt::format("{}, but {}", UcxVersion(), CurrentError().what()),
+    return {"ucx", fmt::format("{}, but {}", comms::UcxVersion(), CurrentError().what()),
             "bring the interface lo up, and check the variables that start with UCX_"};
   }
 }
@@ -65,7 +65,7 @@ Finding CheckInterfaces() {
   try {
     std::vector<std::string> texts;
     bool leads_out = false;
-    for (const auto& [name, addresses] : ListInterfaces()) {
+    for (const auto& [name, addresses] : comms::ListInterfaces()) {
       texts.push_back(
           fmt::format("{} ({})", name,
                       addresses.empty() ? "RDMA" : fmt::to_string(fmt::join(addresses, ", "))));
@@ -81,10 +81,10 @@ Finding CheckInterfaces() {
 }  // namespace
 
 Checkup CheckThisMachine() {
-  const CudaSurvey cuda = SurveyCuda();
+  const device::CudaSurvey cuda = device::SurveyCuda();
   std::vector<Finding> findings = {CheckCpu()};
   CheckCuda(cuda, findings);
-  const DeviceChoice choice = ChooseDevicesForPeers("auto");
+  const device::DeviceChoice choice = worker::ChooseDevicesForPeers("auto");
   findings.insert(findings.end(),
                   {CheckNccl(),
                    CheckUcx(),

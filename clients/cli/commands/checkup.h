@@ -16,7 +16,7 @@ struct Finding {
 
 struct Checkup {
   std::vector<Finding> findings;
-  std::vector<CudaDevice> devices;
+  std::vector<device::CudaDevice> devices;
 };
 
 // Never throws for what it finds, and leaves no context on any device.

@@ -29,7 +29,8 @@ constexpr std::string_view kZshPrelude = "autoload -U +X bashcompinit && bashcom
 
 std::string AlgorithmNames() {
   std::vector<std::string> names;
-  for (const Algorithm& algorithm : Algorithms()) names.push_back(algorithm.name);
+  for (const algorithms::Algorithm& algorithm : algorithms::Algorithms())
+    names.push_back(algorithm.name);
   return fmt::format("{}", fmt::join(names, " "));
 }
 

@@ -18,24 +18,25 @@ constexpr const char* kTargets =
     "csv, tsv, edgelist, graphml, gml, pajek, matrix-market, metis or dimacs";
 
 struct Target {
-  const Format* format = nullptr;
-  char delimiter = kBlanks;  // Of an edge list.
+  const graph::Format* format = nullptr;
+  char delimiter = graph::kBlanks;  // Of an edge list.
 };
 
 Target TargetOf(const Arguments& arguments) {
   const std::string path = arguments.Text("OUT");
-  const FileName file(path);
+  const graph::FileName file(path);
   if (!file.compression.empty() || file.ending == ".zip") {
     Reject("cannot write {} files; write to - and pipe that to a compressor",
            file.compression.empty() ? file.ending : file.compression);
   }
   const std::string name = Lowercase(arguments.Text("--to", path == "-" ? "csv" : ""));
-  const Format* const format = name.empty() ? FormatByEnding(path) : &FormatNamed(name);
+  const graph::Format* const format =
+      name.empty() ? graph::FormatByEnding(path) : &graph::FormatNamed(name);
   if (format == nullptr)
     Reject("the name {} means no format; pass --to with {}", Quoted(path), kTargets);
   if (format->write == nullptr) Reject("cannot write {}; choose {}", format->name, kTargets);
   const std::string ending = name.empty() ? file.ending : "." + name;
-  return {format, ending == ".csv" ? ',' : ending == ".tsv" ? '\t' : kBlanks};
+  return {format, ending == ".csv" ? ',' : ending == ".tsv" ? '\t' : graph::kBlanks};
 }
 
 ReadResult ReadWithWeights(const Arguments& arguments) {
@@ -55,15 +56,15 @@ ReadResult ReadWithWeights(const Arguments& arguments) {
 
 void Convert(const Arguments& arguments, Interrupts& /*interrupts*/) {
   const auto [format, delimiter] = TargetOf(arguments);
-  const Formulas formulas = FormulasOf(arguments, delimiter != kBlanks);
+  const graph::Formulas formulas = FormulasOf(arguments, delimiter != graph::kBlanks);
   CheckNotAnInput("OUT", arguments.Text("OUT"),
                   {arguments.Text("IN"), arguments.Text("--vertices")});
   Destination destination(arguments.Text("OUT"));
 
   const ReadResult read = ReadWithWeights(arguments);
-  const LabeledGraph& graph = GraphAccess::Unwrap(read.graph);
-  if (format == &kEdgeList) {
-    WriteEdgeList(graph, delimiter, destination.out(), formulas);
+  const graph::LabeledGraph& graph = graph::GraphAccess::Unwrap(read.graph);
+  if (format == &graph::kEdgeList) {
+    graph::WriteEdgeList(graph, delimiter, destination.out(), formulas);
   } else {
     format->write(graph, destination.out());
   }

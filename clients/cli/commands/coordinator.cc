@@ -22,8 +22,8 @@ constexpr std::uint16_t kDashboardPort = 8789;
 constexpr const char* kLogLevel = "info";
 constexpr Duration kTimeToStop = std::chrono::seconds(20);
 
-CoordinatorConfig ConfigOf(const Arguments& arguments) {
-  CoordinatorConfig config{.comms = ReadConfigFile(arguments.Text("--config"))};
+coordinator::CoordinatorConfig ConfigOf(const Arguments& arguments) {
+  coordinator::CoordinatorConfig config{.comms = comms::ReadConfigFile(arguments.Text("--config"))};
   config.min_workers = static_cast<std::uint32_t>(
       arguments.Integer("--min-workers", 1, kMaxWorkers).value_or(config.min_workers));
   config.worker_timeout = arguments.Time("--worker-timeout").value_or(config.worker_timeout);
@@ -35,47 +35,49 @@ CoordinatorConfig ConfigOf(const Arguments& arguments) {
 }
 
 // Nobody can connect to "every address".
-Address AsOthersReachIt(Address address, const Arguments& arguments) {
+protocol::Address AsOthersReachIt(protocol::Address address, const Arguments& arguments) {
   if (address.host == "0.0.0.0" || address.host == "::") address.host = MachineName();
   address.host = arguments.Text("--advertise", address.host);
-  return Address::Parse(address.ToString());
+  return protocol::Address::Parse(address.ToString());
 }
 
 // On the host of the API and with its access, so that the same people get in.
-std::optional<DashboardSite> SiteOf(const Arguments& arguments, const Listeners& api) {
+std::optional<coordinator::DashboardSite> SiteOf(const Arguments& arguments,
+                                                 const coordinator::Listeners& api) {
   const std::optional<std::uint16_t> port =
       DashboardPort(arguments, api.address->port == 0 ? 0 : kDashboardPort);
   if (!port) return std::nullopt;
-  return DashboardSite{.address = {api.address->host, *port},
-                       .takes_any_port = !arguments.Has("--dashboard-port"),
-                       .access = api.access,
-                       .token = ReadToken(api.access.token_file)};
+  return coordinator::DashboardSite{.address = {api.address->host, *port},
+                                    .takes_any_port = !arguments.Has("--dashboard-port"),
+                                    .access = api.access,
+                                    .token = protocol::ReadToken(api.access.token_file)};
 }
 
 void Serve(const Arguments& arguments, Interrupts& interrupts) {
   FollowLifeline(arguments);
-  const Listeners listeners{.address = Address::Parse(arguments.Text("--listen", kDefaultAddress)),
-                            .access = {.tls_cert = arguments.Text("--tls-cert"),
-                                       .tls_key = arguments.Text("--tls-key"),
-                                       .tls_client_ca = arguments.Text("--tls-client-ca"),
-                                       .token_file = arguments.Text("--token-file"),
-                                       .is_insecure = arguments.Has("--insecure")}};
-  const std::optional<DashboardSite> site = SiteOf(arguments, listeners);
-  const CoordinatorConfig config = ConfigOf(arguments);
+  const coordinator::Listeners listeners{
+      .address = protocol::Address::Parse(arguments.Text("--listen", kDefaultAddress)),
+      .access = {.tls_cert = arguments.Text("--tls-cert"),
+                 .tls_key = arguments.Text("--tls-key"),
+                 .tls_client_ca = arguments.Text("--tls-client-ca"),
+                 .token_file = arguments.Text("--token-file"),
+                 .is_insecure = arguments.Has("--insecure")}};
+  const std::optional<coordinator::DashboardSite> site = SiteOf(arguments, listeners);
+  const coordinator::CoordinatorConfig config = ConfigOf(arguments);
   const Logger log = MakeLogger("coordinator", arguments.Text("--log-level", kLogLevel));
-  const std::shared_ptr<Archive> archive = arguments.Has("--state-dir")
-                                               ? OpenStateFolder(arguments.Text("--state-dir"))
-                                               : std::make_shared<Archive>();
+  const std::shared_ptr<coordinator::Archive> archive =
+      arguments.Has("--state-dir") ? coordinator::OpenStateFolder(arguments.Text("--state-dir"))
+                                   : std::make_shared<coordinator::Archive>();
   std::optional<AtomicFile> address_file;
   if (arguments.Has("--address-file")) address_file.emplace(arguments.Text("--address-file"));
 
-  Coordinator coordinator(config, log, archive);
+  coordinator::Coordinator coordinator(config, log, archive);
   std::latch interrupted(1);
   const Interrupts::Scope stopping(interrupts, [&] { interrupted.count_down(); }, kTimeToStop);
-  const CoordinatorServer server(coordinator, listeners);
+  const coordinator::CoordinatorServer server(coordinator, listeners);
   log->info("edgewise {} is listening on {}", Version(), server.address()->ToString());
-  const Address advertised = AsOthersReachIt(*server.address(), arguments);
-  std::optional<Dashboard> dashboard;
+  const protocol::Address advertised = AsOthersReachIt(*server.address(), arguments);
+  std::optional<coordinator::Dashboard> dashboard;
   if (site) {
     const std::string url = dashboard.emplace(coordinator, *site).Url(advertised.host);
     coordinator.SetDashboardUrl(url);

@@ -19,7 +19,7 @@ constexpr std::int64_t kDefaultWeight = 100;
 constexpr std::int64_t kDefaultEdgeFactor = 16;
 constexpr std::size_t kRowsAtOnce = 1 << 14;
 
-using Generator = std::function<void(const EdgeSink&)>;
+using Generator = std::function<void(const graph::EdgeSink&)>;
 
 Generator Rmat(const Arguments& arguments, std::uint64_t seed) {
   arguments.Forbid({"--rows", "--columns"}, "is for a grid");
@@ -27,7 +27,7 @@ Generator Rmat(const Arguments& arguments, std::uint64_t seed) {
   if (!scale) Reject("rmat needs --scale N, for 2^N vertices");
   const std::uint64_t factor =
       arguments.Integer("--edge-factor", 1, kMostEdgeFactor).value_or(kDefaultEdgeFactor);
-  return std::bind_front(GenerateRmat, static_cast<int>(*scale), factor << *scale, seed);
+  return std::bind_front(graph::GenerateRmat, static_cast<int>(*scale), factor << *scale, seed);
 }
 
 Generator Grid(const Arguments& arguments) {
@@ -38,7 +38,7 @@ Generator Grid(const Arguments& arguments) {
   if (*rows * columns < 2 || *rows * columns > kMostVertices)
     Reject("a grid has from 2 to {}; change --rows or --columns",
            Counted(kMostVertices, "vertex", "vertices"));
-  return std::bind_front(GenerateGrid, static_cast<VertexId>(*rows),
+  return std::bind_front(graph::GenerateGrid, static_cast<VertexId>(*rows),
                          static_cast<VertexId>(columns));
 }
 
@@ -64,7 +64,7 @@ void Generate(const Arguments& arguments, Interrupts& /*interrupts*/) {
     if (most_weight > 0) rows.columns.push_back({std::move(weights), "weight"});
     output.Write(rows);
   };
-  generate([&](Edge edge) {
+  generate([&](graph::Edge edge) {
     sources.push_back(std::to_string(edge.source));
     targets.push_back(std::to_string(edge.target));
     if (sources.size() == kRowsAtOnce) flush();

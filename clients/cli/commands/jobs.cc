@@ -14,7 +14,7 @@ namespace {
 void PrintList(std::span<const JobStatus> jobs) {
   std::vector<std::vector<std::string>> rows = {{"ID", "STATE", "PROGRESS", "JOB"}};
   for (const JobStatus& job : jobs) {
-    rows.push_back({job.id, std::string(NameOf(job.state)),
+    rows.push_back({job.id, std::string(protocol::NameOf(job.state)),
                     fmt::format("{}%", std::floor(100 * job.progress)), job.description});
   }
   PrintColumns(rows);

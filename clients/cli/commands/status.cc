@@ -11,7 +11,7 @@ namespace {
 void ShowStatus(const Arguments& arguments, Interrupts& /*interrupts*/) {
   const ClusterStatus status = Connect(arguments).GetClusterStatus();
   if (arguments.Has("--json")) return Print(ToJson(status));
-  Print(fmt::format("epoch {}: {}{}\n", status.epoch, NameOf(status.state),
+  Print(fmt::format("epoch {}: {}{}\n", status.epoch, protocol::NameOf(status.state),
                     status.root.empty() ? "" : ", with the root " + status.root));
   std::vector<std::vector<std::string>> rows = {
       {"RANK", "NAME", "HOST", "DEVICE", "THREADS", "PID"}};

@@ -12,8 +12,8 @@
 #include "clients/cli/process/launcher.h"
 #include "clients/cli/process/serving.h"
 #include "clients/cpp/worker_processes.h"
-#include "common/backoff.h"
 #include "common/text.h"
+#include "common/timing.h"
 #include "comms/local/socket_transport.h"
 #include "comms/ucx/interfaces.h"
 #include "comms/ucx/ucx_communicator.h"
@@ -27,10 +27,10 @@ constexpr const char* kWorkerLogLevel = "info";
 constexpr Duration kTimeToLeave = std::chrono::seconds(30);
 
 // A launcher may start the workers before the coordinator has written its address.
-Address AwaitAddress(const ClusterAccess& cluster, Duration patience) {
+protocol::Address AwaitAddress(const ClusterAccess& cluster, Duration patience) {
   for (Backoff backoff(patience);;) {
     try {
-      return AddressOf(cluster.address, cluster.options);
+      return protocol::AddressOf(cluster.address, cluster.options);
     } catch (const Error& error) {
       if (error.code() != ErrorCode::kNotFound) throw;
       if (!backoff.Wait())
@@ -42,23 +42,23 @@ Address AwaitAddress(const ClusterAccess& cluster, Duration patience) {
 std::vector<std::string> ChooseInterfaces(const Arguments& arguments,
                                           const std::string& coordinator_host) {
   if (!arguments.Has("--interface")) {
-    const std::string toward = InterfaceToward(coordinator_host);
-    return WithRdmaPorts({toward}, /*all=*/toward != "lo");
+    const std::string toward = comms::InterfaceToward(coordinator_host);
+    return comms::WithRdmaPorts({toward}, /*all=*/toward != "lo");
   }
   std::vector<std::string> names;
   std::istringstream list(arguments.Text("--interface"));
   for (std::string name; std::getline(list, name, ',');) {
-    CheckInterface(name);
+    comms::CheckInterface(name);
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
-  return WithRdmaPorts(names, /*all=*/false);
+  return comms::WithRdmaPorts(names, /*all=*/false);
 }
 
 // NCCL takes its interfaces from the environment alone, and reads that when it is first used.
 void TellNccl(const std::vector<std::string>& interfaces, bool overrule) {
   std::map<std::string, std::string> lists;
   for (const std::string& name : interfaces) {
-    std::string& list = lists[IsRdmaPort(name) ? "NCCL_IB_HCA" : "NCCL_SOCKET_IFNAME"];
+    std::string& list = lists[comms::IsRdmaPort(name) ? "NCCL_IB_HCA" : "NCCL_SOCKET_IFNAME"];
     list += (list.empty() ? "=" : ",") + name;  // The sign asks for exact names.
   }
   // NOLINTBEGIN(concurrency-mt-unsafe): no thread that reads the environment has started yet
@@ -69,18 +69,18 @@ void TellNccl(const std::vector<std::string>& interfaces, bool overrule) {
 }
 
 // A launcher that binds a process to cores has shared them out already.
-int ThreadsOf(const DeviceInfo& device, const LaunchedAs& launched) {
+int ThreadsOf(const device::DeviceInfo& device, const LaunchedAs& launched) {
   const std::uint32_t share =
       launched.cores.value_or(std::thread::hardware_concurrency() / launched.local_count);
-  return static_cast<int>(std::clamp<std::uint32_t>(share, 1, DefaultThreads(device)));
+  return static_cast<int>(std::clamp<std::uint32_t>(share, 1, device::DefaultThreads(device)));
 }
 
 void Work(const Arguments& arguments, Interrupts& interrupts) {
   FollowLifeline(arguments);
   const LaunchedAs launched = AskLauncher();
-  WorkerConfig config{.name = arguments.Text("--name"),
-                      .first_number = launched.local_rank,
-                      .host = arguments.Text("--host")};
+  worker::WorkerConfig config{.name = arguments.Text("--name"),
+                              .first_number = launched.local_rank,
+                              .host = arguments.Text("--host")};
   config.connect_timeout = arguments.Time("--connect-timeout").value_or(config.connect_timeout);
   if (!config.name.empty()) CheckName("worker", config.name);
   if (!config.host.empty()) CheckName("host", config.host);
@@ -89,36 +89,37 @@ void Work(const Arguments& arguments, Interrupts& interrupts) {
   const std::string socket = arguments.Text("--local-socket");
   const std::optional<ClusterAccess> cluster =
       socket.empty() ? FindCluster(arguments) : std::nullopt;
-  const Address address =
-      cluster ? AwaitAddress(*cluster, config.connect_timeout) : Address::Parse(kDefaultAddress);
+  const protocol::Address address = cluster ? AwaitAddress(*cluster, config.connect_timeout)
+                                            : protocol::Address::Parse(kDefaultAddress);
   const std::vector<std::string> interfaces = ChooseInterfaces(arguments, address.host);
   TellNccl(interfaces, /*overrule=*/arguments.Has("--interface"));
 
-  const DeviceChoice choice = ChooseDevicesForPeers(arguments.Text("--device", "auto"));
-  const DeviceInfo& device = choice.devices[launched.local_rank % choice.devices.size()];
+  const device::DeviceChoice choice =
+      worker::ChooseDevicesForPeers(arguments.Text("--device", "auto"));
+  const device::DeviceInfo& device = choice.devices[launched.local_rank % choice.devices.size()];
   config.threads = static_cast<int>(
-      arguments.Integer("--threads", 1, kMaxThreads).value_or(ThreadsOf(device, launched)));
+      arguments.Integer("--threads", 1, device::kMaxThreads).value_or(ThreadsOf(device, launched)));
   config.memory_limit =
-      arguments.Size("--memory-limit").value_or(MemoryShare(choice, launched.local_count));
+      arguments.Size("--memory-limit").value_or(device::MemoryShare(choice, launched.local_count));
 
-  Dialer dial = [&] { return OpenSocketChannel(socket); };
-  CommunicatorFactory new_communicator = NewSocketCommunicator;
+  protocol::Dialer dial = [&] { return protocol::OpenSocketChannel(socket); };
+  comms::CommunicatorFactory new_communicator = comms::NewSocketCommunicator;
   if (socket.empty()) {
     const auto [text, options] = RequireCluster(arguments);
-    dial = NewDialer(text, options);
+    dial = protocol::NewDialer(text, options);
     config.reconnect_timeout = FromSeconds(options.reconnect_seconds);
-    new_communicator = [&] { return NewUcxCommunicator(interfaces); };
+    new_communicator = [&] { return comms::NewUcxCommunicator(interfaces); };
   }
-  config.equipment = EquipForPeers(device, config.memory_limit, new_communicator);
+  config.equipment = worker::EquipForPeers(device, config.memory_limit, new_communicator);
   if (choice.is_cuda()) log->info("{} has passed its self-test", device.name());
   log->info("joining {} with {} and {} on {}: {}; peers reach this worker through {}", dial().peer,
-            Counted(config.threads, "thread"), ByteSize(config.memory_limit), Describe(device),
-            choice.reason, fmt::join(interfaces, ", "));
+            Counted(config.threads, "thread"), ByteSize(config.memory_limit),
+            device::Describe(device), choice.reason, fmt::join(interfaces, ", "));
 
   std::stop_source stop;
   const Interrupts::Scope leaving(interrupts, [&] { stop.request_stop(); }, kTimeToLeave);
-  const auto work = [&] { RunWorker(config, dial, log, stop.get_token()); };
-  socket.empty() ? work() : RunWhileOwnerLives(socket, work);
+  const auto work = [&] { worker::RunWorker(config, dial, log, stop.get_token()); };
+  socket.empty() ? work() : client::RunWhileOwnerLives(socket, work);
 }
 
 }  // namespace

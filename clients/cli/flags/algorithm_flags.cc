@@ -13,8 +13,8 @@ namespace {
 // An option has one type, whichever algorithms have it.
 std::vector<OptionInfo> AllOptions() {
   std::vector<OptionInfo> options;
-  for (const Algorithm& algorithm : Algorithms()) {
-    for (const OptionSpec& spec : algorithm.options) {
+  for (const algorithms::Algorithm& algorithm : algorithms::Algorithms()) {
+    for (const algorithms::OptionSpec& spec : algorithm.options) {
       if (std::ranges::count(options, spec.name, &OptionInfo::name) == 0)
         options.push_back(spec.Info());
     }
@@ -51,7 +51,7 @@ OptionValue ValueOf(const Arguments& arguments, const std::string& flag, const O
 Parameter FlagOf(const OptionInfo& option) {
   return {.name = "--" + option.name,
           .takes = option.type == OptionType::kFlag ? Takes::kNothing : Takes::kValue,
-          .value_name = std::string(WordsFor(option.type).placeholder),
+          .value_name = std::string(algorithms::WordsFor(option.type).placeholder),
           .help = option.help};
 }
 
@@ -71,13 +71,13 @@ ParameterGroup AlgorithmFlags() {
 }
 
 Options ReadAlgorithmOptions(const Arguments& arguments, const std::string& algorithm) {
-  const std::vector<OptionSpec>& specs = FindAlgorithm(algorithm).options;
+  const std::vector<algorithms::OptionSpec>& specs = algorithms::FindAlgorithm(algorithm).options;
   Options options;
   for (const OptionInfo& option : AllOptions()) {
     const std::string flag = FlagOf(option).name;
     if (arguments.Has(flag)) options[option.name] = ValueOf(arguments, flag, option);
   }
-  CheckOptions(algorithm, specs, options);
+  algorithms::CheckOptions(algorithm, specs, options);
   return options;
 }
 

@@ -3,8 +3,8 @@
 #include <cctype>
 
 #include "clients/cli/output/console.h"
-#include "common/environment.h"
 #include "common/errors.h"
+#include "common/machine.h"
 
 namespace edgewise::cli {
 namespace {

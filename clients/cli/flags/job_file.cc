@@ -90,8 +90,9 @@ class StepReader {
         table_.Refuse("needs vertices, or a table of vertices as its second input");
       return InducedSubgraph{listed ? Vertices(*listed) : VertexList(), ReadChoice()};
     }
-    const auto algorithm = std::ranges::find(Algorithms(), action, &Algorithm::name);
-    if (algorithm == Algorithms().end()) {
+    const auto algorithm =
+        std::ranges::find(algorithms::Algorithms(), action, &algorithms::Algorithm::name);
+    if (algorithm == algorithms::Algorithms().end()) {
       entry.Refuse(
           fmt::format("is {}, but must be stored-graph, largest-component, filter-edges, "
                       "induced-subgraph, top, table, or one that `edgewise algorithms` lists",
@@ -114,14 +115,14 @@ class StepReader {
     return choice;
   }
 
-  Options ReadOptions(const Algorithm& algorithm) {
+  Options ReadOptions(const algorithms::Algorithm& algorithm) {
     Options options;
-    for (const OptionSpec& spec : algorithm.options) {
+    for (const algorithms::OptionSpec& spec : algorithm.options) {
       const OptionInfo option = spec.Info();
       if (const auto entry = Find(option.name)) options[option.name] = ValueOf(*entry, option);
     }
     try {
-      CheckOptions(algorithm.name, algorithm.options, options);
+      algorithms::CheckOptions(algorithm.name, algorithm.options, options);
     } catch (const Error& error) {
       table_.Refuse(fmt::format("cannot run: {}", error.what()));
     }

@@ -30,7 +30,7 @@ JobFile StepsOf(const Arguments& arguments) {
   Job job{.steps = {{name, run, {kGivenGraph}}}, .outputs = {name}};
   const bool wants_all =
       arguments.Has("--detach") || arguments.Text("--output").find("{}") != std::string::npos;
-  for (const TableInfo& table : FindAlgorithm(name).Info().other_tables) {
+  for (const TableInfo& table : algorithms::FindAlgorithm(name).Info().other_tables) {
     job.steps.push_back({table.name, PickTable{table.name}, {name}});
     if (wants_all) job.outputs.push_back(table.name);
   }
@@ -67,7 +67,7 @@ void CheckWeightsAreUsed(const Job& job, const Arguments& arguments) {
   for (const Step& step : job.steps) {
     const auto* const run = std::get_if<RunAlgorithm>(&step.action);
     if (run == nullptr) continue;
-    if (FindAlgorithm(run->algorithm).weights != WeightUse::kNone) return;
+    if (algorithms::FindAlgorithm(run->algorithm).weights != algorithms::WeightUse::kNone) return;
     names.push_back(run->algorithm);
   }
   arguments.Forbid({"--weighted", "--weight-column"},
@@ -84,8 +84,9 @@ JobFile ReadJobFlags(const Arguments& arguments) {
   if (arguments.Has("--table")) job.outputs = {arguments.Text("--table")};
   job.request_id = arguments.Text("--request-id");
   try {
-    CheckJob(job, {.top_by = arguments.Has("--top") ? std::optional(arguments.Text("--by"))
-                                                    : std::nullopt});
+    coordinator::CheckJob(
+        job,
+        {.top_by = arguments.Has("--top") ? std::optional(arguments.Text("--by")) : std::nullopt});
   } catch (const Error& error) {
     if (!arguments.Has("--job")) throw;
     Reject("{}: {}", Printable(arguments.Text("--job")), error.what());

@@ -19,11 +19,14 @@ constexpr const char* kLogLevel = "error";
 
 // Leaves just those that will have a worker. By default that is every GPU, if they can work
 // together.
-DeviceChoice ChooseLocalDevices(const std::string& request, std::optional<std::int64_t> workers) {
-  DeviceChoice choice = workers > 1 ? ChooseDevicesForPeers(request) : ChooseDevices(request);
+device::DeviceChoice ChooseLocalDevices(const std::string& request,
+                                        std::optional<std::int64_t> workers) {
+  device::DeviceChoice choice =
+      workers > 1 ? worker::ChooseDevicesForPeers(request) : device::ChooseDevices(request);
   std::size_t count =
       std::min<std::size_t>(choice.devices.size(), workers.value_or(kMaxLocalWorkers));
-  if (const std::optional<Lack> lack = count > 1 ? LoadNccl().lack : std::nullopt) {
+  if (const std::optional<MissingDependency> lack =
+          count > 1 ? comms::LoadNccl().lack : std::nullopt) {
     Console::Warn(
         fmt::format("using one device of {}, since {}; {}", count, lack->what, lack->remedy));
     count = 1;
@@ -63,12 +66,12 @@ bool WantsLocalCluster(const Arguments& arguments) {
 
 LocalClusterOptions ReadLocalFlags(const Arguments& arguments) {
   const std::optional<std::int64_t> workers = arguments.Integer("--workers", 1, kMaxLocalWorkers);
-  const std::int64_t threads = arguments.Integer("--threads", 1, kMaxThreads).value_or(0);
+  const std::int64_t threads = arguments.Integer("--threads", 1, device::kMaxThreads).value_or(0);
   const std::string request = arguments.Text("--device", "auto");
-  const DeviceChoice choice = ChooseLocalDevices(request, workers);
+  const device::DeviceChoice choice = ChooseLocalDevices(request, workers);
   if (request == "auto") {
     std::vector<std::string> names(choice.devices.size());
-    std::ranges::transform(choice.devices, names.begin(), Describe);
+    std::ranges::transform(choice.devices, names.begin(), device::Describe);
     Console(arguments).Note(
         fmt::format("running on {}: {}", fmt::join(names, ", "), choice.reason));
   }

@@ -44,11 +44,12 @@ Parameter NoSpreadsheetFlag() {
   return {.name = "--no-spreadsheet", .help = "Write such ids as they are"};
 }
 
-Formulas FormulasOf(const Arguments& arguments, bool has_cells) {
+graph::Formulas FormulasOf(const Arguments& arguments, bool has_cells) {
   if (!has_cells)
     arguments.Forbid({"--spreadsheet", "--no-spreadsheet"}, "goes with CSV and TSV only");
-  return arguments.Either("--spreadsheet", "--no-spreadsheet").value_or(true) ? Formulas::kGuard
-                                                                              : Formulas::kLeave;
+  return arguments.Either("--spreadsheet", "--no-spreadsheet").value_or(true)
+             ? graph::Formulas::kGuard
+             : graph::Formulas::kLeave;
 }
 
 }  // namespace edgewise::cli

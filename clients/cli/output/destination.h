@@ -20,13 +20,13 @@ class Destination {
   ~Destination() = default;
 
   bool Replaces(const AtomicFile& other) const { return file_ && file_->Replaces(other); }
-  Output& out() { return out_; }
+  graph::Output& out() { return out_; }
   // Also shows the writer's warnings.
   void Commit();
 
  private:
   std::optional<AtomicFile> file_;
-  Output out_;
+  graph::Output out_;
 };
 
 // Refuses a `path` that is one of the `inputs`. `what` names it in the message.
@@ -36,6 +36,6 @@ void CheckNotAnInput(const std::string& what, const std::string& path,
 Parameter SpreadsheetFlag();
 Parameter NoSpreadsheetFlag();
 // Refuses those flags unless the output `has_cells`.
-Formulas FormulasOf(const Arguments& arguments, bool has_cells);
+graph::Formulas FormulasOf(const Arguments& arguments, bool has_cells);
 
 }  // namespace edgewise::cli

@@ -7,38 +7,38 @@
 namespace edgewise::cli {
 namespace {
 
-std::string Document(const Json& json) { return Dump(json, 2) + '\n'; }
+std::string Document(const protocol::Json& json) { return protocol::Dump(json, 2) + '\n'; }
 
 std::string ListOf(const auto& items) {
-  Json list = Json::array();
-  for (const auto& item : items) list.push_back(JsonOf(item));
+  protocol::Json list = protocol::Json::array();
+  for (const auto& item : items) list.push_back(protocol::JsonOf(item));
   return Document(list);
 }
 
 }  // namespace
 
-std::string ToJson(const ClusterStatus& status) { return Document(JsonOf(status)); }
+std::string ToJson(const ClusterStatus& status) { return Document(protocol::JsonOf(status)); }
 
-std::string ToJson(const JobStatus& status) { return Document(JsonOf(status)); }
+std::string ToJson(const JobStatus& status) { return Document(protocol::JsonOf(status)); }
 
 std::string ToJson(std::span<const JobStatus> jobs) { return ListOf(jobs); }
 
 std::string ToJson(std::span<const GraphInfo> graphs) { return ListOf(graphs); }
 
-std::string ToJson(std::span<const Algorithm> algorithms) {
-  Json list = Json::array();
-  for (const Algorithm& algorithm : algorithms) {
+std::string ToJson(std::span<const algorithms::Algorithm> algorithms) {
+  protocol::Json list = protocol::Json::array();
+  for (const algorithms::Algorithm& algorithm : algorithms) {
     const AlgorithmInfo info = algorithm.Info();
-    Json options = Json::array();
+    protocol::Json options = protocol::Json::array();
     for (const OptionInfo& option : info.options) {
-      Json entry = {{"name", option.name},
-                    {"type", WordsFor(option.type).name},
-                    {"required", option.required},
-                    {"help", option.help}};
+      protocol::Json entry = {{"name", option.name},
+                              {"type", algorithms::WordsFor(option.type).name},
+                              {"required", option.required},
+                              {"help", option.help}};
       for (const SideColumn& column : option.columns) entry["columns"].push_back(column.name);
       options.push_back(entry);
     }
-    Json tables = Json::object();
+    protocol::Json tables = protocol::Json::object();
     for (const TableInfo& table : info.other_tables) tables[table.name] = table.columns;
     list.push_back({{"name", info.name},
                     {"summary", info.summary},
@@ -62,15 +62,15 @@ std::string ToJson(const ReadResult& read) {
 }
 
 std::string ToJson(const Checkup& checkup) {
-  Json checks = Json::array();
+  protocol::Json checks = protocol::Json::array();
   for (const Finding& finding : checkup.findings) {
     checks.push_back({{"topic", finding.topic},
                       {"ok", finding.remedy.empty()},
                       {"found", finding.found},
-                      {"remedy", TextOrNull(finding.remedy)}});
+                      {"remedy", protocol::TextOrNull(finding.remedy)}});
   }
-  Json devices = Json::array();
-  for (const CudaDevice& device : checkup.devices) {
+  protocol::Json devices = protocol::Json::array();
+  for (const device::CudaDevice& device : checkup.devices) {
     devices.push_back({{"name", device.info.name()},
                        {"model", device.info.model},
                        {"pci_address", device.info.pci_address},
@@ -81,6 +81,6 @@ std::string ToJson(const Checkup& checkup) {
   return Document({{"checks", checks}, {"devices", devices}});
 }
 
-std::string JsonString(std::string_view text) { return Json(text).dump(); }
+std::string JsonString(std::string_view text) { return protocol::Json(text).dump(); }
 
 }  // namespace edgewise::cli

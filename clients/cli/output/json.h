@@ -8,9 +8,9 @@
 #include "clients/cli/commands/checkup.h"
 #include "protocol/status_json.h"
 
-namespace edgewise {
+namespace edgewise::algorithms {
 struct Algorithm;
-}  // namespace edgewise
+}  // namespace edgewise::algorithms
 
 namespace edgewise::cli {
 
@@ -19,7 +19,7 @@ std::string ToJson(const ClusterStatus& status);
 std::string ToJson(const JobStatus& status);
 std::string ToJson(std::span<const JobStatus> jobs);
 std::string ToJson(std::span<const GraphInfo> graphs);
-std::string ToJson(std::span<const Algorithm> algorithms);
+std::string ToJson(std::span<const algorithms::Algorithm> algorithms);
 std::string ToJson(const ReadResult& read);
 std::string ToJson(const Checkup& checkup);
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "common/pace.h"
+#include "common/timing.h"
 #include "edgewise/job.h"
 
 namespace edgewise::cli {
@@ -28,7 +28,7 @@ class Progress {
   const bool on_terminal_;
   const Instant began_;
   Instant last_line_;
-  Pace pace_;
+  EtaEstimator pace_;
   std::string last_wait_;
   bool showing_ = false;
 };

@@ -11,7 +11,8 @@ TableOutput::TableOutput(const std::string& path, const Arguments& arguments)
 }
 
 void TableOutput::CheckCanWrite(const Graph& graph) const {
-  if (format_ == TableFormat::kGraphMl) CheckXmlCanHold(GraphAccess::Unwrap(graph).ids);
+  if (format_ == TableFormat::kGraphMl)
+    graph::CheckXmlCanHold(graph::GraphAccess::Unwrap(graph).ids);
 }
 
 void TableOutput::Commit() {

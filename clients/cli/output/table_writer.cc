@@ -51,7 +51,7 @@ class Cell {
 
 class DelimitedWriter final : public TableWriter {
  public:
-  DelimitedWriter(Output& out, char delimiter, Formulas formulas)
+  DelimitedWriter(graph::Output& out, char delimiter, graph::Formulas formulas)
       : cells_(out, delimiter, formulas) {}
 
   void Add(const RecordBatch& rows) override {
@@ -73,13 +73,13 @@ class DelimitedWriter final : public TableWriter {
   }
 
  private:
-  RowWriter cells_;
+  graph::RowWriter cells_;
   bool has_header_ = false;
 };
 
 class JsonLinesWriter final : public TableWriter {
  public:
-  explicit JsonLinesWriter(Output& out) : out_(out) {}
+  explicit JsonLinesWriter(graph::Output& out) : out_(out) {}
 
   void Add(const RecordBatch& rows) override {
     std::vector<std::string> keys;
@@ -103,13 +103,13 @@ class JsonLinesWriter final : public TableWriter {
     return cell->strings() != nullptr ? JsonString(cell->Text()) : cell->Text();
   }
 
-  Output& out_;
+  graph::Output& out_;
 };
 
 // Rows of vertices become nodes. Rows of edges become edges, and their ends nodes.
 class GraphWriter final : public TableWriter {
  public:
-  explicit GraphWriter(Output& out) : out_(out) {}
+  explicit GraphWriter(graph::Output& out) : out_(out) {}
 
   void Add(const RecordBatch& rows) override {
     const bool of_edges = rows.columns.front().name == "source";
@@ -132,8 +132,8 @@ class GraphWriter final : public TableWriter {
 
  private:
   void Begin(std::span<const TypedColumn> columns, bool of_edges, bool directed) {
-    std::vector<GraphMlWriter::Key> node_keys;
-    std::vector<GraphMlWriter::Key> edge_keys;
+    std::vector<graph::GraphMlWriter::Key> node_keys;
+    std::vector<graph::GraphMlWriter::Key> edge_keys;
     for (const TypedColumn& column : columns) {
       const std::string_view type = Match(
           column.values, [](const TypedColumn::Doubles&) { return "double"; },
@@ -144,14 +144,15 @@ class GraphWriter final : public TableWriter {
     graph_.emplace(out_, directed, std::move(node_keys), std::move(edge_keys));
   }
 
-  void AddEdge(std::string_view source, std::string_view target, GraphMlWriter::Values values) {
+  void AddEdge(std::string_view source, std::string_view target,
+               graph::GraphMlWriter::Values values) {
     if (nodes_.emplace(source).second) graph_->AddNode(source);
     if (nodes_.emplace(target).second) graph_->AddNode(target);
     graph_->AddEdge(source, target, values);
   }
 
-  Output& out_;
-  std::optional<GraphMlWriter> graph_;
+  graph::Output& out_;
+  std::optional<graph::GraphMlWriter> graph_;
   absl::flat_hash_set<std::string> nodes_;  // The ends of the edges so far.
 };
 
@@ -167,7 +168,8 @@ TableFormat FormatOf(const std::string& path) {
          Printable(ending));
 }
 
-std::unique_ptr<TableWriter> TableWriter::For(TableFormat format, Output& out, Formulas formulas) {
+std::unique_ptr<TableWriter> TableWriter::For(TableFormat format, graph::Output& out,
+                                              graph::Formulas formulas) {
   if (format == TableFormat::kJsonLines) return std::make_unique<JsonLinesWriter>(out);
   if (format == TableFormat::kGraphMl) return std::make_unique<GraphWriter>(out);
   return std::make_unique<DelimitedWriter>(out, format == TableFormat::kTsv ? '\t' : ',', formulas);

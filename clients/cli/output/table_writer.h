@@ -21,8 +21,8 @@ TableFormat FormatOf(const std::string& path);
 class TableWriter {
  public:
   // `out` outlives the writer.
-  static std::unique_ptr<TableWriter> For(TableFormat format, Output& out,
-                                          Formulas formulas = Formulas::kGuard);
+  static std::unique_ptr<TableWriter> For(TableFormat format, graph::Output& out,
+                                          graph::Formulas formulas = graph::Formulas::kGuard);
 
   virtual ~TableWriter() = default;
 

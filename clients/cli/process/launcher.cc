@@ -4,7 +4,7 @@
 #include <charconv>
 #include <initializer_list>
 
-#include "common/environment.h"
+#include "common/machine.h"
 
 namespace edgewise::cli {
 namespace {

@@ -34,9 +34,7 @@ class Future:
         self._ids = ids
 
     def __repr__(self) -> str:
-        return (
-            f"<Future: job {self.id}{self._status.description and ', '}{self._status.description}>"
-        )
+        return f"<Future: job {self.id} {self._status.description}".rstrip() + ">"
 
     @property
     def id(self) -> str:

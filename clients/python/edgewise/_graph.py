@@ -86,7 +86,7 @@ class Graph(Algorithms):
         by: str | None = None,
         invert: bool = False,
     ) -> Graph:
-        """All vertices, and the edges whose column `by` is within the bounds; or all other edges."""
+        """All vertices, and the edges whose column `by` is within the bounds; or all others."""
         if not isinstance(edges, Table):
             raise TypeError(
                 "filter_edges takes a table, such as graph.edge_betweenness().top(10), not a "

@@ -99,7 +99,7 @@ class Connection {
   ClientOptions Reporting(ClientOptions options) const {
     options.on_retry = [retries = retries_](const Error& error) {
       const std::scoped_lock lock(retries->mutex);
-      retries->reasons.push_back(Encode(error).message());
+      retries->reasons.push_back(protocol::Encode(error).message());
     };
     return options;
   }
@@ -110,7 +110,7 @@ class Connection {
 
 template <typename T>
 nb::bytes ForPython(const T& value) {
-  return Serialized(Encode(value));
+  return Serialized(protocol::Encode(value));
 }
 
 template <typename T>
@@ -131,7 +131,7 @@ auto Asking(Answer (Client::*method)(Arguments...) const) {
 
 Job JobIn(const nb::bytes& request) {
   bool is_first = true;
-  return ReadJob([&](v1::JobRequest& only) {
+  return protocol::ReadJob([&](v1::JobRequest& only) {
            if (is_first) *only.mutable_job() = Parsed<v1::Job>(request);
            return std::exchange(is_first, false);
          })
@@ -176,7 +176,7 @@ void BindClusters(nb::module_& module) {
       .def("close", &Cluster::Close);
 
   module.def("takes_gpus",
-             [](const std::string& device) { return ChooseDevices(device).is_cuda(); });
+             [](const std::string& device) { return device::ChooseDevices(device).is_cuda(); });
 
   const auto timeout = "timeout"_a = nb::none();
   nb::class_<Connection>(module, "Connection")

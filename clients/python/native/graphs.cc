@@ -23,7 +23,7 @@ template <typename T>
 using Numbers = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 // It lasts as long as the array or the list does.
-ColumnView ViewOf(nb::handle cells) {
+graph::ColumnView ViewOf(nb::handle cells) {
   if (nb::isinstance<nb::list>(cells)) {
     std::vector<std::string_view> texts;
     for (const nb::handle text : cells) {
@@ -48,7 +48,7 @@ auto ReadFiles(const std::vector<std::filesystem::path>& paths, const Flags& fla
   return std::tuple(std::move(read.graph), std::move(read.notes), std::move(read.warnings));
 }
 
-void AddRows(RowsReader& rows, nb::handle sources, nb::handle targets, nb::handle weights,
+void AddRows(graph::RowsReader& rows, nb::handle sources, nb::handle targets, nb::handle weights,
              nb::handle directions) {
   const std::array views = {ViewOf(sources), ViewOf(targets), ViewOf(weights), ViewOf(directions)};
   const WithoutGil unlocked;
@@ -61,26 +61,28 @@ void BindGraphs(nb::module_& module) {
   const nb::class_<Graph> graph(module, "Graph");
   module.def("read_files", ReadFiles);
 
-  nb::class_<RowsReader>(module, "RowsReader")
+  nb::class_<graph::RowsReader>(module, "RowsReader")
       .def("__init__",
-           [](RowsReader* rows, const Flags& flags, bool states_directions) {
-             new (rows) RowsReader(cli::ReadOptionsOf(cli::Arguments(flags)), states_directions);
+           [](graph::RowsReader* rows, const Flags& flags, bool states_directions) {
+             new (rows)
+                 graph::RowsReader(cli::ReadOptionsOf(cli::Arguments(flags)), states_directions);
            })
-      .def("add_vertices", [](RowsReader& rows, nb::handle ids) { rows.AddVertices(ViewOf(ids)); })
+      .def("add_vertices",
+           [](graph::RowsReader& rows, nb::handle ids) { rows.AddVertices(ViewOf(ids)); })
       .def("add_rows", AddRows)
-      .def("finish", [](RowsReader& rows) {
+      .def("finish", [](graph::RowsReader& rows) {
         const WithoutGil unlocked;
-        AssembledGraph made = std::move(rows).Finish();
-        return std::tuple(GraphAccess::Wrap(std::move(made.graph)), made.repeated_edges);
+        graph::AssembledGraph made = std::move(rows).Finish();
+        return std::tuple(graph::GraphAccess::Wrap(std::move(made.graph)), made.repeated_edges);
       });
 
   module.def("pick_columns", [](const nb::bytes& table) {
-    return Serialized(PickColumnsOf(Parsed<v1::PickColumnsRequest>(table)));
+    return Serialized(protocol::PickColumnsOf(Parsed<v1::PickColumnsRequest>(table)));
   });
-  module.def("pick_side_columns",
-             [](const std::vector<std::string>& names, const nb::bytes& option) {
-               return PickSideColumns(names, Decode(Parsed<v1::OptionInfo>(option)).columns);
-             });
+  module.def("pick_side_columns", [](const std::vector<std::string>& names,
+                                     const nb::bytes& option) {
+    return graph::PickSideColumns(names, protocol::Decode(Parsed<v1::OptionInfo>(option)).columns);
+  });
 }
 
 }  // namespace edgewise::python

@@ -52,7 +52,7 @@ async function renderResult(job) {
 
 function render() {
   if (!feed) return;
-  const done = feed.jobs.filter((job) => job.state === "done");
+  const done = feed.jobs.filter((job) => job.state === "done" && job.outputs.length > 0);
   const picked = done.find((job) => job.id === chosen.job);
   byId("version").textContent = feed.version;
   show(byId("cluster"), ...clusterLine(feed));

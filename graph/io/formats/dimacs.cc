@@ -14,7 +14,7 @@
 #include "graph/io/output.h"
 #include "graph/io/word_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 struct Problem {
@@ -116,4 +116,4 @@ constexpr Format kDimacs = {
     .read = [](LineReader& file, Reading& reading) { DimacsReader(file, reading).Read(); },
     .write = WriteDimacs};
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

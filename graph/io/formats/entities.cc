@@ -11,7 +11,7 @@
 #include "graph/io/word_reader.h"
 #include "graph/numbering.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::size_t kMaxEntityBytes = 12;
@@ -97,4 +97,4 @@ std::string EncodeEntities(std::string_view text, bool to_ascii) {
   return encoded;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Decodes characters by number and by their names in HTML. Any other ampersand stays as it is.
 std::string DecodeEntities(std::string_view text);
@@ -13,4 +13,4 @@ std::string DecodeEntities(std::string_view text);
 // that is not ASCII. `text` is UTF-8.
 std::string EncodeEntities(std::string_view text, bool to_ascii);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -18,7 +18,7 @@
 #include "graph/io/formats/xml.h"
 #include "graph/io/table/names.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 bool HasGexfSignature(Opening opening) {
@@ -144,4 +144,4 @@ constexpr Format kGexf = {
     .has_signature = HasGexfSignature,
     .read = [](LineReader& file, Reading& reading) { GexfReader(file, reading).Read(); }};
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -19,7 +19,7 @@
 #include "graph/io/word_reader.h"
 #include "graph/repeats.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 bool HasGmlSignature(Opening opening) {
@@ -239,4 +239,4 @@ constexpr Format kGml = {.name = "gml",
                          .read = ReadGml,
                          .write = WriteGml};
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -13,7 +13,7 @@
 #include "graph/io/vertex_list.h"
 #include "graph/io/word_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 std::string StemOf(const std::string& path) {
@@ -165,4 +165,4 @@ void GraphalyticsReader::AddToGraph(Files& files) {
   std::move(files.edges).AddToGraph(files.edge_file, files.direction, place);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

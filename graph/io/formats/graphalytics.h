@@ -13,7 +13,7 @@
 #include "graph/io/declared.h"
 #include "graph/io/line_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // `paths`, and the other files that lie beside each Graphalytics file among them.
 std::vector<std::string> WithGraphalyticsCompanions(const std::vector<std::string>& paths,
@@ -54,4 +54,4 @@ class GraphalyticsReader {
   std::map<std::string, Files> by_stem_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

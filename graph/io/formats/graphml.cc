@@ -18,7 +18,7 @@
 #include "graph/io/table/names.h"
 #include "graph/io/word_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::size_t kMaxWeightBytes = 1U << 16U;
@@ -216,4 +216,4 @@ constexpr Format kGraphMl = {
     .read = [](LineReader& file, Reading& reading) { GraphMlReader(file, reading).Read(); },
     .write = WriteGraphMl};
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

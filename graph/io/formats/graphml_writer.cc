@@ -7,7 +7,7 @@
 #include "common/text.h"
 #include "graph/io/sources/encoding.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 // For an attribute or for text. Unescaped, a line break in an attribute would be read as a space.
@@ -90,4 +90,4 @@ void WriteGraphMl(const LabeledGraph& graph, Output& out) {
   writer.Finish();
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

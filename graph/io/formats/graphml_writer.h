@@ -9,7 +9,7 @@
 
 #include "graph/io/output.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 class GraphMlWriter {
  public:
@@ -40,4 +40,4 @@ void CheckXmlCanHold(const IdTable& ids);
 
 void WriteGraphMl(const LabeledGraph& graph, Output& out);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

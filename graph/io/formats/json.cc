@@ -8,7 +8,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 using Json = nlohmann::json;
@@ -144,4 +144,4 @@ void ParseJson(LineReader& file, const JsonHandlers& handlers) {
   Json::sax_parse(at, at, &events);
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

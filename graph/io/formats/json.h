@@ -7,7 +7,7 @@
 
 #include "graph/io/line_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 enum class JsonKind : std::uint8_t { kObject, kArray, kString, kInteger, kOther, kNull };
 
@@ -22,4 +22,4 @@ struct JsonHandlers {
 // Takes NaN and Infinity, which Python writes, for null.
 void ParseJson(LineReader& file, const JsonHandlers& handlers);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -15,7 +15,7 @@
 #include "graph/io/line_reader.h"
 #include "graph/io/word_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr VertexId kRightSide = kMaxVertices + 1;  // Is added to the number of such a vertex.
@@ -126,4 +126,4 @@ constexpr Format kKonect = {
     .has_signature = [](Opening opening) { return IsKindLine(opening.front()); },
     .read = [](LineReader& file, Reading& reading) { KonectReader(file, reading).Read(); }};
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

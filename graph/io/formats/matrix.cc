@@ -13,7 +13,7 @@
 #include "graph/io/table/weight_reader.h"
 #include "graph/repeats.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 bool IsWord(std::string_view cell) { return !EntryOf(cell).has_value(); }
@@ -187,4 +187,4 @@ constexpr Format kMatrix = {.name = "matrix",
                             .takes = Format::kDelimiter | Format::kHeader,
                             .read = ReadMatrix};
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

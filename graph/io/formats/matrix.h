@@ -9,9 +9,9 @@
 #include "graph/io/line_reader.h"
 #include "graph/io/reading.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // `sample` has been taken from the file, and has a row.
 void ReadMatrix(LineReader& file, const Sample& sample, Reading& reading);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -16,7 +16,7 @@
 #include "graph/io/output.h"
 #include "graph/io/word_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 // Some collections write it with one percent sign.
@@ -184,4 +184,4 @@ constexpr Format kMatrixMarket = {
     .read = [](LineReader& file, Reading& reading) { MatrixMarketReader(file, reading).Read(); },
     .write = WriteMatrixMarket};
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -16,7 +16,7 @@
 #include "graph/io/output.h"
 #include "graph/io/word_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 struct Header {
@@ -159,4 +159,4 @@ constexpr Format kMetis = {
     .read = [](LineReader& file, Reading& reading) { MetisReader(file, reading).Read(); },
     .write = WriteMetis};
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

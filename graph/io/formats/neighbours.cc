@@ -18,7 +18,7 @@
 #include "graph/io/table/cells.h"
 #include "graph/io/word_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::size_t kOpeningBytes = 1U << 16U;
@@ -219,4 +219,4 @@ constexpr Format kSif = {
 constexpr Format kLgl = {
     .name = "lgl", .endings = {".lgl"}, .takes = Format::kIds, .read = ReadLgl};
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

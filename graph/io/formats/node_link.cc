@@ -15,7 +15,7 @@
 #include "graph/io/formats/json.h"
 #include "graph/io/formats/weight_attribute.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 // By how deep the parser is.
@@ -174,4 +174,4 @@ constexpr Format kNodeLink = {
     .has_signature = HasNodeLinkSignature,
     .read = [](LineReader& file, Reading& reading) { NodeLinkReader(file, reading).Read(); }};
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -20,7 +20,7 @@
 #include "graph/io/output.h"
 #include "graph/io/word_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::size_t kMaxPreambleLines = 100;
@@ -228,4 +228,4 @@ constexpr Format kPajek = {
     .read = [](LineReader& file, Reading& reading) { PajekReader(file, reading).Read(); },
     .write = WritePajek};
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

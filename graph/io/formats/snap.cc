@@ -13,7 +13,7 @@
 #include "graph/io/table/edge_list_reader.h"
 #include "graph/io/word_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 std::optional<std::uint64_t> EdgesDeclaredBy(std::string_view comment) {
@@ -66,4 +66,4 @@ constexpr Format kSnap = {.name = "snap",
                           .has_signature = HasSnapSignature,
                           .read = ReadSnap};
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

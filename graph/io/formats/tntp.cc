@@ -18,7 +18,7 @@
 #include "graph/io/table/names.h"
 #include "graph/io/word_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 class TntpReader {
@@ -113,4 +113,4 @@ constexpr Format kTntp = {
     .has_signature = HasTntpSignature,
     .read = [](LineReader& file, Reading& reading) { TntpReader(file, reading).Read(); }};
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -8,7 +8,7 @@
 #include "common/text.h"
 #include "graph/io/table/names.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 std::string WeightName(const ReadOptions& options) {
   return options.weight_column.empty() ? "weight" : options.weight_column;
@@ -63,4 +63,4 @@ std::optional<std::string_view> WeightAttribute::Among(std::span<const Attribute
   return weight;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -8,7 +8,7 @@
 
 #include "graph/io/reading.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // The one that --weight-column names, or else "weight".
 std::string WeightName(const ReadOptions& options);
@@ -37,4 +37,4 @@ class WeightAttribute {
   std::optional<std::string> key_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -12,7 +12,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 // Expat scans an unfinished tag again with each chunk, so small ones would make that quadratic.
@@ -169,4 +169,4 @@ std::string_view XmlTag::Get(std::string_view attribute) const {
 
 void ParseXml(LineReader& file, const XmlHandlers& handlers) { XmlParser(file, handlers).Parse(); }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

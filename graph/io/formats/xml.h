@@ -9,7 +9,7 @@
 
 #include "graph/io/line_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 struct XmlTag {
   std::string_view name;  // Without its prefix.
@@ -30,4 +30,4 @@ struct XmlHandlers {
 
 void ParseXml(LineReader& file, const XmlHandlers& handlers);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -11,7 +11,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::size_t kTarBlockBytes = 512;
@@ -179,4 +179,4 @@ void Archive::RejectDamage(const char* cause) const {
          cause != nullptr ? fmt::format(" ({})", Printable(cause)) : "");
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

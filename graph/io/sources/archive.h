@@ -13,7 +13,7 @@
 struct archive;        // NOLINT(readability-identifier-naming): libarchive's
 struct archive_entry;  // NOLINT(readability-identifier-naming)
 
-namespace edgewise {
+namespace edgewise::graph {
 
 class Archive {
  public:
@@ -59,4 +59,4 @@ class Archive {
   std::size_t held_ = 0;  // Bytes that libarchive has seen, and that are still in `packed_`.
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -10,7 +10,7 @@
 
 #include "common/errors.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr int kGzipWindow = MAX_WBITS + 16;  // zlib's way to ask for gzip's header and checksum.
@@ -91,4 +91,4 @@ ByteSource Decompressed(Input& packed) {
   return nullptr;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -5,9 +5,9 @@
 
 #include "graph/io/sources/input.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Null unless the input is gzip or zstd. `packed` outlives the source.
 ByteSource Decompressed(Input& packed);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

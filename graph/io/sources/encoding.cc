@@ -10,7 +10,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 using namespace std::string_view_literals;
@@ -84,4 +84,4 @@ char32_t TakeCharacter(std::string_view& text) {
   return code;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

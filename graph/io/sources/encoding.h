@@ -10,7 +10,7 @@
 
 #include "graph/io/sources/input.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
@@ -42,4 +42,4 @@ void AppendCharacter(std::string& out, char32_t code);
 // Takes the first character off well-formed UTF-8.
 char32_t TakeCharacter(std::string_view& text);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

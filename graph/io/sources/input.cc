@@ -12,7 +12,7 @@
 #include "common/file_descriptor.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::size_t kReadBytes = 1U << 16U;
@@ -63,4 +63,4 @@ FileName::FileName(std::string_view name) {
   stem = name.substr(0, name.size() - ending.size());
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

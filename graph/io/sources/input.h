@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Fills the front of `out` and returns how much: 0 only at the end.
 // Data that is cut short or damaged is an error, never an early end.
@@ -57,4 +57,4 @@ struct FileName {
   std::string compression;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -12,7 +12,7 @@
 #include "graph/io/sources/archive.h"
 #include "graph/io/sources/codecs.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 namespace fs = std::filesystem;
@@ -177,4 +177,4 @@ std::vector<std::string> ForEachPart(Input& input, const PartReader& read, Repla
   return std::move(unpacker).Finish(input.name());
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

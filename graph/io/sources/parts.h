@@ -10,7 +10,7 @@
 
 #include "graph/io/sources/input.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Reads the part to its end.
 using PartReader = std::function<void(Input& part)>;
@@ -28,4 +28,4 @@ std::vector<std::string> ForEachPart(const std::string& path, const PartReader& 
 std::vector<std::string> ForEachPart(Input& input, const PartReader& read,
                                      Replaced* replaced = nullptr);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -4,7 +4,7 @@
 
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr bool IsQuote(char c) { return c == '\'' || c == '"'; }
@@ -64,4 +64,4 @@ std::optional<std::string_view> FindAttribute(std::string_view cell, std::string
   return found;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

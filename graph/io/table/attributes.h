@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // The length of the dictionary that `text` starts with, or 0 if it starts with none.
 std::size_t AttributesLength(std::string_view text);
@@ -17,4 +17,4 @@ inline bool IsAttributes(std::string_view cell) {
 // The value of a key in any case, without quotes or a wrapping such as np.float64(...).
 std::optional<std::string_view> FindAttribute(std::string_view cell, std::string_view key);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -10,7 +10,7 @@
 #include "graph/io/table/attributes.h"
 #include "graph/weights.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 // A bracket that never closes costs a look at the whole row, so only so many cells may ask for one.
@@ -166,4 +166,4 @@ std::string Describe(Cells::Outcome outcome) {
              : "text follows a closing quote; write a quote inside a quoted cell as \"\"";
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

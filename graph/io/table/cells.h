@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // As a delimiter: any run of spaces and tabs.
 inline constexpr char kBlanks = ' ';
@@ -78,4 +78,4 @@ Row RowOf(std::string_view line, char delimiter);
 // What to tell a user about a row that did not split.
 std::string Describe(Cells::Outcome outcome);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -11,7 +11,7 @@
 #include "graph/io/table/rules.h"
 #include "graph/numbering.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 using Position = std::optional<std::size_t>;
@@ -296,4 +296,4 @@ void ChooseColumns(const Sample& sample, const ReadOptions& options, Layout& lay
   ColumnChooser(sample, options, layout).Choose();
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -10,7 +10,7 @@
 #include "graph/io/table/sample.h"
 #include "graph/io/table/weight_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 // What one delimiter makes of the lines.
@@ -111,4 +111,4 @@ Separation ChooseDelimiter(Lines lines, std::string_view file_name) {
   return choice;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

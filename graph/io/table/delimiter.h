@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // One that is neither empty nor a comment, with the lines that a quoted cell runs on to.
 struct Line {
@@ -29,4 +29,4 @@ struct Separation {
 // There is at least one line.
 Separation ChooseDelimiter(Lines lines, std::string_view file_name);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -13,7 +13,7 @@
 #include "graph/io/table/row_reader.h"
 #include "graph/io/table/weight_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::size_t kMaxTitleLines = 30;
@@ -193,4 +193,4 @@ Sample TakeSample(LineReader& file, const ReadOptions& options, Remarks& notes) 
   return sample;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

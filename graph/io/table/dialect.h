@@ -8,9 +8,9 @@
 #include "graph/io/line_reader.h"
 #include "graph/io/table/sample.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Reads past any title, and no further. Refuses a file that two delimiters fit.
 Sample TakeSample(LineReader& file, const ReadOptions& options, Remarks& notes);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

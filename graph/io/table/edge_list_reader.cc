@@ -17,7 +17,7 @@
 #include "graph/io/vertex_list.h"
 #include "graph/io/word_reader.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 // Of one file, that the whole graph is asked about.
@@ -330,4 +330,4 @@ constexpr Format kEdgeList = {
     .read = [](LineReader& file, Reading& reading) { ReadEdgeList(file, reading); },
     .write = [](const LabeledGraph& graph, Output& out) { WriteEdgeList(graph, kBlanks, out); }};
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -7,10 +7,10 @@
 #include "graph/io/line_reader.h"
 #include "graph/io/reading.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // Hands a table that turns out to be a matrix, or of vertices, to the reader of those.
 void ReadEdgeList(LineReader& file, Reading& reading,
                   const std::function<void(std::string_view)>& on_comment = {});
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -7,7 +7,7 @@
 #include "graph/io/table/names.h"
 #include "graph/repeats.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 Sample SampleOf(const LabeledGraph& graph) {
@@ -88,4 +88,4 @@ void WriteEdgeList(const LabeledGraph& graph, char delimiter, Output& out, Formu
   }
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

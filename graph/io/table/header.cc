@@ -8,7 +8,7 @@
 #include "graph/io/table/weight_reader.h"
 #include "graph/numbering.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 // Whether ids are spelled like this name, as v3 is like v1, c like a, and TP53 like BRCA1.
@@ -139,4 +139,4 @@ Layout SettleHeader(const Sample& sample, const ReadOptions& options, const Layo
   return layout;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -7,7 +7,7 @@
 #include "graph/io/table/names.h"
 #include "graph/io/table/rules.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 std::string Layout::NameOf(std::size_t column) const {
   const std::string name(CellOf(names, column));
@@ -43,4 +43,4 @@ Layout LayOut(const Sample& sample, const ReadOptions& options, const Layout* be
   return layout;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -10,7 +10,7 @@
 #include "edgewise/graph.h"
 #include "graph/io/table/sample.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 enum class TableKind : std::uint8_t { kEdges, kMatrix, kVertices };
 
@@ -58,4 +58,4 @@ Layout LayOut(const Sample& sample, const ReadOptions& options, const Layout* be
 // Whether the first row holds the counts of the vertices and of the `rest` of the rows.
 bool MayCountTheRest(const Sample& sample, std::uint64_t rest);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

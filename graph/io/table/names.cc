@@ -8,7 +8,7 @@
 #include "common/text.h"
 #include "graph/numbering.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 using namespace std::string_view_literals;
@@ -177,4 +177,4 @@ std::optional<Row> NamesIn(std::string_view line, std::size_t width, const ReadO
   return std::nullopt;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

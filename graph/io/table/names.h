@@ -11,7 +11,7 @@
 #include "edgewise/graph.h"
 #include "graph/io/table/cells.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // "Node 1", "node_1" and ":NODE-1" are one name.
 std::string Folded(std::string_view name);
@@ -59,4 +59,4 @@ Naming NamingOf(const Row& row, const ReadOptions& options);
 // The cells of a line that is a header for rows of this width, by whatever delimiter makes it one.
 std::optional<Row> NamesIn(std::string_view line, std::size_t width, const ReadOptions& options);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -2,7 +2,7 @@
 
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 // Splits the line that `file` gave last. While a quote is open, it takes in the lines that follow;
@@ -49,4 +49,4 @@ bool RowReader::IsShapedAsRow(std::string_view text, std::size_t width) {
   return outcome == Cells::Outcome::kSplit && cells_.size() == width;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -11,7 +11,7 @@
 #include "graph/io/line_reader.h"
 #include "graph/io/table/cells.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 class RowReader {
  public:
@@ -39,4 +39,4 @@ class RowReader {
   std::uint64_t line_ = 0;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

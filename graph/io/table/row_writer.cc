@@ -7,7 +7,7 @@
 #include "graph/io/sources/encoding.h"
 #include "graph/io/table/cells.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 void RowWriter::AddText(std::string_view text) {
   const bool is_guarded =
@@ -52,4 +52,4 @@ void RowWriter::BeginCell() {
   if (!std::exchange(row_is_empty_, false)) out_.Write({&delimiter_, 1});
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -6,7 +6,7 @@
 
 #include "graph/io/output.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // For an id that a spreadsheet would run as a formula.
 enum class Formulas : std::uint8_t {
@@ -36,4 +36,4 @@ class RowWriter {
   bool row_is_empty_ = true;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -3,7 +3,7 @@
 
 #include "graph/io/table/layout.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // shapes.cc: a table that says that it is no list of edges.
 TableKind KindOf(const Sample& sample, const ReadOptions& options);
@@ -17,4 +17,4 @@ void CheckRowsAreEdges(const Sample& sample, const ReadOptions& options, const L
 // columns.cc: the ends, the weights and the directions.
 void ChooseColumns(const Sample& sample, const ReadOptions& options, Layout& layout);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -10,7 +10,7 @@
 #include "graph/io/table/weight_reader.h"
 #include "graph/numbering.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::size_t kShownRows = 4;
@@ -97,4 +97,4 @@ double Overlap(SampleColumn a, SampleColumn b) {
   return either.empty() ? 0 : both / static_cast<double>(either.size());
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

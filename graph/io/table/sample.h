@@ -10,7 +10,7 @@
 
 #include "graph/io/table/cells.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 inline constexpr std::size_t kSampleRows = 1001;  // A header, and a thousand rows to judge it by.
 
@@ -72,4 +72,4 @@ struct SampleColumn {
 // Of the cells that either column has, the share that both have.
 double Overlap(SampleColumn a, SampleColumn b);
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

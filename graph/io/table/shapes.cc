@@ -12,7 +12,7 @@
 #include "graph/io/word_reader.h"
 #include "graph/numbering.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 // Up to this width, a square table may as well be a few edges.
@@ -162,4 +162,4 @@ bool MayCountTheRest(const Sample& sample, std::uint64_t rest) {
          ((rest > 2 && a == ids.size()) || std::ranges::all_of(ids, is_counted));
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

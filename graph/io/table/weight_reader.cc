@@ -8,7 +8,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 namespace {
 
 constexpr std::size_t kGroupDigits = 3;
@@ -116,4 +116,4 @@ void WeightReader::Settle(char mark, std::string_view text) {
   mark_ = mark;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -7,7 +7,7 @@
 
 #include "graph/weights.h"
 
-namespace edgewise {
+namespace edgewise::graph {
 
 // With either decimal mark.
 bool IsNumber(std::string_view text);
@@ -35,4 +35,4 @@ class WeightReader {
   std::optional<std::string> assumed_;
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::graph

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "common/environment.h"
+#include "common/machine.h"
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's are reserved
 extern "C" std::size_t fwrite(const void* data, std::size_t size, std::size_t count, FILE* file) {

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "common/environment.h"
+#include "common/machine.h"
 #include "tests/cluster/harness/testbed.h"
 #include "tests/support/graphs.h"
 

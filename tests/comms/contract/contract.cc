@@ -13,7 +13,7 @@ namespace {
 using Numbers = std::vector<std::uint64_t>;
 
 constexpr std::array<std::size_t, 6> kSizes = {
-    0, 1, 1000, kChunkBytes, kChunkBytes + 1, 5 * kChunkBytes - 3};
+    0, 1, 1000, comms::kChunkBytes, comms::kChunkBytes + 1, 5 * comms::kChunkBytes - 3};
 
 template <typename T = std::byte>
 std::vector<T> Pattern(std::size_t size, std::uint64_t seed) {
@@ -35,7 +35,7 @@ testing::AssertionResult Breaks(std::string_view text, const auto& action) {
   return FailsWith(ErrorCode::kUnavailable, text, action);
 }
 
-void OnGroups(const std::function<void(Communicator&, std::uint32_t)>& body) {
+void OnGroups(const std::function<void(comms::Communicator&, std::uint32_t)>& body) {
   for (const std::uint32_t size : {1, 2, 3, 5})
     RunGroup(Contract::GetParam(), size, [&](Peer& peer) { body(*peer.comm, peer.index); });
 }
@@ -48,7 +48,7 @@ TEST_P(Contract, RanksFollowTheOrderOfAddresses) {
 }
 
 TEST_P(Contract, BroadcastCopiesFromAnyRoot) {
-  OnGroups([](Communicator& comm, std::uint32_t own) {
+  OnGroups([](comms::Communicator& comm, std::uint32_t own) {
     for (std::uint32_t root = 0; root < comm.size(); ++root) {
       for (const std::size_t size : kSizes) {
         Bytes data = Pattern(size, own);
@@ -60,7 +60,7 @@ TEST_P(Contract, BroadcastCopiesFromAnyRoot) {
 }
 
 TEST_P(Contract, ReduceSumsOnAnyRoot) {
-  OnGroups([](Communicator& comm, std::uint32_t own) {
+  OnGroups([](comms::Communicator& comm, std::uint32_t own) {
     for (std::uint32_t root = 0; root < comm.size(); ++root) {
       for (const std::size_t bytes : kSizes) {
         Numbers words = Pattern<std::uint64_t>((bytes + 7) / 8, own);
@@ -73,7 +73,7 @@ TEST_P(Contract, ReduceSumsOnAnyRoot) {
 }
 
 TEST_P(Contract, AllReduceSumsEverywhere) {
-  OnGroups([](Communicator& comm, std::uint32_t own) {
+  OnGroups([](comms::Communicator& comm, std::uint32_t own) {
     for (const std::size_t bytes : kSizes) {
       Numbers words = Pattern<std::uint64_t>((bytes + 7) / 8, own);
       comm.AllReduce(words, Later());
@@ -86,7 +86,7 @@ TEST_P(Contract, AllToAllGivesEachPairItsOwnMessage) {
   const auto message = [](std::uint32_t from, std::uint32_t to) {
     return Pattern(kSizes[(2 * from + to) % kSizes.size()], 10 * from + to);
   };
-  OnGroups([&](Communicator& comm, std::uint32_t own) {
+  OnGroups([&](comms::Communicator& comm, std::uint32_t own) {
     std::vector<Bytes> out;
     std::vector<Bytes> in;
     for (std::uint32_t peer = 0; peer < comm.size(); ++peer) {
@@ -157,7 +157,7 @@ TEST_P(Contract, APeerThatLeavesFailsTheOthersBeforeTheirDeadline) {
   RunGroup(GetParam(), 3, [](Peer& peer) {
     peer.meet();
     if (peer.index == 1) return peer.comm.reset();
-    Numbers words(kChunkBytes);
+    Numbers words(comms::kChunkBytes);
     const Instant deadline = Later();
     EXPECT_TRUE(Breaks("", [&] { peer.comm->AllReduce(words, deadline); }));
     EXPECT_LT(Clock::now(), deadline);

@@ -99,15 +99,15 @@ void RunProcesses(Board& board, std::uint32_t size, const Medium& medium,
 }  // namespace
 
 Medium Threads() {
-  return {"Threads", false, [fabric = LocalFabric()](std::uint32_t) { return fabric(); }};
+  return {"Threads", false, [fabric = comms::LocalFabric()](std::uint32_t) { return fabric(); }};
 }
 
 Medium SocketProcesses() {
-  return {"Sockets", true, [](std::uint32_t) { return NewSocketCommunicator(); }};
+  return {"Sockets", true, [](std::uint32_t) { return comms::NewSocketCommunicator(); }};
 }
 
 Medium UcxProcesses() {
-  return {"Ucx", true, [](std::uint32_t) { return NewUcxCommunicator({"lo"}); }};
+  return {"Ucx", true, [](std::uint32_t) { return comms::NewUcxCommunicator({"lo"}); }};
 }
 
 void RunUnconnected(const Medium& medium, std::uint32_t size,

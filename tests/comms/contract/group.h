@@ -13,7 +13,7 @@ namespace edgewise::test {
 struct Medium {
   std::string name;
   bool has_processes = false;
-  std::function<std::unique_ptr<Communicator>(std::uint32_t index)> new_communicator;
+  std::function<std::unique_ptr<comms::Communicator>(std::uint32_t index)> new_communicator;
   std::function<std::string()> why_not;  // If set: why it cannot be had here, or nothing.
 };
 
@@ -22,7 +22,7 @@ Medium SocketProcesses();
 Medium UcxProcesses();
 
 struct Peer {
-  std::unique_ptr<Communicator> comm;
+  std::unique_ptr<comms::Communicator> comm;
   std::uint32_t index = 0;  // Its place in the list of addresses.
   std::function<void()> connect;
   std::function<void()> meet;              // Waits until all ranks have called it. For one use.

@@ -15,32 +15,32 @@ namespace edgewise::test {
 
 // What a real one sends beside its messages.
 struct Delivery {
-  TaskKey key;
-  Subtotal sums;
+  protocol::TaskKey key;
+  algorithms::Subtotal sums;
 };
-using Said = std::variant<FromWorker, Delivery>;
+using Said = std::variant<protocol::FromWorker, Delivery>;
 
 struct ModelWorker {
   // Orders are only queued.
-  void Take(const ToWorker& message);
+  void Take(const protocol::ToWorker& message);
   // Fails the test if an input is not here. A reduce is given the sums of all ranks.
-  void Execute(const Order& order, const Subtotal& reduced = {});
+  void Execute(const protocol::Order& order, const algorithms::Subtotal& reduced = {});
   // How often each task is in its part of the round.
-  std::vector<std::uint64_t> TakeCounts(const Operation& reduce);
+  std::vector<std::uint64_t> TakeCounts(const protocol::Operation& reduce);
 
-  Hello hello;
-  std::deque<ToWorker> inbox;
+  protocol::Hello hello;
+  std::deque<protocol::ToWorker> inbox;
   std::deque<Said> outbox;
   bool is_cut_off = false;  // All that is sent either way is lost.
-  std::optional<Dismiss> dismissal;
+  std::optional<protocol::Dismiss> dismissal;
 
   Epoch epoch{};
   Rank rank{};
-  std::vector<Order> tasks;
-  std::deque<Order> transfers;
+  std::vector<protocol::Order> tasks;
+  std::deque<protocol::Order> transfers;
   std::set<DataId> held;
   std::map<std::pair<DataId, std::uint32_t>, std::vector<std::uint32_t>> computed;  // By round.
-  std::map<DataId, Subtotal> subtotals;
+  std::map<DataId, algorithms::Subtotal> subtotals;
   std::map<DataId, std::uint64_t> stretches;
 };
 

@@ -16,19 +16,21 @@ Simulation::Simulation(std::uint32_t seed, std::uint32_t min_workers, Duration c
       checkpoint_interval_(checkpoint_interval),
       control_(std::in_place, config_, checkpoint_interval) {}
 
-void Simulation::Handle(const Control::Event& event) {
+void Simulation::Handle(const coordinator::Control::Event& event) {
   const Instant start = Clock::now();
-  const std::vector<Control::Effect> effects = control_->Handle(event, now_ += 1ms);
+  const std::vector<coordinator::Control::Effect> effects = control_->Handle(event, now_ += 1ms);
   time_in_control_ += Clock::now() - start;
-  for (const Control::Effect& effect : effects) {
+  for (const coordinator::Control::Effect& effect : effects) {
     const auto apply = Overloaded{
         [](const auto&) {},
-        [&](const Membership::Published& published) { config_.last_epoch = published.ranks.epoch; },
-        [&](const Scheduler::JobEnded& ended) {
+        [&](const coordinator::Membership::Published& published) {
+          config_.last_epoch = published.ranks.epoch;
+        },
+        [&](const coordinator::Scheduler::JobEnded& ended) {
           EXPECT_FALSE(std::exchange(jobs_.at(ended.job).end, ended)) << "a job ended twice";
         },
-        [&](const Tell& tell) {
-          const auto* const order = std::get_if<Order>(&tell.message);
+        [&](const coordinator::Tell& tell) {
+          const auto* const order = std::get_if<protocol::Order>(&tell.message);
           if (order != nullptr && order->sequence != 0)
             parties_[{order->key.epoch, order->sequence}].push_back(tell.worker);
           if (workers_.contains(tell.worker)) workers_[tell.worker].inbox.push_back(tell.message);
@@ -37,11 +39,12 @@ void Simulation::Handle(const Control::Event& event) {
   }
 }
 
-void Simulation::Submit(std::vector<StepSpec> steps, bool is_poison, std::vector<StageSpec> later) {
+void Simulation::Submit(std::vector<coordinator::StepSpec> steps, bool is_poison,
+                        std::vector<coordinator::StageSpec> later) {
   const JobId id{jobs_.size() + 1};
-  jobs_[id] = {steps, is_poison, std::vector<Subtotal>(steps.size()),
+  jobs_[id] = {steps, is_poison, std::vector<algorithms::Subtotal>(steps.size()),
                std::vector<bool>(steps.size()), std::move(later)};
-  Handle(Scheduler::Submitted{id, std::move(steps)});
+  Handle(coordinator::Scheduler::Submitted{id, std::move(steps)});
 }
 
 void Simulation::Join(int threads, std::uint64_t incarnation) {
@@ -51,7 +54,7 @@ void Simulation::Join(int threads, std::uint64_t incarnation) {
                         .device = "cpu",
                         .threads = threads,
                         .incarnation = incarnation != 0 ? incarnation : Raw(id)};
-  Handle(Membership::Joined{id, workers_[id].hello});
+  Handle(coordinator::Membership::Joined{id, workers_[id].hello});
 }
 
 std::optional<WorkerId> Simulation::AnyWorker() {
@@ -61,7 +64,7 @@ std::optional<WorkerId> Simulation::AnyWorker() {
 
 void Simulation::Die(WorkerId id) {
   workers_.erase(id);
-  Handle(Membership::Left{id, "it died"});
+  Handle(coordinator::Membership::Left{id, "it died"});
 }
 
 void Simulation::Kill() {
@@ -73,12 +76,12 @@ void Simulation::CutOff() {
 }
 
 void Simulation::Terminate() {
-  if (const auto id = AnyWorker()) workers_[*id].outbox.emplace_back(Leaving());
+  if (const auto id = AnyWorker()) workers_[*id].outbox.emplace_back(protocol::Leaving());
 }
 
 void Simulation::BreakLink() {
   if (const auto id = AnyWorker())
-    workers_[*id].outbox.emplace_back(GroupBroke{workers_[*id].epoch});
+    workers_[*id].outbox.emplace_back(protocol::GroupBroke{workers_[*id].epoch});
 }
 
 // What the workers had yet to say may still come, to the new coordinator.
@@ -87,7 +90,7 @@ void Simulation::Restart() {
   parties_.clear();
   for (auto& [id, job] : jobs_) {
     if (job.end) continue;
-    Scheduler::Submitted again{id, job.steps};
+    coordinator::Scheduler::Submitted again{id, job.steps};
     for (std::size_t step = 0; step < job.steps.size(); ++step)
       again.progress.push_back({job.checkpoints[step].tasks, job.has_result[step]});
     Handle(again);
@@ -101,17 +104,17 @@ void Simulation::Restart() {
 // A worker that is cut off comes back now and then, whether or not it has been missed.
 void Simulation::Tick() {
   now_ += 1s;
-  std::vector<Hello> returning;
+  std::vector<protocol::Hello> returning;
   std::erase_if(workers_, [&](const auto& entry) {
     const bool returns = entry.second.is_cut_off && Below(5) == 0;
     if (returns) returning.push_back(entry.second.hello);
     return returns;
   });
-  for (const Hello& hello : returning) Join(hello.threads, hello.incarnation);
+  for (const protocol::Hello& hello : returning) Join(hello.threads, hello.incarnation);
   for (const auto& [id, worker] : workers_) {
-    if (!worker.is_cut_off) Handle(Membership::Heard{id, Heartbeat()});
+    if (!worker.is_cut_off) Handle(coordinator::Membership::Heard{id, protocol::Heartbeat()});
   }
-  Handle(Membership::Ticked{1s});
+  Handle(coordinator::Membership::Ticked{1s});
 }
 
 void Simulation::Step() {
@@ -127,7 +130,7 @@ void Simulation::Step(WorkerId id) {
   ModelWorker& worker = workers_.at(id);
   if (worker.is_cut_off) return;
   for (; !worker.inbox.empty() && Below(8) != 0; worker.inbox.pop_front())
-    worker.Take(ToWorker(worker.inbox.front()));
+    worker.Take(protocol::ToWorker(worker.inbox.front()));
   if (worker.dismissal) return Die(id);
   if (!worker.tasks.empty() && !RunTask(id)) return;
   if (!worker.transfers.empty()) TryTransfer(worker);
@@ -141,13 +144,13 @@ void Simulation::Step(WorkerId id) {
 
 // Returns whether the worker lives.
 bool Simulation::RunTask(WorkerId id) {
-  std::vector<Order>& tasks = workers_[id].tasks;
+  std::vector<protocol::Order>& tasks = workers_[id].tasks;
   std::swap(tasks[Below(tasks.size())], tasks.back());
-  const Order order = tasks.back();
+  const protocol::Order order = tasks.back();
   tasks.pop_back();
-  if (ModelJob& job = jobs_.at(order.key.job); job.is_poison &&
-                                               order.operation.function == Function::kCompute &&
-                                               order.operation.index == 0) {
+  if (ModelJob& job = jobs_.at(order.key.job);
+      job.is_poison && order.operation.function == protocol::Function::kCompute &&
+      order.operation.index == 0) {
     job.kills += control_->scheduler().FindWanted(order.key) != nullptr ? 1 : 0;
     Die(id);
     return false;
@@ -158,7 +161,7 @@ bool Simulation::RunTask(WorkerId id) {
 
 // A transfer happens only when it is next for all who take part.
 void Simulation::TryTransfer(const ModelWorker& first) {
-  const Order order = first.transfers.front();
+  const protocol::Order order = first.transfers.front();
   const std::vector<WorkerId>& parties = parties_[{order.key.epoch, order.sequence}];
   const auto is_at_it = [&](WorkerId id) {
     const auto found = workers_.find(id);
@@ -168,12 +171,14 @@ void Simulation::TryTransfer(const ModelWorker& first) {
   };
   if (!std::ranges::all_of(parties, is_at_it)) return;
 
-  Subtotal reduced;
-  if (const Operation& reduce = order.operation; reduce.function == Function::kReduce) {
+  algorithms::Subtotal reduced;
+  if (const protocol::Operation& reduce = order.operation;
+      reduce.function == protocol::Function::kReduce) {
     std::vector<std::uint64_t> counts(reduce.count);
     for (const WorkerId id : parties)
       std::ranges::transform(counts, workers_[id].TakeCounts(reduce), counts.begin(), std::plus());
-    reduced = Subtotal::Of(counts, std::vector<std::uint64_t>(counts.size() * fixed_point::kLimbs));
+    reduced = algorithms::Subtotal::Of(
+        counts, std::vector<std::uint64_t>(counts.size() * algorithms::fixed_point::kLimbs));
     for (std::size_t task = 0; task < counts.size(); ++task)
       reduced.sums.AddWhole(task, counts[task]);
   }
@@ -185,30 +190,33 @@ void Simulation::TryTransfer(const ModelWorker& first) {
 
 void Simulation::Hear(WorkerId id, const Said& said) {
   Match(
-      said, [&](const FromWorker& message) { Handle(Membership::Heard{id, message}); },
+      said,
+      [&](const protocol::FromWorker& message) {
+        Handle(coordinator::Membership::Heard{id, message});
+      },
       [&](const Delivery& delivery) { Take(delivery); });
 }
 
 // As the coordinator does.
 void Simulation::Take(const Delivery& delivery) {
-  const StepTask* const wanted = control_->scheduler().FindWanted(delivery.key);
+  const coordinator::StepTask* const wanted = control_->scheduler().FindWanted(delivery.key);
   if (wanted == nullptr) return;
   const auto [step, task] = *wanted;
   ModelJob& job = jobs_.at(delivery.key.job);
   for (const std::uint32_t chooser : job.steps[step].after)
     EXPECT_TRUE(job.has_result[chooser]) << "a subgraph was used before it was chosen";
 
-  Subtotal total = delivery.sums;
-  if (task.function == Function::kSave) {
+  algorithms::Subtotal total = delivery.sums;
+  if (task.function == protocol::Function::kSave) {
     try {
       total.Add(job.checkpoints[step]);
     } catch (const Error&) {
       return;  // A repeat. Were it anything else, a task would be missing in the end.
     }
     job.checkpoints[step] = total;
-    return Handle(Scheduler::Saved{delivery.key.job, step, total.tasks});
+    return Handle(coordinator::Scheduler::Saved{delivery.key.job, step, total.tasks});
   }
-  if (task.function == Function::kFinish) {
+  if (task.function == protocol::Function::kFinish) {
     total.Add(job.checkpoints[step]);
     ASSERT_EQ(total.sums.size(), job.steps[step].stage.estimate.task_count);
     for (std::size_t i = 0; i < total.sums.size(); ++i)
@@ -221,7 +229,7 @@ void Simulation::Take(const Delivery& delivery) {
   job.checkpoints[step] = {};
   job.steps[step].stage = job.later.back();
   job.later.pop_back();
-  Handle(Scheduler::Advanced{delivery.key.job, step, job.steps[step].stage});
+  Handle(coordinator::Scheduler::Advanced{delivery.key.job, step, job.steps[step].stage});
 }
 
 bool Simulation::IsQuiet() const {

@@ -19,13 +19,14 @@ namespace edgewise::test {
 class Simulation {
  public:
   struct ModelJob {
-    std::vector<StepSpec> steps;
+    std::vector<coordinator::StepSpec> steps;
     bool is_poison = false;  // Its first compute task kills whoever runs it.
-    std::vector<Subtotal> checkpoints;
+    std::vector<algorithms::Subtotal> checkpoints;
     std::vector<bool> has_result;
-    std::vector<StageSpec> later;  // The stages that its first step has yet to come to, last first.
+    std::vector<coordinator::StageSpec>
+        later;  // The stages that its first step has yet to come to, last first.
     int kills = 0;
-    std::optional<Scheduler::JobEnded> end;
+    std::optional<coordinator::Scheduler::JobEnded> end;
   };
 
   Simulation(std::uint32_t seed, std::uint32_t min_workers, Duration checkpoint_interval);
@@ -36,9 +37,9 @@ class Simulation {
   // The real time that the state machines have taken.
   Duration time_in_control() const { return time_in_control_; }
 
-  void Handle(const Control::Event& event);
-  void Submit(std::vector<StepSpec> steps, bool is_poison = false,
-              std::vector<StageSpec> later = {});
+  void Handle(const coordinator::Control::Event& event);
+  void Submit(std::vector<coordinator::StepSpec> steps, bool is_poison = false,
+              std::vector<coordinator::StageSpec> later = {});
   void Join(int threads = 1, std::uint64_t incarnation = 0);
   // These four take any worker.
   void Kill();
@@ -64,9 +65,9 @@ class Simulation {
   bool IsQuiet() const;
 
   std::mt19937 random_;
-  MembershipConfig config_;
+  coordinator::MembershipConfig config_;
   const Duration checkpoint_interval_;
-  std::optional<Control> control_;
+  std::optional<coordinator::Control> control_;
   Instant now_;
   Duration time_in_control_{};
   std::map<WorkerId, ModelWorker> workers_;

@@ -11,7 +11,7 @@
 #include <string>
 #include <utility>
 
-#include "common/environment.h"
+#include "common/machine.h"
 
 namespace edgewise::doubles {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "common/environment.h"
+#include "common/machine.h"
 #include "tests/doubles/cuda/machine.h"
 
 namespace edgewise::doubles {

@@ -12,7 +12,7 @@
 #include <set>
 #include <utility>
 
-#include "common/environment.h"
+#include "common/machine.h"
 #include "tests/doubles/cuda/machine.h"
 #include "tests/doubles/nccl/member.h"
 

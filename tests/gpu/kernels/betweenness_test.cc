@@ -14,7 +14,7 @@
 namespace edgewise::test {
 namespace {
 
-using betweenness::Credit;
+using algorithms::betweenness::Credit;
 using testing::ElementsAre;
 
 constexpr double kBetweenKinds = 1e-12;
@@ -24,7 +24,8 @@ class Kernels : public OnDevice {
   std::vector<double> ScoresOf(const Trial& trial) {
     return Scores(trial.algorithm, trial.graph, trial.settings, *device);
   }
-  std::vector<double> EdgeScores(const EdgeList& graph, const Settings& settings = {}) {
+  std::vector<double> EdgeScores(const graph::EdgeList& graph,
+                                 const algorithms::Settings& settings = {}) {
     return Scores("edge-betweenness", graph, settings, *device);
   }
 };
@@ -56,14 +57,15 @@ TEST_P(RandomGraphs, WithHubsGiveTheSameBitsInTeamsOfAnySize) {
   std::mt19937 random(FirstSeed());
   Trial trial = RandomTrial(FirstSeed(), GetParam());
   trial.graph = RandomHubs(random, directed, lengths);
-  trial.settings = {{{"sources", Settings::VertexSet{0, 1, 5, 6, 7, 20, 21}},
+  trial.settings = {{{"sources", algorithms::Settings::VertexSet{0, 1, 5, 6, 7, 20, 21}},
                      {"batch-width", std::int64_t{3}},
                      {"endpoints", credit == Credit::kAllVertices}}};
   const std::vector<double> together = ScoresOf(trial);
   ASSERT_TRUE(AreNear(together, Expected(trial)));
 
-  const auto query = AskAlone(FindAlgorithm(trial.algorithm), trial.graph, trial.settings, *device);
-  FixedSums sums(query->sum_count());
+  const auto query = algorithms::AskAlone(algorithms::FindAlgorithm(trial.algorithm), trial.graph,
+                                          trial.settings, *device);
+  algorithms::FixedSums sums(query->sum_count());
   for (const std::uint32_t task : {2, 0, 1}) query->NewRunner()->Run({{{task, 3}}}, sums, {});
   EXPECT_EQ(NumbersOf(query->Finish(sums).front()), together);
 }
@@ -81,9 +83,9 @@ TEST_P(Case, GivesItsExpectedResult) {
                                .multigraph = has("--multigraph"),
                                .ids = has("exact") ? IdRule::kExact : IdRule::kUnset})
           .graph;
-  EXPECT_TRUE(AreNear(
-      EdgeScores(GraphAccess::Unwrap(graph).topology, {{{"normalized", has("--normalized")}}}),
-      ScoresIn(ReadFile(test.folder / "expected.csv"))));
+  EXPECT_TRUE(AreNear(EdgeScores(graph::GraphAccess::Unwrap(graph).topology,
+                                 {{{"normalized", has("--normalized")}}}),
+                      ScoresIn(ReadFile(test.folder / "expected.csv"))));
 }
 
 // The others are refused before any kernel runs.
@@ -100,17 +102,17 @@ INSTANTIATE_TEST_SUITE_P(Kernels, Case, testing::ValuesIn(CasesWithResults()), N
 // 200^240 paths lead from an end, which outgrows a double; half as many links, from the middle, do
 // not. Every vertex is a hub.
 TEST_F(Kernels, CountPathsBeyondADouble) {
-  const Settings settings{
-      {{"sources", Settings::VertexSet{0, 120}}, {"batch-width", std::int64_t{1}}}};
+  const algorithms::Settings settings{
+      {{"sources", algorithms::Settings::VertexSet{0, 120}}, {"batch-width", std::int64_t{1}}}};
   Trial trial{ChainOfBundles(240, 200, true), "edge-betweenness", Credit::kEdges, settings};
   EXPECT_TRUE(AreNear(ScoresOf(trial), Expected(trial)));
   trial = {ChainOfBundles(610, 8, true), "betweenness", Credit::kInnerVertices, settings};
-  trial.graph.weights = ExactWeights{std::vector<std::int64_t>(trial.graph.edges.size(), 2)};
+  trial.graph.weights = graph::ExactWeights{std::vector<std::int64_t>(trial.graph.edges.size(), 2)};
   EXPECT_TRUE(AreNear(ScoresOf(trial), Expected(trial)));
 }
 
 TEST_F(Kernels, FollowTheToleranceForRoundedWeights) {
-  const EdgeList graph = Triangle({1, 1 + 1e-6, 2});
+  const graph::EdgeList graph = Triangle({1, 1 + 1e-6, 2});
   EXPECT_THAT(EdgeScores(graph), ElementsAre(1, 1, 1));
   EXPECT_THAT(EdgeScores(graph, {{{"tie-tolerance", 1e-5}}}), ElementsAre(1.5, 1.5, 0.5));
   EXPECT_THAT(EdgeScores(Triangle({1e308, 0.5e308, 1.5e308})), ElementsAre(1.5, 1.5, 0.5));
@@ -118,9 +120,10 @@ TEST_F(Kernels, FollowTheToleranceForRoundedWeights) {
 
 TEST_F(Kernels, NameAWeightThatRoundingLoses) {
   EXPECT_THAT([&] { EdgeScores(Triangle({1, 1e-30, 5})); },
-              testing::Throws<EdgeError>(testing::Property(&EdgeError::edge, 1)));
-  EXPECT_THAT(EdgeScores(Triangle({1, 1e-30, 1}), {{{"sources", Settings::VertexSet{0}}}}),
-              ElementsAre(0.5, 0, 0.5));
+              testing::Throws<graph::EdgeError>(testing::Property(&graph::EdgeError::edge, 1)));
+  EXPECT_THAT(
+      EdgeScores(Triangle({1, 1e-30, 1}), {{{"sources", algorithms::Settings::VertexSet{0}}}}),
+      ElementsAre(0.5, 0, 0.5));
 }
 
 TEST_F(Kernels, TakeGraphsWithNothingToSearch) {
@@ -130,12 +133,14 @@ TEST_F(Kernels, TakeGraphsWithNothingToSearch) {
 }
 
 TEST_F(Kernels, StopWhenAsked) {
-  const auto query = AskAlone(FindAlgorithm("betweenness"), Grid(4), {}, *device);
-  FixedSums sums(query->sum_count());
+  const auto query =
+      algorithms::AskAlone(algorithms::FindAlgorithm("betweenness"), Grid(4), {}, *device);
+  algorithms::FixedSums sums(query->sum_count());
   const std::stop_source stop;
   stop.request_stop();
-  EXPECT_TRUE(FailsWith(ErrorCode::kCancelled, "stopped",
-                        [&] { query->NewRunner()->Run({{TaskShare()}}, sums, stop.get_token()); }));
+  EXPECT_TRUE(FailsWith(ErrorCode::kCancelled, "stopped", [&] {
+    query->NewRunner()->Run({{algorithms::TaskShare()}}, sums, stop.get_token());
+  }));
 }
 
 }  // namespace

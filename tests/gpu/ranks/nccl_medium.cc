@@ -11,14 +11,15 @@
 namespace edgewise::test {
 namespace {
 
-class Staged final : public Communicator {
+class Staged final : public comms::Communicator {
  public:
   explicit Staged(std::uint32_t index)
       : device_(OpenDeviceOf(index)),
-        groups_(NewUcxCommunicator({"lo"}), [&](Group group, Communicator& host) {
-          return NewNcclCommunicator(LoadNccl(), *AsGpu(*device_), host,
-                                     {Rank{index}, group, {}, family_});
-        }) {}
+        groups_(comms::NewUcxCommunicator({"lo"}),
+                [&](comms::Group group, comms::Communicator& host) {
+                  return comms::NewNcclCommunicator(comms::LoadNccl(), *device::AsGpu(*device_),
+                                                    host, {Rank{index}, group, {}, family_});
+                }) {}
 
   Bytes address() const override { return groups_.address(); }
   void Connect(std::span<const Bytes> addresses, Instant deadline) override {
@@ -45,7 +46,7 @@ class Staged final : public Communicator {
   }
   void AllToAll(std::span<const std::span<const std::byte>> outgoing,
                 std::span<const std::span<std::byte>> incoming, Instant deadline) override {
-    std::vector<Buffer> copies;
+    std::vector<device::Buffer> copies;
     std::vector<std::span<const std::byte>> out;
     std::vector<std::span<std::byte>> in;
     for (std::size_t peer = 0; peer < size(); ++peer) {
@@ -57,27 +58,27 @@ class Staged final : public Communicator {
   }
 
  private:
-  Communicator& nccl() const { return groups_[Group::kReduce]; }
+  comms::Communicator& nccl() const { return groups_[comms::Group::kReduce]; }
 
-  Buffer Up(std::span<const std::byte> data) const {
-    return device_->FromHost(Buffer(Bytes(data.begin(), data.end())));
+  device::Buffer Up(std::span<const std::byte> data) const {
+    return device_->FromHost(device::Buffer(Bytes(data.begin(), data.end())));
   }
-  void Down(const Buffer& copy, std::span<std::byte> data) const {
+  void Down(const device::Buffer& copy, std::span<std::byte> data) const {
     std::ranges::copy(device_->ToHost(copy).bytes(), data.begin());
   }
   template <typename T>
   void OnCopy(std::span<T> data, const auto& action) const {
-    const Buffer copy = Up(std::as_bytes(data));
+    const device::Buffer copy = Up(std::as_bytes(data));
     action(copy.As<T>());
     Down(copy, std::as_writable_bytes(data));
   }
 
-  std::shared_ptr<Device> device_;
-  std::shared_ptr<NcclFamily> family_ = std::make_shared<NcclFamily>();
-  Groups groups_;
+  std::shared_ptr<device::Device> device_;
+  std::shared_ptr<comms::NcclFamily> family_ = std::make_shared<comms::NcclFamily>();
+  comms::Groups groups_;
 };
 
-std::unique_ptr<Communicator> NewStaged(std::uint32_t index) {
+std::unique_ptr<comms::Communicator> NewStaged(std::uint32_t index) {
   // NOLINTBEGIN(concurrency-mt-unsafe): the process has just been forked
   setenv("NCCL_HOSTID", TheRig().HostIdOf(index).c_str(), 1);
   setenv("NCCL_SOCKET_IFNAME", "=lo", 1);

@@ -34,9 +34,9 @@ TEST_F(Contexts, AreOnARanksOwnDeviceAloneWhicheverThreadsDoItsWork) {
     std::vector<std::uint64_t> words = {1};
     std::jthread(peer.connect).join();
     std::jthread([&] { peer.comm->AllReduce(words, Later()); }).join();
-    const std::shared_ptr<Device> device = OpenDeviceOf(peer.index);
+    const std::shared_ptr<device::Device> device = OpenDeviceOf(peer.index);
     std::jthread([&] { Scores("betweenness", Grid(3), {}, *device); }).join();
-    Buffer last_use = device->Allocate(1);
+    device::Buffer last_use = device->Allocate(1);
     std::jthread([&] { last_use = {}; }).join();
     peer.meet();
     std::jthread([&] { peer.comm.reset(); }).join();

@@ -33,21 +33,21 @@ class NcclDouble : public OnRanks {
  protected:
   struct End {
     int rank;
-    Gpu& gpu;
-    std::array<NcclLink*, 2> links;
+    device::Gpu& gpu;
+    std::array<comms::NcclLink*, 2> links;
   };
 
   void ExpectRefusal(const std::string& fault, const std::function<void(const End&)>& play) {
     std::array<ncclUniqueId, 2> ids{};
     for (ncclUniqueId& id : ids) api->get_unique_id(&id);
     const auto as_rank = [&](std::uint32_t rank) {
-      const std::shared_ptr<Device> device = OpenDeviceOf(rank);
-      NcclLink first(api, *AsGpu(*device));
-      NcclLink second(api, *AsGpu(*device));
-      first.Init(ids[0], Rank{rank}, 2, Group::kReplicate, {}, later);
-      second.Init(ids[1], Rank{rank}, 2, Group::kReduce, {}, later);
+      const std::shared_ptr<device::Device> device = OpenDeviceOf(rank);
+      comms::NcclLink first(api, *device::AsGpu(*device));
+      comms::NcclLink second(api, *device::AsGpu(*device));
+      first.Init(ids[0], Rank{rank}, 2, comms::Group::kReplicate, {}, later);
+      second.Init(ids[1], Rank{rank}, 2, comms::Group::kReduce, {}, later);
       const bool refused = FailsWith(ErrorCode::kUnavailable, fault, [&] {
-        play({static_cast<int>(rank), *AsGpu(*device), {&first, &second}});
+        play({static_cast<int>(rank), *device::AsGpu(*device), {&first, &second}});
       });
       return refused ? 0 : 1;
     };
@@ -62,7 +62,7 @@ class NcclDouble : public OnRanks {
     EXPECT_GT(refusals, 0) << fault;
   }
 
-  void Broadcast(NcclLink& link, std::span<std::byte> data, int root, Instant deadline) {
+  void Broadcast(comms::NcclLink& link, std::span<std::byte> data, int root, Instant deadline) {
     link.Run(
         [&](ncclComm_t comm, cudaStream_t stream) {
           return api->broadcast(data.data(), data.data(), data.size(), ncclUint8, root, comm,
@@ -71,7 +71,7 @@ class NcclDouble : public OnRanks {
         deadline);
   }
 
-  const std::shared_ptr<const NcclApi> api = LoadNccl().api;
+  const std::shared_ptr<const comms::NcclApi> api = comms::LoadNccl().api;
   const Instant later = Clock::now() + 2min;
 };
 
@@ -115,8 +115,8 @@ using NcclLinks = NcclDouble;
 
 TEST_F(NcclLinks, GiveUpOnAnInitThatAPeerNeverJoins) {
   const auto init_alone = [&] {
-    const std::shared_ptr<Device> device = OpenDeviceOf(3);
-    NcclLink link(api, *AsGpu(*device));
+    const std::shared_ptr<device::Device> device = OpenDeviceOf(3);
+    comms::NcclLink link(api, *device::AsGpu(*device));
     const auto init = [&] { link.Init(link.NewId(), Rank{0}, 2, {}, {}, Clock::now() + 20ms); };
     _exit(FailsWith(ErrorCode::kUnavailable, "deadline", init) ? 0 : 1);
   };
@@ -130,7 +130,7 @@ TEST_F(NcclLinks, EndAWaitForAKilledPeerAtTheDeadlineOrWhenAborted) {
   });
   ExpectRefusal("aborted", [&](const End& end) {
     if (end.rank == 1) _exit(1);
-    const Buffer data = end.gpu.Allocate(8);
+    const device::Buffer data = end.gpu.Allocate(8);
     end.links[0]->Run(
         [&](ncclComm_t comm, cudaStream_t stream) {
           std::jthread([&] { end.links[0]->Abort(); }).join();

@@ -1,15 +1,15 @@
-#include "coordinator/scheduler/residency.h"
+#include "coordinator/scheduler/value_cache.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
-std::optional<Held> Residency::Find(const Task& task) {
+std::optional<Held> ValueCache::Find(const Task& task) {
   const auto found = task.value ? kept_.find(*task.value) : kept_.end();
   if (found == kept_.end()) return std::nullopt;
   last_used_[task.value->slot] = found->second.held.data;
   return found->second.held;
 }
 
-bool Residency::Keep(const Task& task, Held output) {
+bool ValueCache::Keep(const Task& task, Held output) {
   if (!task.value || task.value->slot.empty()) return false;
   if (!kept_.emplace(*task.value, Kept{output, task.site}).second) return false;
   last_used_[task.value->slot] = output.data;
@@ -17,7 +17,7 @@ bool Residency::Keep(const Task& task, Held output) {
 }
 
 // What lies on single ranks is spread evenly, so the first stands for all.
-std::uint64_t Residency::bytes() const {
+std::uint64_t ValueCache::bytes() const {
   std::uint64_t total = 0;
   for (const auto& [value, kept] : kept_) {
     if (kept.site == Site(EveryWorker()) || kept.site == Site(Rank{0})) total += kept.held.bytes;
@@ -25,8 +25,8 @@ std::uint64_t Residency::bytes() const {
   return total;
 }
 
-std::vector<DataId> Residency::Evict(const std::set<DataId>& in_use,
-                                     const std::set<GraphId>& dropped, bool keeps_cache) {
+std::vector<DataId> ValueCache::Evict(const std::set<DataId>& in_use,
+                                      const std::set<GraphId>& dropped, bool keeps_cache) {
   std::vector<DataId> evicted;
   std::erase_if(kept_, [&](const auto& entry) {
     const auto& [value, kept] = entry;
@@ -42,4 +42,4 @@ std::vector<DataId> Residency::Evict(const std::set<DataId>& in_use,
   return evicted;
 }
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator

@@ -10,7 +10,7 @@
 
 #include "coordinator/planner/plan.h"
 
-namespace edgewise {
+namespace edgewise::coordinator {
 
 // The output of a task that has run.
 struct Held {
@@ -19,7 +19,7 @@ struct Held {
 };
 
 // Holds for one epoch.
-class Residency {
+class ValueCache {
  public:
   // Each takes a task, and does nothing unless its output is a value with a slot.
   std::optional<Held> Find(const Task& task);
@@ -45,4 +45,4 @@ class Residency {
   std::map<std::string, DataId> last_used_;  // By slot.
 };
 
-}  // namespace edgewise
+}  // namespace edgewise::coordinator
