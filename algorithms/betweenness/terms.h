@@ -46,7 +46,7 @@ struct Remainder {
 
   // Those that are gone have become loops, so the rest keep their numbers.
   std::vector<Edge> edges;
-  std::vector<Mass> mass;  // By vertex: of itself, and of all that it stands for.
+  std::vector<Mass> mass;          // By vertex: of itself, and of all that it stands for.
   std::vector<VertexId> original;  // By vertex: its number in the whole graph.
 };
 

@@ -16,14 +16,8 @@ namespace {
 
 // Text that is not UTF-8 cannot be put in a message, so it is checked on this side too.
 
-const std::string& Checked(std::string_view what, const std::string& name) {
-  CheckName(what, name);
-  return name;
-}
-
-const UploadOptions& Checked(const UploadOptions& options) {
+void CheckText(const UploadOptions& options) {
   if (!options.name.empty()) CheckName("graph", options.name);
-  return options;
 }
 
 void CheckIds(const OptionValue& value) {
@@ -38,7 +32,7 @@ void CheckIds(const OptionValue& value) {
       });
 }
 
-const Job& Checked(const Job& job) {
+void CheckText(const Job& job) {
   if (!job.request_id.empty()) CheckName("request", job.request_id);
   for (const Step& step : job.steps) {
     CheckName("step", step.name);
@@ -52,7 +46,6 @@ const Job& Checked(const Job& job) {
         },
         [](const auto& /*has_no_ids*/) {});
   }
-  return job;
 }
 
 }  // namespace
@@ -65,60 +58,77 @@ Client::Client(std::shared_ptr<const client::Service> service) : service_(std::m
 Client Client::Until(const std::stop_token& stop) const { return Client(service_->Until(stop)); }
 
 GraphInfo Client::UploadGraph(const Graph& graph, const UploadOptions& options) const {
-  return service_->UploadGraph(graph, Checked(options));
+  CheckText(options);
+  return service_->UploadGraph(graph, options);
 }
 
 GraphInfo Client::GetGraph(const std::string& name) const {
-  return service_->GetGraph(Checked("graph", name));
+  CheckName("graph", name);
+  return service_->GetGraph(name);
 }
 
 std::vector<GraphInfo> Client::ListGraphs() const { return service_->ListGraphs(); }
 
 void Client::DropGraph(const std::string& name) const {
-  service_->DropGraph(Checked("graph", name));
+  CheckName("graph", name);
+  service_->DropGraph(name);
 }
 
 GraphInfo Client::KeepGraph(const std::string& job, const std::string& step,
                             const UploadOptions& options) const {
-  return service_->KeepGraph(Checked("job", job), Checked("step", step), Checked(options));
+  CheckName("job", job);
+  CheckName("step", step);
+  CheckText(options);
+  return service_->KeepGraph(job, step, options);
 }
 
-std::string Client::SubmitJob(const Job& job) const { return service_->SubmitJob(Checked(job)); }
+std::string Client::SubmitJob(const Job& job) const {
+  CheckText(job);
+  return service_->SubmitJob(job);
+}
 
 std::string Client::ExplainJob(const Job& job, ExplainFormat format) const {
-  return service_->ExplainJob(Checked(job), format);
+  CheckText(job);
+  return service_->ExplainJob(job, format);
 }
 
 JobStatus Client::GetJob(const std::string& id) const {
-  return service_->GetJob(Checked("job", id));
+  CheckName("job", id);
+  return service_->GetJob(id);
 }
 
 std::vector<JobStatus> Client::ListJobs() const { return service_->ListJobs(); }
 
 JobStatus Client::WaitForJob(const std::string& id,
                              const std::function<void(const JobStatus&)>& on_status) const {
-  return service_->WaitForJob(Checked("job", id), on_status);
+  CheckName("job", id);
+  return service_->WaitForJob(id, on_status);
 }
 
 JobStatus Client::CancelJob(const std::string& id) const {
-  return service_->CancelJob(Checked("job", id));
+  CheckName("job", id);
+  return service_->CancelJob(id);
 }
 
-void Client::ForgetJob(const std::string& id) const { service_->ForgetJob(Checked("job", id)); }
+void Client::ForgetJob(const std::string& id) const {
+  CheckName("job", id);
+  service_->ForgetJob(id);
+}
 
 RecordBatch Client::GetBatch(const std::string& id, const ResultOptions& options) const {
+  CheckName("job", id);
   RecordBatch all;
-  service_->Read(Checked("job", id), options, std::numeric_limits<std::size_t>::max(),
-                 [&](RecordBatch rows) {
-                   all.directed = rows.directed;
-                   AppendRows(all.columns, std::move(rows.columns));
-                 });
+  service_->Read(id, options, std::numeric_limits<std::size_t>::max(), [&](RecordBatch rows) {
+    all.directed = rows.directed;
+    AppendRows(all.columns, std::move(rows.columns));
+  });
   return all;
 }
 
 void Client::StreamBatches(const std::string& id, const std::function<void(RecordBatch)>& on_rows,
                            const ResultOptions& options) const {
-  service_->Read(Checked("job", id), options, protocol::kPartBytes, on_rows);
+  CheckName("job", id);
+  service_->Read(id, options, protocol::kPartBytes, on_rows);
 }
 
 Table Client::GetResult(const std::string& id, const ResultOptions& options) const {

@@ -13,6 +13,7 @@ edgewise_warnings(_native)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/edgewise)
 set(protos ${PROJECT_SOURCE_DIR}/proto)
 add_custom_target(python_client
+  COMMAND ${CMAKE_COMMAND} -E rm -rf ${package}
   COMMAND protobuf::protoc -I${protos} --python_out=. --pyi_out=. ${protos}/edgewise/v1/edgewise.proto
   COMMAND ${CMAKE_COMMAND} -E touch ${package}/v1/__init__.py
   COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate.py

@@ -93,7 +93,8 @@ class Summarizer {
     const Plan plan = PlanStage(step.stage, ranks_);
     std::vector<std::uint32_t> order(plan.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::uint32_t id) { return plan.tasks[id].function; });
+    std::ranges::sort(order, {},
+                      [&](std::uint32_t id) { return std::pair(plan.tasks[id].function, id); });
 
     std::vector<std::size_t> number(plan.size());
     for (const std::uint32_t id : order) {

@@ -21,7 +21,7 @@ class JobTally {
   // The stage that a step is at, with the work that its checkpoint has. Call it again when the
   // stage begins, in each epoch.
   void NoteStage(std::uint32_t step, const StageSpec& stage, const algorithms::TaskSet& saved);
-  void NoteIssued(const StepTask& task, std::size_t orders, Instant now);
+  void NoteIssued(const StepTask& issued, std::size_t orders, Instant now);
   // For each of those orders.
   void NoteDone(std::uint32_t step, const Task& task, Rank rank, double progress, Instant now);
   // Its work counts for good.

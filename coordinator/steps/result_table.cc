@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 #include <span>
+#include <utility>
 
 #include "common/errors.h"
 #include "common/match.h"
@@ -121,7 +122,8 @@ bool Fits(const TypedColumn& column, algorithms::ColumnKind kind, std::uint64_t 
   const std::uint64_t bound = kind == algorithms::ColumnKind::kEdge ? edges : vertices;
   for (std::size_t row = 0; kind != algorithms::ColumnKind::kInteger && row < column.size();
        ++row) {
-    if (column.has_value(row) && static_cast<std::uint64_t>(column.integers()[row]) >= bound)
+    const std::int64_t number = column.integers()[row];
+    if (column.has_value(row) && (number < 0 || std::cmp_greater_equal(number, bound)))
       return false;
   }
   return true;

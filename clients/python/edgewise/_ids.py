@@ -68,7 +68,7 @@ class PlainIds(Ids):
         return as_cells(column)
 
     def decode(self, column: native.Column) -> Any:
-        dtype = self._dtype
+        dtype: Any = self._dtype
         if self._parse is int and (integers := column.parsed_integers()) is not None:
             return (
                 integers if dtype is None or dtype == np.int64 else pd.Series(integers, dtype=dtype)
@@ -76,7 +76,7 @@ class PlainIds(Ids):
         if self._parse is not str:
             return super().decode(column)
         dtype = _dtype_of_text() if dtype is None else dtype
-        if not isinstance(dtype, pd.StringDtype) or dtype.storage != "pyarrow":
+        if getattr(dtype, "storage", None) != "pyarrow" or isinstance(dtype, pd.ArrowDtype):
             return pd.Series(column.texts(), dtype=dtype)
         import pyarrow as pa
 

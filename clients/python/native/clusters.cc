@@ -79,7 +79,7 @@ class Connection {
 
   // A coordinator in this process always answers soon, and a thread would cost more than the call.
   template <typename Method, typename... Arguments>
-  auto Call(Seconds timeout, Method method, Arguments... arguments) const {
+  auto Call(Seconds timeout, Method method, const Arguments&... arguments) const {
     auto call = [=, client = *client_.get()](const std::stop_token& stop) {
       return std::invoke(method, client.Until(stop), arguments...);
     };
