@@ -1,6 +1,6 @@
 #include "coordinator/control.h"
 
-#include <utility>
+#include <iterator>
 
 #include "common/errors.h"
 #include "common/match.h"
@@ -45,8 +45,8 @@ void Control::ToMembership(const Membership::Event& event, Instant now,
 
 void Control::ToScheduler(const Scheduler::Event& event, Instant now,
                           std::vector<Effect>& effects) {
-  for (Scheduler::Effect& effect : scheduler_.Handle(event, now))
-    effects.emplace_back(std::move(effect));
+  std::vector<Scheduler::Effect> added = scheduler_.Handle(event, now);
+  effects.insert(effects.end(), std::move_iterator(added.begin()), std::move_iterator(added.end()));
 }
 
 }  // namespace edgewise::coordinator

@@ -16,7 +16,7 @@ namespace {
 
 using Numbers = std::set<std::size_t>;
 
-// A task, or all the compute tasks of a stage. Numbered from 1 in an order that they can run in.
+// A task or an array. Numbered from 1 in an order that they can run in.
 struct Node {
   std::string what;
   std::string where;
@@ -103,8 +103,7 @@ class Summarizer {
         number[id] = values_.at(*task.value);
         continue;
       }
-      if (task.function != protocol::Function::kCompute || task.index == 0)
-        Add(plan, task, step, number);
+      Add(plan, task, step, number);
       number[id] = nodes_.size();
       if (task.value) values_[*task.value] = nodes_.size();
     }

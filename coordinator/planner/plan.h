@@ -65,6 +65,7 @@ struct EveryWorker {
 // Where a task runs. That of a transfer to one rank is its destination.
 using Site = std::variant<AnyWorker, Rank, EveryWorker>;
 
+// In a plan, a task for any worker is an array: it stands for `count` that differ only in index.
 struct Task {
   protocol::Function function{};
   // Which of the `count` partitions, or compute tasks, of the stage. For a task that runs in

@@ -71,8 +71,7 @@ class Splitter {
                                   .value = OfSubgraph("query " + key + stage_.query_key, "query")});
     const std::uint32_t count = stage_.estimate.task_count;
     Task finish{.function = kFinish, .inputs = {ask}};
-    for (std::uint32_t i = 0; i < count; ++i)
-      finish.after.push_back(plan_.Add({kCompute, i, count, {ask}}));
+    if (count > 0) finish.after = {plan_.Add({kCompute, 0, count, {ask}})};
     return plan_.Add(std::move(finish));
   }
 

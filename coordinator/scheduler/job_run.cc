@@ -19,19 +19,22 @@ TaskId PopFront(std::deque<TaskId>& queue) {
 void JobRun::BeginStage(std::uint32_t step, const StageSpec& stage,
                         const algorithms::TaskSet& saved) {
   Plan plan = PlanStage(stage, ranks_);
+  RunningStage& running = stages_[step] = {stage.algorithm};
+  for (std::uint32_t index = stage.estimate.task_count; index-- > 0;) {
+    if (saved.empty() || saved[index] == 0) running.untaken.push_back(index);
+  }
   Adopted adopted(plan.size());
-  const TaskId last = Adopt(step, plan, plan.last, saved, adopted);
+  running.last = Adopt(step, plan, plan.last, adopted);
   if (plan.saving) {
     for (TaskId& input : plan.saving->transfer.inputs) input = *adopted[Raw(input)];
     plan.saving->before = *adopted[Raw(plan.saving->before)];
   }
-  last_id_ = Next(last_id_);
-  stages_[step] = {stage.algorithm, NameOf(last_id_), last, std::move(plan.saving)};
+  running.saving = std::move(plan.saving);
+  running.state = NameOf(last_id_ = Next(last_id_));
 }
 
 // Recurses no deeper than there are functions.
-TaskId JobRun::Adopt(std::uint32_t step, const Plan& plan, TaskId own_id,
-                     const algorithms::TaskSet& saved, Adopted& adopted) {
+TaskId JobRun::Adopt(std::uint32_t step, const Plan& plan, TaskId own_id, Adopted& adopted) {
   std::optional<TaskId>& id = adopted[Raw(own_id)];
   if (id) return *id;
   const Task& task = plan[own_id];
@@ -45,10 +48,10 @@ TaskId JobRun::Adopt(std::uint32_t step, const Plan& plan, TaskId own_id,
     return *(id = Add(std::move(node)));
   }
   for (const TaskId input : task.inputs)
-    node.task.inputs.push_back(Adopt(step, plan, input, saved, adopted));
+    node.task.inputs.push_back(Adopt(step, plan, input, adopted));
   for (const TaskId work : task.after) {
-    if (saved.empty() || saved[plan[work].index] == 0)
-      node.task.after.push_back(Adopt(step, plan, work, saved, adopted));
+    if (plan[work].site != Site(AnyWorker()) || !stages_.at(step).untaken.empty())
+      node.task.after.push_back(Adopt(step, plan, work, adopted));
   }
   return *(id = Add(std::move(node)));
 }
@@ -64,7 +67,8 @@ TaskId JobRun::Add(Node node) {
     WaitFor(id, input);
   }
   for (const TaskId earlier : std::exchange(added.task.after, {})) WaitFor(id, earlier);
-  if (std::get<Waiting>(added.state).missing_inputs == 0) MakeReady(id);
+  const auto* const waiting = std::get_if<Waiting>(&added.state);
+  if (waiting != nullptr && waiting->missing_inputs == 0) MakeReady(id);
   return id;
 }
 
@@ -106,7 +110,8 @@ std::vector<TaskId> JobRun::TasksRunningOn(Rank rank) const {
   std::vector<TaskId> tasks;
   for (const auto& [id, node] : nodes_) {
     const auto* const running = std::get_if<Running>(&node.state);
-    if (running != nullptr && running->awaited.contains(rank)) tasks.push_back(id);
+    if (running != nullptr && std::ranges::binary_search(running->awaited, rank))
+      tasks.push_back(id);
   }
   std::ranges::sort(tasks);
   return tasks;
@@ -116,7 +121,7 @@ void JobRun::MakeReady(TaskId id) {
   Node& node = nodes_.at(id);
   node.state = Ready();
   if (stopped_) return;
-  if (std::holds_alternative<AnyWorker>(node.task.site)) return ready_anywhere_.push_back(id);
+  if (std::holds_alternative<AnyWorker>(node.task.site)) return ready_arrays_.push_back(id);
   (node.task.traits().is_work ? ready_pinned_work_ : ready_pinned_).push_back(id);
 }
 
@@ -139,9 +144,19 @@ std::optional<TaskId> JobRun::TakePinned(bool may_be_work) {
   return std::nullopt;
 }
 
-TaskId JobRun::TakeCompute() { return PopFront(ready_anywhere_); }
+TaskId JobRun::TakeCompute() {
+  const Node& array = nodes_.at(ready_arrays_.front());
+  std::vector<std::uint32_t>& untaken = stages_.at(array.step).untaken;
+  Node node{{array.step, array.task}, Ready()};
+  node.task.index = untaken.back();
+  untaken.pop_back();
+  const TaskId id = Add(std::move(node));
+  for (const TaskId dependent : array.dependents) WaitFor(dependent, id);
+  if (untaken.empty()) Finish(PopFront(ready_arrays_), {});
+  return id;
+}
 
-std::vector<JobRun::Assignment> JobRun::Start(TaskId id, Rank free_worker) {
+std::vector<JobRun::Assignment> JobRun::Start(TaskId id, Instant now, Rank free_worker) {
   Node& node = nodes_.at(id);
   const Task& task = node.task;
   std::vector<Assignment> assignments;
@@ -159,9 +174,11 @@ std::vector<JobRun::Assignment> JobRun::Start(TaskId id, Rank free_worker) {
   }
 
   RunningStage& stage = stages_.at(node.step);
-  if (task.traits().is_work && stage.saving) stage.unsaved.insert(stage.unsaved.end(), id);
-  Running running{.missing_successes = assignments.size()};
-  for (const Assignment& assignment : assignments) running.awaited.insert(assignment.rank);
+  const bool is_listed = !stage.unsaved.empty() && stage.unsaved.back() == id;  // By a stretch.
+  if (task.traits().is_work && stage.saving && !is_listed) stage.unsaved.push_back(id);
+  Running running{.since = now, .missing_successes = assignments.size()};
+  for (const Assignment& assignment : assignments) running.awaited.push_back(assignment.rank);
+  std::ranges::sort(running.awaited);
   node.state = std::move(running);
   open_orders_ += assignments.size();
   return assignments;
@@ -194,7 +211,10 @@ std::uint64_t JobRun::BytesOf(TaskId transfer) const {
 }
 
 bool JobRun::Close(TaskId id, Rank rank) {
-  if (std::get<Running>(nodes_.at(id).state).awaited.erase(rank) == 0) return false;
+  std::vector<Rank>& awaited = std::get<Running>(nodes_.at(id).state).awaited;
+  const auto found = std::ranges::lower_bound(awaited, rank);
+  if (found == awaited.end() || *found != rank) return false;
+  awaited.erase(found);
   --open_orders_;
   return true;
 }
@@ -204,7 +224,8 @@ JobRun::Outcome JobRun::Succeed(TaskId id, const protocol::TaskDone& done) {
   auto& running = std::get<Running>(node.state);
   running.most_bytes = std::max(running.most_bytes, done.amount);
   if (--running.missing_successes > 0) return Outcome::kGoesOn;
-  if (done.progress == 1) return Finish(id, {NameOf(id), running.most_bytes});
+  if (done.progress == 1 || node.task.site != Site(EveryWorker()))
+    return Finish(id, {NameOf(id), running.most_bytes});
   ++node.task.index;
   MakeReady(id);
   return Outcome::kGoesOn;
@@ -241,7 +262,7 @@ void JobRun::Stop() {
   stopped_ = true;
   ready_pinned_.clear();
   ready_pinned_work_.clear();
-  ready_anywhere_.clear();
+  ready_arrays_.clear();
 }
 
 std::vector<DataId> JobRun::Borrowed() const {

@@ -5,12 +5,12 @@
 #include <deque>
 #include <map>
 #include <optional>
-#include <set>
 #include <unordered_map>
 #include <variant>
 #include <vector>
 
 #include "algorithms/subtotal.h"
+#include "common/clock.h"
 #include "coordinator/planner/plan.h"
 #include "coordinator/scheduler/value_cache.h"
 
@@ -44,7 +44,7 @@ class JobRun {
   // stage, and those that only they needed.
   void BeginStage(std::uint32_t step, const StageSpec& stage, const algorithms::TaskSet& saved);
 
-  bool has_ready_compute() const { return !ready_anywhere_.empty(); }
+  bool has_ready_compute() const { return !ready_arrays_.empty(); }
   bool has_open_orders() const { return open_orders_ > 0; }
   // Whether the end of the epoch would lose work that has started.
   bool has_unsaved_work() const;
@@ -54,16 +54,20 @@ class JobRun {
   const StepTask& operator[](TaskId id) const { return nodes_.at(id); }
   // Whether this is not about the stretch that the task is in, but about an earlier one.
   bool IsStale(TaskId id, const protocol::TaskDone& done) const;
+  Instant StartOf(TaskId running) const {
+    return std::get<Running>(nodes_.at(running).state).since;
+  }
   std::vector<TaskId> TasksRunningOn(Rank rank) const;
   // What a transfer carries, once its inputs are there.
   std::uint64_t BytesOf(TaskId transfer) const;
 
   // Each takes a task whose inputs are there. It must be started next.
   std::optional<TaskId> TakePinned(bool may_be_work);
+  // A task of an array exists only from here on, so that a large job costs what it has running.
   TaskId TakeCompute();
 
   // Returns who is to do what. `free_worker` is for a task that can run anywhere.
-  std::vector<Assignment> Start(TaskId id, Rank free_worker = {});
+  std::vector<Assignment> Start(TaskId id, Instant now, Rank free_worker = {});
 
   // Takes a worker's report. Returns false for one that is not awaited, such as a repeat.
   bool Close(TaskId id, Rank rank);
@@ -90,7 +94,8 @@ class JobRun {
   };
   struct Ready {};
   struct Running {
-    std::set<Rank> awaited;
+    Instant since;
+    std::vector<Rank> awaited;  // In order.
     std::size_t missing_successes;
     std::uint64_t most_bytes = 0;  // Of the output, on any worker so far.
   };
@@ -112,16 +117,16 @@ class JobRun {
     DataId state{};
     TaskId last{};
     std::optional<Saving> saving;
+    std::vector<std::uint32_t> untaken;  // The indexes left of its array, last first.
     std::uint32_t round = 0;
-    std::set<TaskId> unsaved;       // The work that was started in this round.
+    std::vector<TaskId> unsaved;    // The work that was started in this round.
     std::optional<TaskId> pending;  // The delivery of the round before it.
   };
 
   // The ids that a plan's tasks have here, so far.
   using Adopted = std::vector<std::optional<TaskId>>;
 
-  TaskId Adopt(std::uint32_t step, const Plan& plan, TaskId own_id,
-               const algorithms::TaskSet& saved, Adopted& adopted);
+  TaskId Adopt(std::uint32_t step, const Plan& plan, TaskId own_id, Adopted& adopted);
   TaskId Add(Node node);
   void WaitFor(TaskId id, TaskId earlier);
   void MakeReady(TaskId id);
@@ -141,7 +146,7 @@ class JobRun {
   std::map<std::uint32_t, RunningStage> stages_;  // By step.
   std::deque<TaskId> ready_pinned_;
   std::deque<TaskId> ready_pinned_work_;
-  std::deque<TaskId> ready_anywhere_;
+  std::deque<TaskId> ready_arrays_;
   std::size_t open_orders_ = 0;
   bool stopped_ = false;
   std::vector<Spent> spent_;

@@ -8,11 +8,19 @@
 
 namespace edgewise::coordinator {
 
+void Scheduler::ReviewJobs() {
+  while (std::exchange(needs_review_, false)) {
+    ForgetEndedJobs();
+    memory_in_use_ = {};
+    for (const auto& [id, job] : jobs_) memory_in_use_ = memory_in_use_ + job.steps.memory_in_use();
+    if (epoch_ && !epoch_->is_draining) BeginStages();
+    alone_ = JobThatRunsAlone();
+  }
+}
+
 // A stage that has to wait for memory holds up later ones only if they do not fit either.
 void Scheduler::BeginStages() {
-  if (epoch_->is_draining) return;
   const std::uint64_t limit = epoch_->tightest.memory_limit;
-  algorithms::MemoryNeed in_use = memory_in_use();
   for (auto& [id, job] : jobs_) {
     const std::set<std::uint32_t>& ready = job.steps.ready();
     for (auto next = ready.begin(); next != ready.end() && !job.ended;) {
@@ -24,14 +32,14 @@ void Scheduler::BeginStages() {
         continue;
       }
       job.steps[step].need = need;
-      if ((in_use + need).least() > limit) continue;
-      in_use = in_use + need;
+      if ((memory_in_use_ + need).least() > limit) continue;
+      memory_in_use_ = memory_in_use_ + need;
       BeginStage(id, step);
       // What is kept for later jobs gives way.
-      if (epoch_->cache.bytes() + in_use.least() > limit) ReleaseUnused({}, /*keeps_cache=*/false);
+      if (epoch_->cache.bytes() + memory_in_use_.least() > limit)
+        ReleaseUnused({}, /*keeps_cache=*/false);
     }
   }
-  ForgetEndedJobs();
 }
 
 void Scheduler::BeginStage(JobId id, std::uint32_t step) {
@@ -47,16 +55,16 @@ void Scheduler::BeginStage(JobId id, std::uint32_t step) {
 }
 
 void Scheduler::IssueTasks() {
-  const std::optional<JobId> alone = JobThatRunsAlone();
   std::vector<std::pair<JobId, LiveJob*>> hungry;
+  hungry.reserve(jobs_.size());
   for (auto& [id, job] : jobs_) {
     if (!job.run || job.ended) continue;
     if (epoch_->is_draining || now_ >= job.next_checkpoint) {
       job.run->BeginCheckpoint();
       job.next_checkpoint = now_ + checkpoint_interval_;
     }
-    if (alone && alone != id && !job.run->has_unsaved_work()) continue;
-    const bool may_work = !epoch_->is_draining && alone.value_or(id) == id;
+    if (alone_ && alone_ != id && !job.run->has_unsaved_work()) continue;
+    const bool may_work = !epoch_->is_draining && alone_.value_or(id) == id;
     while (const std::optional<TaskId> task = job.run->TakePinned(may_work)) Issue(id, *task);
     if (may_work && job.run->has_ready_compute()) hungry.emplace_back(id, &job);
   }
@@ -69,7 +77,7 @@ void Scheduler::IssueTasks() {
   for (std::deque<Rank>& slots = epoch_->free_slots; !hungry.empty() && !slots.empty();
        slots.pop_front()) {
     const auto next = std::ranges::min_element(hungry, {}, [](const auto& entry) {
-      return std::pair(entry.second->served, entry.second->issued.size());
+      return std::pair(entry.second->served, entry.second->slots_held);
     });
     JobRun& run = *next->second->run;
     Issue(next->first, run.TakeCompute(), slots.front());
@@ -83,13 +91,13 @@ void Scheduler::Issue(JobId id, TaskId task_id, Rank free_worker) {
   const bool is_transfer = issued.task.traits().is_transfer;
   const std::uint64_t sequence = is_transfer ? ++epoch_->sequence : 0;
   const std::uint64_t backlog = is_transfer ? epoch_->backlog += job.run->BytesOf(task_id) : 0;
-  std::vector<JobRun::Assignment> assignments = job.run->Start(task_id, free_worker);
+  std::vector<JobRun::Assignment> assignments = job.run->Start(task_id, now_, free_worker);
   job.steps.tally().NoteIssued(issued, assignments.size(), now_);
   for (auto& [rank, operation] : assignments) {
     const Member& member = epoch_->ranks[rank];
     if (std::holds_alternative<AnyWorker>(issued.task.site)) {
-      operation.most_at_once = ThreadsWithRoom(memory_in_use(), member.hello);
-      job.issued[task_id] = now_;
+      operation.most_at_once = ThreadsWithRoom(memory_in_use_, member.hello);
+      ++job.slots_held;
     }
     effects_.emplace_back(
         Tell{member.id,
@@ -101,6 +109,7 @@ void Scheduler::Issue(JobId id, TaskId task_id, Rank free_worker) {
 void Scheduler::End(JobId id, JobState state, std::optional<Failure> failure) {
   LiveJob& job = jobs_.at(id);
   if (std::exchange(job.ended, true)) return;
+  needs_review_ = true;
   JobStatus status = job.steps.tally().Status(now_);
   status.state = state;
   effects_.emplace_back(JobEnded{id, std::move(status), std::move(failure)});
@@ -120,15 +129,18 @@ void Scheduler::ForgetEndedJobs() {
   if (forgotten > 0) ReleaseUnused(std::move(leftovers));
 }
 
+// One message for each site, since the root may have spent a partition of every worker's.
 void Scheduler::ReleaseSpent(JobRun& run) {
+  std::map<Rank, std::vector<DataId>> on_one;
+  std::vector<DataId> on_all;
   for (const auto& [site, data] : run.TakeSpent()) {
-    const protocol::Release release{epoch_->ranks.epoch, {data}};
-    if (const Rank* const rank = std::get_if<Rank>(&site)) {
-      effects_.emplace_back(Tell{epoch_->ranks[*rank].id, release});
-    } else {
-      TellAll(release);
-    }
+    const Rank* const rank = std::get_if<Rank>(&site);
+    (rank != nullptr ? on_one[*rank] : on_all).push_back(data);
   }
+  const Epoch epoch = epoch_->ranks.epoch;
+  for (auto& [rank, data] : on_one)
+    effects_.emplace_back(Tell{epoch_->ranks[rank].id, protocol::Release{epoch, std::move(data)}});
+  if (!on_all.empty()) TellAll(protocol::Release{epoch, std::move(on_all)});
 }
 
 void Scheduler::ReleaseUnused(std::vector<DataId> data, bool keeps_cache) {
@@ -194,14 +206,8 @@ JobStatus Scheduler::Status(JobId id, Instant now) const {
   return status;
 }
 
-algorithms::MemoryNeed Scheduler::memory_in_use() const {
-  algorithms::MemoryNeed need;
-  for (const auto& [id, job] : jobs_) need = need + job.steps.memory_in_use();
-  return need;
-}
-
 std::uint64_t Scheduler::memory_to_join() const {
-  std::uint64_t bytes = memory_in_use().least();
+  std::uint64_t bytes = memory_in_use_.least();
   for (const auto& [id, job] : jobs_) {
     for (const std::uint32_t step : job.steps.ready()) {
       if (!job.ended)

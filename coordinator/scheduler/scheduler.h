@@ -19,6 +19,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <variant>
 #include <vector>
 
@@ -117,7 +118,7 @@ class Scheduler {
   // Of a job that has not ended.
   JobStatus Status(JobId id, Instant now) const;
   // What the stages that are running need together.
-  algorithms::MemoryNeed memory_in_use() const;
+  algorithms::MemoryNeed memory_in_use() const { return memory_in_use_; }
   // What a worker must have in order to join: enough for those, and for each stage that has had
   // room.
   std::uint64_t memory_to_join() const;
@@ -132,16 +133,16 @@ class Scheduler {
     int broken_epochs = 0;  // Since its last checkpoint, with one of its transfers open.
     Duration served{};      // How long its compute tasks have held workers' slots.
     Instant next_checkpoint;
-    std::map<TaskId, Instant> issued;  // The compute tasks that are running.
-    std::unique_ptr<JobRun> run;       // Null while queued.
-    bool ended = false;                // And only waiting for its open orders.
+    std::size_t slots_held = 0;   // Now.
+    std::unique_ptr<JobRun> run;  // Null while queued.
+    bool ended = false;           // And only waiting for its open orders.
   };
 
   // All that starts anew with each epoch.
   struct EpochState {
     RankTable ranks;
     protocol::Hello tightest;  // The worker with the least memory.
-    std::map<WorkerId, Rank> rank_of;
+    std::unordered_map<WorkerId, Rank> rank_of;
     std::deque<Rank> free_slots;  // A worker is here once for each task that it has room for.
     std::uint64_t sequence = 0;
     std::uint64_t backlog = 0;               // The bytes of the transfers that are open.
@@ -168,10 +169,11 @@ class Scheduler {
   std::optional<Failure> Judge(LiveJob& job, const EpochEnd& end) const;
 
   // After each event, these do all that can be done.
-  void BeginStages();
+  void ReviewJobs();
   void IssueTasks();
-  void ForgetEndedJobs();
 
+  void ForgetEndedJobs();
+  void BeginStages();
   void BeginStage(JobId id, std::uint32_t step);
   void Issue(JobId id, TaskId task, Rank free_worker = {});
   void End(JobId id, JobState state, std::optional<Failure> failure = {});
@@ -186,6 +188,11 @@ class Scheduler {
   std::map<JobId, LiveJob> jobs_;
   std::set<GraphId> dropped_;  // Until no job is left that could make them resident again.
   Duration least_served_{};    // Of the jobs that last had compute tasks to hand out.
+  // Most events are reports that end nothing but a task. Only after others are all jobs searched
+  // for one to forget, for a stage to begin, and for the next two.
+  bool needs_review_ = false;
+  algorithms::MemoryNeed memory_in_use_;
+  std::optional<JobId> alone_;
   std::uint32_t last_run_ = 0;
   Instant now_;                  // Of the event in hand.
   std::vector<Effect> effects_;  // Likewise.

@@ -37,11 +37,9 @@ std::deque<Rank> DealSlots(const RankTable& ranks) {
 std::vector<Scheduler::Effect> Scheduler::Handle(const Event& event, Instant now) {
   now_ = now;
   std::visit([this](const auto& which) { On(which); }, event);
-  ForgetEndedJobs();
-  if (epoch_) {
-    BeginStages();
-    IssueTasks();
-  }
+  needs_review_ |= !std::holds_alternative<Reported>(event);
+  ReviewJobs();
+  if (epoch_) IssueTasks();
   return std::exchange(effects_, {});
 }
 
@@ -74,10 +72,12 @@ void Scheduler::On(const Reported& event) {
       !job.run->Close(key.task, rank))
     return;
 
+  needs_review_ |= job.ended;
   const auto& [step, task] = *running;
   if (std::holds_alternative<AnyWorker>(task.site)) {
     epoch_->free_slots.push_back(rank);
-    job.served += now_ - job.issued.extract(key.task).mapped();
+    job.served += now_ - job.run->StartOf(key.task);
+    --job.slots_held;
   }
   if (task.traits().is_transfer && job.run->FindRunning(key.task) == nullptr)
     epoch_->backlog -= job.run->BytesOf(key.task);
@@ -100,10 +100,12 @@ void Scheduler::OnDone(JobId id, TaskId task_id, Rank rank, protocol::TaskDone d
 
   const JobRun::Outcome outcome = job.run->Succeed(task_id, done);
   if (outcome == JobRun::Outcome::kGoesOn) return;
+  needs_review_ |= alone_ == id;
   job.suspects.Clear(step, task);
   if (outcome == JobRun::Outcome::kStageIsDone) {
     job.suspects.ClearStage(step);
     job.steps.EndStage(step);
+    needs_review_ = true;
     job.broken_epochs = 0;
     if (job.steps.are_finished()) End(id, JobState::kDone);
   }
@@ -148,7 +150,7 @@ void Scheduler::On(const EpochEnded& event) {
     if (!job.run) continue;
     const std::optional<Failure> verdict = Judge(job, event.end);
     job.run.reset();
-    job.issued.clear();
+    job.slots_held = 0;
     job.steps.EndEpoch(now_);
     if (verdict) End(id, JobState::kFailed, verdict);
   }

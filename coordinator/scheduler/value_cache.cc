@@ -1,19 +1,26 @@
 #include "coordinator/scheduler/value_cache.h"
 
+#include <utility>
+
 namespace edgewise::coordinator {
 
 std::optional<Held> ValueCache::Find(const Task& task) {
   const auto found = task.value ? kept_.find(*task.value) : kept_.end();
   if (found == kept_.end()) return std::nullopt;
-  last_used_[task.value->slot] = found->second.held.data;
+  Use(found->first.slot, found->second);
   return found->second.held;
 }
 
 bool ValueCache::Keep(const Task& task, Held output) {
   if (!task.value || task.value->slot.empty()) return false;
-  if (!kept_.emplace(*task.value, Kept{output, task.site}).second) return false;
-  last_used_[task.value->slot] = output.data;
-  return true;
+  const auto [place, is_new] = kept_.emplace(*task.value, Kept{output, task.site});
+  if (is_new) Use(place->first.slot, place->second);
+  return is_new;
+}
+
+void ValueCache::Use(const std::string& slot, Kept& kept) {
+  if (Kept* const before = std::exchange(last_used_[slot], &kept)) before->is_last_used = false;
+  kept.is_last_used = true;
 }
 
 // What lies on single ranks is spread evenly, so the first stands for all.
@@ -31,11 +38,10 @@ std::vector<DataId> ValueCache::Evict(const std::set<DataId>& in_use,
   std::erase_if(kept_, [&](const auto& entry) {
     const auto& [value, kept] = entry;
     const DataId data = kept.held.data;
-    const auto last = last_used_.find(value.slot);
-    const bool is_last = last != last_used_.end() && last->second == data;
-    if (in_use.contains(data) || (keeps_cache && is_last && !dropped.contains(value.graph)))
+    if ((keeps_cache && kept.is_last_used && !dropped.contains(value.graph)) ||
+        in_use.contains(data))
       return false;
-    if (is_last) last_used_.erase(last);
+    if (kept.is_last_used) last_used_.erase(value.slot);
     evicted.push_back(data);
     return true;
   });

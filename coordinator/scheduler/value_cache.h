@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "coordinator/planner/plan.h"
@@ -39,10 +40,13 @@ class ValueCache {
   struct Kept {
     Held held;
     Site site;
+    bool is_last_used = false;
   };
 
+  void Use(const std::string& slot, Kept& kept);
+
   std::map<Value, Kept> kept_;
-  std::map<std::string, DataId> last_used_;  // By slot.
+  std::unordered_map<std::string, Kept*> last_used_;  // By slot.
 };
 
 }  // namespace edgewise::coordinator

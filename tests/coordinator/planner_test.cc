@@ -12,7 +12,7 @@ namespace {
 using testing::Contains;
 using testing::ElementsAre;
 
-// A line for each task: its function, its rank if it has one, and what it waits for.
+// A line for each task: its function, its rank if it has one, what it waits for, and its copies.
 std::vector<std::string> LinesOf(const coordinator::Plan& plan) {
   std::vector<std::string> lines;
   for (const coordinator::Task& task : plan.tasks) {
@@ -20,6 +20,7 @@ std::vector<std::string> LinesOf(const coordinator::Plan& plan) {
     if (const Rank* rank = std::get_if<Rank>(&task.site)) line += fmt::format("@{}", Raw(*rank));
     for (const TaskId input : task.inputs) line += fmt::format(" {}", Raw(input));
     for (const TaskId work : task.after) line += fmt::format(" ({})", Raw(work));
+    if (task.function == protocol::Function::kCompute) line += fmt::format(" x{}", task.count);
   }
   return lines;
 }
@@ -33,8 +34,7 @@ std::ptrdiff_t TimesExplained(const std::string& what,
 
 TEST(Split, NamesNoRank) {
   EXPECT_THAT(LinesOf(coordinator::Split(StepOf(2).stage, 2)),
-              ElementsAre("load", "load", "prepare 0 1", "ask 2", "compute 3", "compute 3",
-                          "finish 3 (4) (5)"));
+              ElementsAre("load", "load", "prepare 0 1", "ask 2", "compute 3 x2", "finish 3 (4)"));
 }
 
 TEST(Place, PinsToTheRecordedRootAndLeavesComputeFree) {
@@ -43,14 +43,14 @@ TEST(Place, PinsToTheRecordedRootAndLeavesComputeFree) {
   coordinator::Plan plan = coordinator::Split(StepOf(1).stage, 3);
   coordinator::Place(plan, ranks);
   EXPECT_THAT(LinesOf(plan), ElementsAre("load@0", "load@1", "load@0", "prepare@1 0 1 2", "ask 3",
-                                         "compute 4", "finish@1 4 (5)"));
+                                         "compute 4 x1", "finish@1 4 (5)"));
 }
 
 TEST(Cut, PutsOneTransferOnEachCrossingAndKeepsTheOtherIds) {
-  EXPECT_THAT(LinesOf(coordinator::PlanStage(StepOf(2).stage, Ranks(3))),
-              ElementsAre("load@0", "load@1", "load@2", "prepare@0 0 8 9", "ask 10", "compute 4",
-                          "compute 4", "finish@0 11 4", "receive@0 1", "receive@0 2", "broadcast 3",
-                          "reduce 4 (5) (6)"));
+  EXPECT_THAT(
+      LinesOf(coordinator::PlanStage(StepOf(2).stage, Ranks(3))),
+      ElementsAre("load@0", "load@1", "load@2", "prepare@0 0 7 8", "ask 9", "compute 4 x2",
+                  "finish@0 10 4", "receive@0 1", "receive@0 2", "broadcast 3", "reduce 4 (5)"));
 }
 
 TEST(Cut, LeavesThePartitionsOfRoundsWhereTheyLie) {
