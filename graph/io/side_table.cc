@@ -42,6 +42,7 @@ class SideTableReader {
   SideTable Read() && {
     Remarks unused;
     const Sample sample = TakeSample(file_, {.skip_lines = 0, .comments = true}, unused);
+    SkipTitle(sample);
     RowReader rows(file_, sample.delimiter);
     const RowReader::IsRow is_row = [&](std::string_view text) {
       return !sample.rows.empty() && rows.IsShapedAsRow(text, sample.rows.front().size());
@@ -53,6 +54,16 @@ class SideTableReader {
   }
 
  private:
+  // Single cells above a header are a title. Above a row they may be rows that lack their numbers.
+  void SkipTitle(const Sample& sample) {
+    if (std::ranges::count_if(wanted_, &SideColumn::required) < 2) return;
+    const auto top =
+        std::ranges::find_if(sample.rows, [](const Row& row) { return row.size() > 1; });
+    if (top == sample.rows.begin() || top == sample.rows.end()) return;
+    if (IsSideHeader(*top, wanted_) || std::prev(top)->front().starts_with("sep="))
+      file_.SkipThrough(sample.lines[top - sample.rows.begin()] - 1);
+  }
+
   void Take(const Cells& cells, std::uint64_t line) {
     if (cells.filled_size() == 0 || (places_.empty() && TakeAsHeader(cells.ToRow()))) return;
     if (cells.filled_size() > width_)

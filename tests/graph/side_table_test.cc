@@ -21,6 +21,10 @@ TEST(SideTables, ReadAlikeHoweverTheyWereSaved) {
            "Weight\tnote\tNode\n1.5\tx\ta\n2\ty\tb\n",
            ",0\na,1.5\nb,2\n",
            ",station,people\n0,a,1.5\n1,b,2\n",
+           "sep=;\na;1,5\nb;2\n",
+           "People by station,\n,\nvertex,weight\na,1.5\nb,2\n",
+           "People by station\nstation,people\na,1.5\nb,2\n",
+           "People by station\n\nstation\tpeople\na\t1.5\nb\t2\n",
            "# The people who live near each\n\"a\",1.5\nb,2\n",
        }) {
     const SideTable table = SideTableIn(text);
@@ -40,6 +44,9 @@ TEST(SideTables, MayLackOnlyTheColumnsThatAreNotRequired) {
 TEST(SideTables, AreRefusedByTheirLine) {
   EXPECT_TRUE(Rejects("line 2", [] { SideTableIn("a,1\nb,-2\n"); }));
   EXPECT_TRUE(Rejects("line 1", [] { SideTableIn("a,NA\nb,2\n"); }));
+  EXPECT_TRUE(Rejects("line 1", [] { SideTableIn("a\nb,2\nc,3\n"); }));
+  EXPECT_TRUE(Rejects("line 1", [] { SideTableIn("7,\n8,2\n9,3\n"); }));
+  EXPECT_TRUE(Rejects("line 1", [] { SideTableIn("a,\n8,2\n9,3\n"); }));
   EXPECT_TRUE(Rejects("line 3", [] { SideTableIn("a,1\nb,2\nc,3,4\n"); }));
   EXPECT_TRUE(Rejects("needs vertex and weight", [] { SideTableIn("id,x,y\na,1,2\nb,3,4\n"); }));
 }
