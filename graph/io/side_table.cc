@@ -40,8 +40,7 @@ class SideTableReader {
       : file_(file), wanted_(wanted), table_{.file = file.name()} {}
 
   SideTable Read() && {
-    Remarks unused;
-    const Sample sample = TakeSample(file_, {.skip_lines = 0, .comments = true}, unused);
+    const Sample sample = TakeSideSample(file_);
     SkipTitle(sample);
     RowReader rows(file_, sample.delimiter);
     const RowReader::IsRow is_row = [&](std::string_view text) {
@@ -95,7 +94,7 @@ class SideTableReader {
   LineReader& file_;
   const std::span<const SideColumn> wanted_;
   SideTable table_;
-  WeightReader numbers_{std::nullopt};
+  WeightReader numbers_;
   std::vector<std::size_t> places_;
   std::size_t width_ = 0;
 };

@@ -46,8 +46,7 @@ void ForEachInColumn(LineReader& file, char delimiter, std::size_t column, bool 
 }  // namespace
 
 void ForEachListedVertex(LineReader& file, const VertexVisitor& visit) {
-  Remarks unused;
-  const Sample sample = TakeSample(file, {.skip_lines = 0, .comments = true}, unused);
+  const Sample sample = TakeSideSample(file);
   const auto is_divided = [](const Row& row) { return row.size() >= 2; };
   if (sample.delimiter != kBlanks && sample.delimiter != '|' && sample.rows.size() > 1 &&
       std::ranges::all_of(Rows(sample.rows).first(2), is_divided)) {

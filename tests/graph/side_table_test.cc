@@ -21,6 +21,10 @@ TEST(SideTables, ReadAlikeHoweverTheyWereSaved) {
            "Weight\tnote\tNode\n1.5\tx\ta\n2\ty\tb\n",
            ",0\na,1.5\nb,2\n",
            ",station,people\n0,a,1.5\n1,b,2\n",
+           "station;people\na;1,5\nb;2,0\n",
+           "a;1,5\nb;2,0\n",
+           "a;1,5000\nb;2\n",
+           "id;weight;note\na;1,5;x\nb;2,0;y\n",
            "sep=;\na;1,5\nb;2\n",
            "People by station,\n,\nvertex,weight\na,1.5\nb,2\n",
            "People by station\nstation,people\na,1.5\nb,2\n",
@@ -31,6 +35,20 @@ TEST(SideTables, ReadAlikeHoweverTheyWereSaved) {
     EXPECT_THAT(table.columns.at(0).text(), testing::ElementsAre("a", "b")) << text;
     EXPECT_THAT(table.columns.at(1).numbers(), testing::ElementsAre(1.5, 2)) << text;
   }
+}
+
+TEST(SideTables, AreSplitWhereThatLeavesANumber) {
+  EXPECT_THAT(SideTableIn("a;b,5\nc;d,6\n").columns.at(0).text(),
+              testing::ElementsAre("a;b", "c;d"));
+  const SideTable numbered = SideTableIn("7;1,5\n8;4,5\n");
+  EXPECT_THAT(numbered.columns.at(0).text(), testing::ElementsAre("7", "8"));
+  EXPECT_THAT(numbered.columns.at(1).numbers(), testing::ElementsAre(1.5, 4.5));
+}
+
+TEST(SideTables, AskForWhatNoFlagCanSay) {
+  EXPECT_TRUE(Rejects("double quotes", [] { SideTableIn("a;b,c\nd;e,f\n"); }));
+  EXPECT_TRUE(Rejects("thousands with no mark", [] { SideTableIn("a;1,500\nb;2\n"); }));
+  EXPECT_TRUE(Rejects("thousands with no mark", [] { SideTableIn("a;1.500\nb;2\n"); }));
 }
 
 TEST(SideTables, MayLackOnlyTheColumnsThatAreNotRequired) {

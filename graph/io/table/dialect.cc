@@ -125,8 +125,10 @@ std::size_t CountTitleLines(Lines lines, char delimiter, const ReadOptions& opti
   return has_numbers || is_headed || (top > 0 && lines[top].follows_gap) ? top : 0;
 }
 
+enum class Content : std::uint8_t { kGraph, kSide };
+
 Top FindTop(Lines lines, const std::string& file, std::string_view delimiters,
-            const ReadOptions& options) {
+            const ReadOptions& options, Content content) {
   const std::size_t most = options.skip_lines || options.header == false ? 0 : kMaxTitleLines;
   const auto choose = [&](Lines table) {
     return options.delimiter ? Separation{*options.delimiter} : ChooseDelimiter(table, file);
@@ -142,6 +144,14 @@ Top FindTop(Lines lines, const std::string& file, std::string_view delimiters,
   if (!rival) return {top->index, delimiter};
   Sample shown{.file = file, .rows = RowsOf(table, delimiter)};
   for (const Line& line : table) shown.lines.push_back(line.number);
+  if (content == Content::kSide) {
+    for (const char candidate : {delimiter, *rival}) {
+      const Row last = RowOf(table.back().text, candidate);
+      if (std::ranges::any_of(last | std::views::drop(1), IsNumber)) return {top->index, candidate};
+    }
+    shown.Refuse(fmt::format("both {}s and {}s split the rows evenly; put the ids in double quotes",
+                             DelimiterWord(delimiter), DelimiterWord(*rival)));
+  }
   shown.Refuse(
       fmt::format("both {0}s and {1}s split the rows evenly.\n  If {0}s separate the cells, pass "
                   "--delimiter {0}. If {1}s do, pass --delimiter {1}.",
@@ -174,14 +184,12 @@ void ReadRows(LineReader& file, const ReadOptions& options, Sample& sample) {
   file.Rewind();
 }
 
-}  // namespace
-
-Sample TakeSample(LineReader& file, const ReadOptions& options, Remarks& notes) {
+Sample SampleOf(LineReader& file, const ReadOptions& options, Content content, Remarks& notes) {
   file.SkipThrough(options.skip_lines.value_or(0));
   const std::string_view delimiters =
       options.delimiter ? std::string_view(&*options.delimiter, 1) : kDelimiters;
   const std::vector<Line> lines = PeekLines(file, delimiters, options.comments != false);
-  const Top top = lines.empty() ? Top() : FindTop(lines, file.name(), delimiters, options);
+  const Top top = lines.empty() ? Top() : FindTop(lines, file.name(), delimiters, options, content);
   if (top.index > 0) {
     file.SkipThrough(lines[top.index - 1].number +
                      std::ranges::count(lines[top.index - 1].text, '\n'));
@@ -191,6 +199,17 @@ Sample TakeSample(LineReader& file, const ReadOptions& options, Remarks& notes) 
   Sample sample{.file = file.name(), .delimiter = top.delimiter.value_or(delimiters.back())};
   ReadRows(file, options, sample);
   return sample;
+}
+
+}  // namespace
+
+Sample TakeSample(LineReader& file, const ReadOptions& options, Remarks& notes) {
+  return SampleOf(file, options, Content::kGraph, notes);
+}
+
+Sample TakeSideSample(LineReader& file) {
+  Remarks unused;
+  return SampleOf(file, {.skip_lines = 0, .comments = true}, Content::kSide, unused);
 }
 
 }  // namespace edgewise::graph

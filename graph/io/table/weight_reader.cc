@@ -55,6 +55,8 @@ std::optional<std::string> Respelled(std::string_view text, char mark) {
   return IsDecimal(plain) ? std::optional(plain) : std::nullopt;
 }
 
+constexpr const char* kRespell = "write thousands with no mark, and decimals with four places";
+
 std::string_view NameOfMark(char mark) { return mark == '.' ? "point" : "comma"; }
 
 }  // namespace
@@ -90,8 +92,8 @@ Decimal WeightReader::Read(std::string_view text) {
     Settle(by_point ? '.' : ',', text);
   } else if (!mark_ && by_point != by_comma) {
     if (by_point != text) {
-      Reject("the weight {} may be {} or {}; pass --decimal-mark comma or --decimal-mark point",
-             Quoted(text), *by_comma, *by_point);
+      Reject("the weight {} may be {} or {}; {}", Quoted(text), *by_comma, *by_point,
+             has_flag_ ? "pass --decimal-mark comma or --decimal-mark point" : kRespell);
     }
     if (!assumed_) assumed_ = text;
   }
@@ -102,16 +104,18 @@ Decimal WeightReader::Read(std::string_view text) {
 std::optional<std::string> WeightReader::Doubt(char delimiter) const {
   if (mark_ || !assumed_ || delimiter != ';') return std::nullopt;
   return fmt::format(
-      "between semicolons, the point in the weight {} may separate thousands.\n  If it does, pass "
-      "--decimal-mark comma. If not, pass --decimal-mark point.",
-      Quoted(*assumed_));
+      "between semicolons, the point in the weight {} may separate thousands.\n  {}",
+      Quoted(*assumed_),
+      has_flag_ ? "If it does, pass --decimal-mark comma. If not, pass --decimal-mark point."
+                : kRespell);
 }
 
 void WeightReader::Settle(char mark, std::string_view text) {
   if (const char before = mark_.value_or(assumed_ ? '.' : mark); before != mark) {
     Reject("the weight {} does not go with the decimal {} that this file is read with; {}",
            Quoted(text), NameOfMark(before),
-           "write all weights alike, or name the mark with --decimal-mark");
+           has_flag_ ? "write all weights alike, or name the mark with --decimal-mark"
+                     : "write all weights alike");
   }
   mark_ = mark;
 }

@@ -21,7 +21,9 @@ std::optional<char> DecimalMarkOf(std::string_view text);
 // "1,500" is refused.
 class WeightReader {
  public:
-  explicit WeightReader(std::optional<char> mark) : mark_(mark) {}
+  // For a file whose mark no flag can name.
+  WeightReader() = default;
+  explicit WeightReader(std::optional<char> mark) : mark_(mark), has_flag_(true) {}
 
   Decimal Read(std::string_view text);
 
@@ -32,6 +34,7 @@ class WeightReader {
   void Settle(char mark, std::string_view text);
 
   std::optional<char> mark_;
+  bool has_flag_ = false;
   std::optional<std::string> assumed_;
 };
 
