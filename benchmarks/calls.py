@@ -12,9 +12,9 @@ from pathlib import Path
 
 import networkx as nx
 import pandas as pd
-from tables import describe_machine, print_header, print_row
 
 import edgewise
+from tables import describe_machine, print_header, print_row
 
 
 def milliseconds(call: Callable[[], object]) -> float:
