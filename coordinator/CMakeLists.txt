@@ -7,7 +7,7 @@ edgewise_library(coordinator
     scheduler/scheduler.cc scheduler/scheduler_events.cc
     steps/bind.cc steps/bound_job.cc steps/check.cc steps/result_table.cc steps/subgraph.cc
     steps/stages.cc
-  PUBLIC edgewise::algorithms)
+  PUBLIC edgewise::algorithms absl::flat_hash_map absl::inlined_vector absl::node_hash_map)
 
 # The parts that see protobuf and gRPC.
 edgewise_library(coordinator_io

@@ -127,7 +127,7 @@ class Summarizer {
              .where = DescribeSite(task.site, ranks_),
              .is_transfer = task.traits().is_transfer,
              .is_work = task.function == kPrepare || task.function == kCompute});
-    for (const std::vector<TaskId>* const needed : {&task.inputs, &task.after}) {
+    for (const TaskIds* const needed : {&task.inputs, &task.after}) {
       for (const TaskId input : *needed) {
         node.after.insert(number[Raw(input)]);
         if (!plan[input].value || plan[input].value->slot.empty())

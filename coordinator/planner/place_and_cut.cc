@@ -53,7 +53,8 @@ void CutInputs(Plan& plan, TaskId id) {
 
 // Only the data that work was done on can tell what it means, and how large it is.
 void CutWork(Plan& plan) {
-  std::vector<TaskId> work = std::exchange(plan.tasks[Raw(plan.last)].after, {});
+  TaskIds work;
+  work.swap(plan.tasks[Raw(plan.last)].after);
   if (work.empty()) return;
   const Task& first = plan[work.front()];
   const bool has_sums = std::holds_alternative<AnyWorker>(first.site);
@@ -66,7 +67,7 @@ void CutWork(Plan& plan) {
 
   transfer.after = std::move(work);
   saving.before = plan.Add(std::move(transfer));
-  std::vector<TaskId>& inputs = plan.tasks[Raw(plan.last)].inputs;
+  TaskIds& inputs = plan.tasks[Raw(plan.last)].inputs;
   inputs.insert(inputs.begin(), saving.before);
   plan.saving = std::move(saving);
 }

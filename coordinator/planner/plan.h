@@ -1,6 +1,8 @@
 // From a stage to tasks on workers, in pure passes.
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -65,6 +67,9 @@ struct EveryWorker {
 // Where a task runs. That of a transfer to one rank is its destination.
 using Site = std::variant<AnyWorker, Rank, EveryWorker>;
 
+// Such lists are mostly short. In place, each spares the scheduler a cache miss.
+using TaskIds = absl::InlinedVector<TaskId, 4>;
+
 // In a plan, a task for any worker is an array: it stands for `count` that differ only in index.
 struct Task {
   protocol::Function function{};
@@ -72,8 +77,8 @@ struct Task {
   // stretches, the scheduler counts those here.
   std::uint32_t index = 0;
   std::uint32_t count = 1;
-  std::vector<TaskId> inputs;
-  std::vector<TaskId> after;  // It waits for these too, but takes no data from them.
+  TaskIds inputs;
+  TaskIds after;  // It waits for these too, but takes no data from them.
   Site site;
   std::optional<Value> value;  // Of its output.
 

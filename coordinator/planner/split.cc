@@ -46,8 +46,8 @@ class Splitter {
     return fmt::format("{} of graph {}", what, Raw(stage_.graph));
   }
 
-  std::vector<TaskId> AddPartitions() {
-    std::vector<TaskId> partitions;
+  TaskIds AddPartitions() {
+    TaskIds partitions;
     for (std::uint32_t i = 0; i < partitions_; ++i) {
       const std::string key = fmt::format("partition {}", i);
       TaskId id = plan_.Add({.function = kLoad,

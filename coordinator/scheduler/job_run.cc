@@ -66,7 +66,7 @@ TaskId JobRun::Add(Node node) {
     ++nodes_.at(input).uses_left;
     WaitFor(id, input);
   }
-  for (const TaskId earlier : std::exchange(added.task.after, {})) WaitFor(id, earlier);
+  for (const TaskId earlier : added.task.after) WaitFor(id, earlier);
   const auto* const waiting = std::get_if<Waiting>(&added.state);
   if (waiting != nullptr && waiting->missing_inputs == 0) MakeReady(id);
   return id;
@@ -211,7 +211,7 @@ std::uint64_t JobRun::BytesOf(TaskId transfer) const {
 }
 
 bool JobRun::Close(TaskId id, Rank rank) {
-  std::vector<Rank>& awaited = std::get<Running>(nodes_.at(id).state).awaited;
+  auto& awaited = std::get<Running>(nodes_.at(id).state).awaited;
   const auto found = std::ranges::lower_bound(awaited, rank);
   if (found == awaited.end() || *found != rank) return false;
   awaited.erase(found);
@@ -234,7 +234,7 @@ JobRun::Outcome JobRun::Succeed(TaskId id, const protocol::TaskDone& done) {
 JobRun::Outcome JobRun::Finish(TaskId id, Held output) {
   Node& node = nodes_.at(id);
   node.state = Done{output, cache_.Keep(node.task, output)};
-  for (const TaskId dependent : std::exchange(node.dependents, {})) {
+  for (const TaskId dependent : node.dependents) {
     if (--std::get<Waiting>(nodes_.at(dependent).state).missing_inputs == 0) MakeReady(dependent);
   }
   for (const TaskId input : node.task.inputs) {
@@ -282,6 +282,7 @@ std::vector<DataId> JobRun::Owned() const {
   }
   for (const auto& [step, stage] : stages_) data.push_back(stage.state);
   for (const Spent& spent : spent_) data.push_back(spent.data);
+  std::ranges::sort(data);
   return data;
 }
 

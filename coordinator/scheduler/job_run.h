@@ -1,11 +1,13 @@
 // One job in one epoch: the tasks of the stages that are running, and the data between them.
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+#include <absl/container/node_hash_map.h>
+
 #include <cstdint>
 #include <deque>
 #include <map>
 #include <optional>
-#include <unordered_map>
 #include <variant>
 #include <vector>
 
@@ -95,7 +97,7 @@ class JobRun {
   struct Ready {};
   struct Running {
     Instant since;
-    std::vector<Rank> awaited;  // In order.
+    absl::InlinedVector<Rank, 2> awaited;  // In order.
     std::size_t missing_successes;
     std::uint64_t most_bytes = 0;  // Of the output, on any worker so far.
   };
@@ -107,7 +109,7 @@ class JobRun {
   // It lasts until its task is done, and its output has had its last use.
   struct Node : StepTask {
     std::variant<Waiting, Ready, Running, Done> state;
-    std::vector<TaskId> dependents;  // Those that wait for it.
+    TaskIds dependents;  // Those that wait for it.
     std::uint32_t uses_left = 0;
     std::optional<std::uint32_t> round;  // Unless it is that of its stage when it starts.
   };
@@ -141,7 +143,7 @@ class JobRun {
   ValueCache& cache_;
   const std::uint32_t serial_;
   TaskId last_id_{};
-  std::unordered_map<TaskId, Node> nodes_;
+  absl::node_hash_map<TaskId, Node> nodes_;
   std::map<Value, TaskId> values_;
   std::map<std::uint32_t, RunningStage> stages_;  // By step.
   std::deque<TaskId> ready_pinned_;

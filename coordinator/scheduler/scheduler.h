@@ -12,6 +12,8 @@
 // - A job outlives its epoch, and in the next runs only the tasks that its checkpoint lacks.
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -19,7 +21,6 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <unordered_map>
 #include <variant>
 #include <vector>
 
@@ -142,7 +143,7 @@ class Scheduler {
   struct EpochState {
     RankTable ranks;
     protocol::Hello tightest;  // The worker with the least memory.
-    std::unordered_map<WorkerId, Rank> rank_of;
+    absl::flat_hash_map<WorkerId, Rank> rank_of;
     std::deque<Rank> free_slots;  // A worker is here once for each task that it has room for.
     std::uint64_t sequence = 0;
     std::uint64_t backlog = 0;               // The bytes of the transfers that are open.
