@@ -56,7 +56,7 @@ TaskId JobRun::Adopt(std::uint32_t step, const Plan& plan, TaskId own_id, Adopte
   return *(id = Add(std::move(node)));
 }
 
-TaskId JobRun::Add(Node node) {
+TaskId JobRun::Add(Node&& node) {
   const TaskId id = last_id_ = Next(last_id_);
   Node& added = nodes_.emplace(id, std::move(node)).first->second;
   if (added.task.value) values_[*added.task.value] = id;

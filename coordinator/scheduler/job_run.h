@@ -129,7 +129,7 @@ class JobRun {
   using Adopted = std::vector<std::optional<TaskId>>;
 
   TaskId Adopt(std::uint32_t step, const Plan& plan, TaskId own_id, Adopted& adopted);
-  TaskId Add(Node node);
+  TaskId Add(Node&& node);
   void WaitFor(TaskId id, TaskId earlier);
   void MakeReady(TaskId id);
   Outcome Finish(TaskId id, Held output);
