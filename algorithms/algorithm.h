@@ -67,8 +67,9 @@ struct Algorithm {
   std::variant<RootPlan, BatchedPlan, PartitionedPlan, StagedPlan> plan;
   // For its own stages. Users cannot run these. Each is named ALGORITHM/PART.
   std::vector<Algorithm> parts;
-  // Optional. Throws if the algorithm cannot take this graph. For a stored graph it runs before the
-  // job is accepted, and for a subgraph before it is prepared.
+  // Optional. Throws if the algorithm cannot take one of these edges, which may be only a run of
+  // the graph's. For a stored graph it runs before the job is accepted, and for a subgraph before
+  // it is prepared.
   std::function<void(const EdgeList&)> check_graph;
   // Optional; see self_test.h. Throws unless the device gets small graphs right.
   std::function<void(Device&)> self_test;

@@ -15,6 +15,9 @@ struct MemoryNeed {
   // With what is spread counted as shared.
   MemoryNeed On(std::uint32_t workers) const { return {shared + spread / workers, per_thread}; }
   std::uint64_t least() const { return shared + per_thread; }
+  MemoryNeed operator-(MemoryNeed other) const {
+    return {shared - other.shared, per_thread - other.per_thread, spread - other.spread};
+  }
   MemoryNeed operator+(MemoryNeed other) const {
     return {shared + other.shared, per_thread + other.per_thread, spread + other.spread};
   }

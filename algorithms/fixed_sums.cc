@@ -1,5 +1,7 @@
 #include "algorithms/fixed_sums.h"
 
+#include <utility>
+
 namespace edgewise::algorithms {
 
 using fixed_point::kLimbBits;
@@ -14,6 +16,10 @@ void FixedSums::EvenOut(std::span<const std::uint32_t> some) {
 FixedSums& FixedSums::operator+=(const FixedSums& other) {
   for (std::size_t i = 0; i < size(); ++i) sums_[i] += other.sums_[i];
   return *this;
+}
+
+void FixedSums::Absorb(FixedSums& other) {
+  for (std::size_t i = 0; i < size(); ++i) sums_[i] += std::exchange(other.sums_[i], 0);
 }
 
 void FixedSums::AddLimbs(std::span<const std::uint64_t> limbs) {

@@ -28,6 +28,8 @@ class FixedSums {
   void EvenOut(std::span<const std::uint32_t> some);
   // Of the same size.
   FixedSums& operator+=(const FixedSums& other);
+  // The same, but leaves the other at 0.
+  void Absorb(FixedSums& other);
 
   // The nearest double.
   double operator[](std::size_t i) const {

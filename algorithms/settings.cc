@@ -6,6 +6,7 @@
 #include "common/errors.h"
 #include "common/match.h"
 #include "common/text.h"
+#include "graph/frozen_graph.h"
 
 namespace edgewise::algorithms {
 namespace {
@@ -20,8 +21,7 @@ namespace {
   Reject("{}: the graph has no vertex {}; ids must be written as in the graph", place, Quoted(id));
 }
 
-Settings::Rows FindRows(std::string_view what, const SideTable& table, const graph::IdTable& ids) {
-  const graph::IdIndex index(ids);
+Settings::Rows FindRows(std::string_view what, const SideTable& table, const FrozenStrings& ids) {
   Settings::Rows rows;
   for (const Column& column : table.columns) {
     if (const auto* const numbers = std::get_if<Column::Numbers>(&column.values)) {
@@ -29,9 +29,8 @@ Settings::Rows FindRows(std::string_view what, const SideTable& table, const gra
       continue;
     }
     std::vector<VertexId>& vertices = rows.vertices.emplace_back();
-    for (const std::string& id : column.text()) {
-      const std::optional<VertexId> vertex = index.Find(id);
-      if (!vertex) RefuseId(what, table, vertices.size(), id);
+    for (const std::optional<VertexId> vertex : graph::FindIds(ids, column.text())) {
+      if (!vertex) RefuseId(what, table, vertices.size(), column.text()[vertices.size()]);
       vertices.push_back(*vertex);
     }
   }
@@ -39,7 +38,7 @@ Settings::Rows FindRows(std::string_view what, const SideTable& table, const gra
 }
 
 Settings::Value Resolve(const OptionSpec& spec, const OptionValue& value,
-                        const graph::IdTable& ids) {
+                        const FrozenStrings& ids) {
   using Value = Settings::Value;
   const std::string flag = fmt::format("--{}", spec.name);
   const auto as_declared = [&](auto number) {
@@ -56,11 +55,11 @@ Settings::Value Resolve(const OptionSpec& spec, const OptionValue& value,
 }  // namespace
 
 Settings::VertexSet FindVertices(std::string_view what, const VertexList& list,
-                                 const graph::IdTable& ids) {
-  const graph::IdIndex index(ids);
+                                 const FrozenStrings& ids) {
+  const std::vector<std::optional<VertexId>> found = graph::FindIds(ids, list.ids);
   Settings::VertexSet vertices;
   for (std::size_t i = 0; i < list.ids.size(); ++i) {
-    const std::optional<VertexId> vertex = index.Find(list.ids[i]);
+    const std::optional<VertexId> vertex = found[i];
     if (!vertex && i == 0 && list.first_may_be_header && list.ids.size() > 1) continue;
     if (!vertex) RefuseId(what, list, i, list.ids[i]);
     vertices.push_back(*vertex);
@@ -71,7 +70,7 @@ Settings::VertexSet FindVertices(std::string_view what, const VertexList& list,
 }
 
 Settings ResolveOptions(std::span<const OptionSpec> specs, const Options& options,
-                        const graph::IdTable& ids, WeightKind weights) {
+                        const FrozenStrings& ids, WeightKind weights) {
   Settings settings;
   for (const OptionSpec& spec : specs) {
     if (!IsSet(options, spec.name)) continue;

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "algorithms/options.h"
+#include "common/frozen_columns.h"
 #include "graph/edge_list.h"
-#include "graph/id_table.h"
 
 namespace edgewise::algorithms {
 
@@ -71,10 +71,10 @@ struct Settings {
 // `options` have passed CheckOptions. Refuses ids that the graph does not have, and options that
 // can do nothing on it.
 Settings ResolveOptions(std::span<const OptionSpec> specs, const Options& options,
-                        const graph::IdTable& ids, WeightKind weights);
+                        const FrozenStrings& ids, WeightKind weights);
 
 // Likewise. `what` stands in front of the message, unless the list knows its lines.
 Settings::VertexSet FindVertices(std::string_view what, const VertexList& list,
-                                 const graph::IdTable& ids);
+                                 const FrozenStrings& ids);
 
 }  // namespace edgewise::algorithms

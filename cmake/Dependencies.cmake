@@ -21,6 +21,7 @@ find_package(Threads REQUIRED)
 find_package(Protobuf REQUIRED) # In module mode, and before gRPC, which would ask for its config.
 find_package(gRPC CONFIG REQUIRED)
 find_package(absl CONFIG REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(EXPAT REQUIRED)
 find_package(FastFloat CONFIG REQUIRED)
@@ -34,7 +35,6 @@ find_package(tomlplusplus CONFIG REQUIRED)
 find_package(ucx CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 # The shared libarchive brings libxml2 and 33 MB of ICU along, for formats that we do not read. So

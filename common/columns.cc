@@ -40,19 +40,6 @@ void AppendRows(Columns& columns, Columns more) {
   }
 }
 
-void CheckWellFormed(const Columns& columns) {
-  for (const TypedColumn& column : columns) {
-    const auto* const text = std::get_if<Strings>(&column.values);
-    const bool offsets_fit =
-        text == nullptr || (!text->offsets.empty() && text->offsets.front() == 0 &&
-                            std::cmp_equal(text->offsets.back(), text->bytes.size()) &&
-                            std::ranges::is_sorted(text->offsets));
-    if (!offsets_fit || column.size() != columns.front().size() ||
-        column.validity.size() != (column.nullable ? (column.size() + 7) / 8 : 0))
-      Fail(ErrorCode::kInternal, "the columns of a table do not fit together");
-  }
-}
-
 Table PlainView(const RecordBatch& batch) {
   Table table{.directed = batch.directed};
   const std::size_t rows = batch.rows();

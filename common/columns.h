@@ -1,11 +1,14 @@
 // Making and joining typed columns.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "common/bytes.h"
+#include "common/errors.h"
 #include "edgewise/table.h"
 
 namespace edgewise::inline common {
@@ -46,8 +49,19 @@ double NumberAt(const TypedColumn& column, std::size_t row);
 // Both have the same types, unless `columns` has none yet.
 void AppendRows(Columns& columns, Columns more);
 
-// Throws unless the columns have one length, and their buffers fit it.
-void CheckWellFormed(const Columns& columns);
+// Throws unless the columns, typed or frozen, have one length, and their buffers fit it.
+void CheckWellFormed(const auto& columns) {
+  for (const auto& column : columns) {
+    const auto* const text = std::get_if<2>(&column.values);
+    const bool offsets_fit =
+        text == nullptr || (!text->offsets.empty() && text->offsets.front() == 0 &&
+                            std::cmp_equal(text->offsets.back(), text->bytes.size()) &&
+                            std::is_sorted(text->offsets.begin(), text->offsets.end()));
+    if (!offsets_fit || column.size() != columns.front().size() ||
+        column.validity.size() != (column.nullable ? (column.size() + 7) / 8 : 0))
+      Fail(ErrorCode::kInternal, "the columns of a table do not fit together");
+  }
+}
 
 Table PlainView(const RecordBatch& batch);
 

@@ -4,6 +4,9 @@
 #include <new>
 #include <system_error>
 
+#include "common/allocations.h"
+#include "common/machine.h"
+
 namespace edgewise::inline common {
 namespace {
 
@@ -38,8 +41,16 @@ Error CurrentError() {
     throw;
   } catch (const Error& error) {
     return error;
+  } catch (const OverLimit& error) {
+    return {ErrorCode::kResourceExhausted, error.what()};
   } catch (const std::bad_alloc&) {
-    return {ErrorCode::kResourceExhausted, "out of memory"};
+    return {ErrorCode::kResourceExhausted, "out of memory" + DescribeUlimits()};
+  } catch (const std::system_error& error) {
+    // That is all that std::thread says.
+    if (error.code() != std::errc::resource_unavailable_try_again)
+      return {ErrorCode::kInternal, error.what()};
+    return {ErrorCode::kResourceExhausted,
+            "out of memory or processes for another thread" + DescribeUlimits()};
   } catch (const std::exception& error) {
     return {ErrorCode::kInternal, error.what()};
   }

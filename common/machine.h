@@ -4,6 +4,7 @@
 #include <sys/utsname.h>
 
 #include <cstdlib>
+#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -20,6 +21,15 @@ inline std::optional<std::string> Environment(const char* name) {
   const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe)
   return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
 }
+
+// Where this user's state goes by default: `edgewise` in $XDG_STATE_HOME, or in ~/.local/state.
+std::filesystem::path UserStateFolder();
+
+// Makes it, if it is not there, so that only this user can enter.
+void MakePrivateFolder(const std::filesystem::path& folder);
+
+// Such as " (under ulimit -v 204800)", for the limits on memory and threads that are set.
+std::string DescribeUlimits();
 
 struct MissingDependency {
   std::string what;    // "no NVIDIA driver is installed"

@@ -1,9 +1,9 @@
 edgewise_library(comms HOT
   SOURCES
-    config_file.cc groups.cc peer_communicator.cc striped_transport.cc
+    config_file.cc groups.cc peer_communicator.cc sealed_transport.cc striped_transport.cc
     local/local_fabric.cc local/lone_communicator.cc local/socket_transport.cc
   PUBLIC edgewise::device
-  PRIVATE tomlplusplus::tomlplusplus)
+  PRIVATE OpenSSL::Crypto tomlplusplus::tomlplusplus)
 
 # Apart, since loading UCX hooks signals and the allocator, which Python's process must be spared.
 edgewise_library(ucx HOT

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "common/bytes.h"
+
 namespace edgewise::comms {
 
 enum class Group : std::uint8_t {
@@ -44,6 +46,14 @@ class CommsConfig {
 
  private:
   std::array<std::optional<GroupOptions>, kGroups.size()> groups_;
+};
+
+// What the members of one epoch have, and nobody else.
+struct GroupKey {
+  Bytes secret;
+  bool seals = false;  // Whether they also encrypt with it.
+
+  static auto Fields(auto& self) { return std::tie(self.secret, self.seals); }
 };
 
 }  // namespace edgewise::comms

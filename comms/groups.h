@@ -43,6 +43,7 @@ struct GroupsSetup {
   CommsConfig config;
   // Tells the other members, for a communicator whose call cannot fail until they know.
   std::function<void(const std::string& reason)> announce_failure;
+  GroupKey key;
 };
 
 using GroupsFactory = std::function<Groups(const GroupsSetup&)>;

@@ -11,24 +11,6 @@
 namespace edgewise::comms {
 namespace {
 
-// A buffer cut into chunks. The last is never full, even if that leaves it empty, so ranks that
-// disagree on the size always disagree on some chunk.
-template <typename T>
-class Chunks {
- public:
-  static constexpr std::size_t kLength = kChunkBytes / sizeof(T);
-
-  explicit Chunks(std::span<T> all) : all_(all) {}
-
-  std::size_t size() const { return all_.size() / kLength + 1; }
-  std::span<T> operator[](std::size_t i) const {
-    return all_.subspan(i * kLength, std::min(kLength, all_.size() - i * kLength));
-  }
-
- private:
-  std::span<T> all_;
-};
-
 template <typename T>
 std::span<const T> AsSpan(const std::optional<T>& item) {
   return item ? std::span(&*item, 1) : std::span<const T>();
@@ -51,6 +33,7 @@ class PeerCommunicator final : public Communicator {
     size_ = static_cast<std::uint32_t>(addresses.size());
     transport_->Open(addresses, rank_);
     Greet(deadline);
+    transport_->StopListening();
   }
 
   void Send(std::span<const std::byte> data, Rank to, Instant deadline) override {

@@ -61,6 +61,12 @@ class StripedTransport final : public Transport {
     if (failure) std::rethrow_exception(failure);
   }
 
+  void StopListening() override {
+    for (const auto& rail : rails_) {
+      if (rail) rail->StopListening();
+    }
+  }
+
   void Abort() override {
     for (const auto& rail : rails_) {
       if (rail) rail->Abort();

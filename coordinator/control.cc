@@ -46,7 +46,13 @@ void Control::ToMembership(const Membership::Event& event, Instant now,
 void Control::ToScheduler(const Scheduler::Event& event, Instant now,
                           std::vector<Effect>& effects) {
   std::vector<Scheduler::Effect> added = scheduler_.Handle(event, now);
-  effects.insert(effects.end(), std::move_iterator(added.begin()), std::move_iterator(added.end()));
+  std::optional<Membership::Regrouping> regrouping;
+  for (Scheduler::Effect& effect : added) {
+    if (const auto* const wanted = std::get_if<Scheduler::RegroupWanted>(&effect))
+      regrouping = {wanted->aside, wanted->reason};
+    effects.emplace_back(std::move(effect));
+  }
+  if (regrouping) ToMembership(*regrouping, now, effects);
 }
 
 }  // namespace edgewise::coordinator

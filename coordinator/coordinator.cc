@@ -5,6 +5,7 @@
 #include <random>
 #include <utility>
 
+#include "common/digest.h"
 #include "common/errors.h"
 #include "common/match.h"
 #include "common/text.h"
@@ -16,6 +17,8 @@ namespace edgewise::coordinator {
 namespace {
 
 constexpr int kTicksPerTimeout = 10;
+constexpr int kLooksPerCheckpoint = 8;
+constexpr Duration kLongestBetweenLooks = std::chrono::milliseconds(500);
 constexpr Duration kTimeToSave = std::chrono::seconds(10);
 constexpr const char* kStopping = "the coordinator is stopping";
 
@@ -24,41 +27,55 @@ JobId AfterAnyOf(JobId last) {
   return last != JobId{} ? last : JobId{std::uint64_t{std::random_device()()} << 16U};
 }
 
+MembershipConfig MembershipOf(const CoordinatorConfig& config, Epoch last_epoch) {
+  const auto new_key = [seals = config.seals_links] {
+    return comms::GroupKey{RandomBytes(32), seals};
+  };
+  return {Version(), config.min_workers, config.worker_timeout, config.comms, last_epoch, new_key};
+}
+
+std::shared_ptr<Steward> PagerOf(const Archive& archive) {
+  return archive.scratch_folder().empty() ? nullptr : NewPager(archive.scratch_folder());
+}
+
+Archive::Contents ReadOutOfCore(Archive& archive) {
+  const Stewardship paged(PagerOf(archive));
+  return archive.Read();
+}
+
 }  // namespace
 
 Coordinator::Coordinator(const CoordinatorConfig& config, Logger log,
                          const std::shared_ptr<Archive>& archive)
-    : Coordinator(config, std::move(log), archive, archive->Read()) {}
+    : Coordinator(config, std::move(log), archive, ReadOutOfCore(*archive)) {}
 
 Coordinator::Coordinator(const CoordinatorConfig& config, Logger log,
                          const std::shared_ptr<Archive>& archive, Archive::Contents contents)
     : config_(config),
       log_(std::move(log)),
       archive_(archive),
-      control_(
-          {Version(), config.min_workers, config.worker_timeout, config.comms, contents.last_epoch},
-          config.checkpoint_interval),
+      pager_(PagerOf(*archive)),
+      control_(MembershipOf(config, contents.last_epoch), config.checkpoint_interval),
       last_graph_(contents.last_graph),
       last_job_(AfterAnyOf(contents.last_job)),
       epoch_(contents.last_epoch) {
   for (const std::string& fault : contents.faults) log_->error("{}", fault);
   for (auto& graph : contents.graphs) graphs_.Put(std::move(graph), Clock::now());
   for (JobRecord& stored : contents.jobs) {
-    const JobRecord& job = jobs_.Add(std::move(stored));
-    if (job.final_status) {
-      jobs_.NoteEnded(job);
-      continue;
-    }
-    Raise(job.ToSchedule());
-    const bool has_snapshot = std::ranges::any_of(job.courses, [](const StepCourse& course) {
-      return course.checkpoint && !course.checkpoint->program.shared.empty();
-    });
-    log_->info("job={} goes on from {}", ToString(job.id),
-               has_snapshot ? "a snapshot of its rounds"
-                            : fmt::format("{:.0f}%", 100 * StatusOf(job).progress));
+    JobRecord& job = jobs_.Add(std::move(stored));
+    job.has_ended() ? jobs_.NoteEnded(job) : Schedule(job);
   }
-  const Duration interval = config.worker_timeout / kTicksPerTimeout;
-  ticker_ = RunPeriodically(interval, [this, interval] { Tick(interval); });
+
+  const Duration tick = config.worker_timeout / kTicksPerTimeout;
+  ticker_ = RunPeriodically(tick, [this, tick] {
+    const std::scoped_lock lock(mutex_);
+    Raise(Membership::Ticked{tick});
+    GiveUpIfDeserted();
+  });
+  housekeeper_ =
+      RunPeriodically(std::clamp<Duration>(config.checkpoint_interval / kLooksPerCheckpoint,
+                                           std::chrono::milliseconds(10), kLongestBetweenLooks),
+                      [this] { KeepHouse(); });
 }
 
 void Coordinator::Stop() {
@@ -69,6 +86,8 @@ void Coordinator::Stop() {
     Raise(Membership::Closing());
     changed_.wait_for(lock, kTimeToSave,
                       [this] { return control_.membership().ranks() == nullptr; });
+  } else if (!archive_->holds_jobs()) {
+    WindUp(lock, control_.scheduler().RunningJobs(), kStopping);
   }
   for (const auto& [worker, outbox] : std::exchange(outboxes_, {}))
     outbox(protocol::Dismiss{
@@ -77,26 +96,31 @@ void Coordinator::Stop() {
   if (!goes_on) Raise(Scheduler::GaveUp{kStopping});
   stopped_ = true;
 
-  std::vector<JobId> behind;
-  for (const auto& [id, job] : jobs_.all()) {
-    if (!job.unstored.empty()) behind.push_back(id);
-  }
+  const std::set<JobId> behind = behind_;
   lock.unlock();
-  for (const JobId id : behind) StoreCourses(id);
+  for (const JobId id : behind) StoreProgress(id);
 }
 
-void Coordinator::Tick(Duration elapsed) {
-  const std::scoped_lock lock(mutex_);
-  Raise(Membership::Ticked{elapsed});
-  for (const auto& graph : graphs_.Expired(Clock::now())) {
-    TryToStore("that a graph has expired", [&] { archive_->DropGraph(graph->id); });
-    Forget(*graph);
+void Coordinator::Schedule(JobRecord& job) {
+  const JobWork& work = *job.work;
+  const Scheduler::Submitted submitted = work.ToSchedule(job.id);
+  const std::vector<std::shared_ptr<const GraphRecord>> graphs = work.bound.Graphs();
+  job.last_stored = Clock::now();
+  job.status.warning = work.loss;
+  if (work.has_begun()) {
+    job.status.resumed_from = Scheduler::ProgressOf(submitted);
+    const bool has_snapshot = std::ranges::any_of(work.courses, [](const StepCourse& course) {
+      return course.checkpoint && !course.checkpoint->program.shared.empty();
+    });
+    log_->info("job={} goes on from {}", job.status.id,
+               has_snapshot ? "a snapshot of its rounds"
+                            : fmt::format("{:.0f}%", 100 * *job.status.resumed_from));
   }
-  for (const JobId job : jobs_.Expired(config_.retention, WallClock::now())) {
-    TryToStore("that a job has expired", [&] { archive_->RemoveJob(job); });
-    jobs_.Remove(job);
+
+  Raise(submitted);
+  for (const auto& graph : graphs) {
+    if (!graphs_.Holds(*graph)) Raise(Scheduler::GraphDropped{graph->id});
   }
-  GiveUpIfDeserted();
 }
 
 std::string Coordinator::TryToStore(std::string_view what,
@@ -165,18 +189,25 @@ void Coordinator::Apply(const Scheduler::JobStarted& effect) {
 
 void Coordinator::Apply(const Scheduler::JobEnded& effect) {
   JobRecord& job = jobs_[effect.job];
-  job.NoteEnd(effect, WallClock::now());
+  job.status = StatusOf(job, effect.status);
+  job.status.waiting_for.clear();
+  if (effect.failure) job.status.error = job.work->Explain(*effect.failure);
+  job.ended = WallClock::now();
   jobs_.NoteEnded(job);
-  if (const std::optional<Error>& error = job.final_status->error) {
+  if (const std::optional<Error>& error = job.status.error) {
     log_->warn("job={} epoch={} failed: {}", ToString(job.id), Raw(epoch_), error->what());
   } else {
     log_->info("job={} epoch={} {}", ToString(job.id), Raw(epoch_),
                effect.status.state == JobState::kDone ? "done" : "cancelled");
   }
-  // Otherwise the archive goes on taking it for unfinished, and keeps its checkpoint.
-  if (!job.lacks_stored_result)
-    job.warning = TryToStore("the end of job " + ToString(job.id), [&] { archive_->EndJob(job); });
+  if (job.is_done()) std::ranges::fill(job.work->courses, StepCourse());
+  // Without its result, the archive goes on taking it for unfinished, and keeps its checkpoint.
+  if (!job.is_done() || !job.lacks_stored_result) StoreEnd(job);
   changed_.notify_all();
+}
+
+void Coordinator::Apply(const Scheduler::RegroupWanted& effect) {
+  log_->warn("epoch={} {}", Raw(epoch_), effect.reason);
 }
 
 void Coordinator::Apply(const Scheduler::ProbeEnded& effect) {
@@ -191,8 +222,9 @@ void Coordinator::Forget(const GraphRecord& graph) {
 
 void Coordinator::GiveUpIfDeserted() {
   if (!config_.is_private || epoch_ == Epoch{}) return;
-  if (control_.membership().Status().workers.empty())
+  if (control_.membership().size() == 0)
     Raise(Scheduler::GaveUp{"all workers of the local cluster were lost"});
+  if (control_.membership().size() >= config_.min_workers) return;
   if (const std::optional<std::string> reason = control_.scheduler().WhyStarved())
     Raise(Scheduler::GaveUp{"a worker of the local cluster was lost, and now " + *reason});
 }

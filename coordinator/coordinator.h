@@ -6,10 +6,12 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <thread>
 #include <vector>
 
+#include "common/allocations.h"
 #include "common/log.h"
 #include "coordinator/archive.h"
 #include "coordinator/control.h"
@@ -23,6 +25,7 @@ struct CoordinatorConfig {
   // No worker will come after the first ones, so once they are lost a job fails instead of waiting.
   bool is_private = false;
   comms::CommsConfig comms;
+  bool seals_links = false;  // Workers encrypt what they send each other.
   Duration checkpoint_interval = std::chrono::seconds(30);
   Retention retention;
 };
@@ -39,9 +42,14 @@ class Coordinator {
 
   static constexpr Duration kWatchInterval = std::chrono::milliseconds(100);
 
-  // Dismisses all workers. If the archive is durable, it first saves what the jobs have computed,
-  // and the workers are to come back. Otherwise the jobs fail.
+  // Saves what the jobs have computed, and dismisses all workers. If the archive is durable they
+  // are to come back, and otherwise the jobs fail.
   void Stop();
+
+  // Whoever calls for a client or a worker holds this meanwhile. What needs a whole graph in
+  // vectors, such as choosing a subgraph, then lies in the archive's scratch files.
+  Stewardship OutOfCore() const { return Stewardship(pager_); }
+  std::filesystem::path scratch_folder() const { return archive_->scratch_folder(); }
 
   // For workers; in coordinator_workers.cc
 
@@ -49,22 +57,24 @@ class Coordinator {
   void Hear(WorkerId worker, const protocol::FromWorker& message);
   // The outbox is not used after this.
   void Detach(WorkerId worker, const std::string& reason);
-  Bytes InputOf(const protocol::TaskKey& key);
-  void TakeOutput(const protocol::TaskKey& key, std::span<const std::byte> packed);
+  Parcel InputOf(const protocol::TaskKey& key);
+  void TakeOutput(const protocol::TaskKey& key, Inflow packed);
 
-  // For clients; in coordinator_clients.cc
+  // Is told a job's status while a call waits for its end, and returns whether to wait on.
+  using Watcher = std::function<bool(const JobStatus&)>;
 
-  void CheckRoomFor(const UploadOptions& options) const;
-  GraphInfo PutGraph(const Graph& graph, const UploadOptions& options,
-                     std::optional<Lineage> lineage = {});
-  // Of a job that has ended.
-  GraphInfo KeepGraph(const std::string& job, const std::string& step,
-                      const UploadOptions& options);
-  std::shared_ptr<const GraphRecord> GetGraph(const std::string& name) const;
+  // Graphs; in coordinator_graphs.cc
+
+  void CheckRoomFor(const UploadOptions& options, std::uint64_t edges) const;
+  GraphInfo PutGraph(GraphContent content, const UploadOptions& options);
+  GraphInfo KeepGraph(const std::string& job, const std::string& step, const UploadOptions& options,
+                      const Watcher& goes_on);
   // A temporary graph's lifetime starts again.
   GraphInfo RenewGraph(const std::string& name);
   std::vector<GraphInfo> ListGraphs() const;
   void DropGraph(const std::string& name);
+
+  // Jobs; in coordinator_jobs.cc
 
   // Returns the earlier job instead, if there is one with the same request id.
   JobStatus Submit(const Job& job);
@@ -73,18 +83,23 @@ class Coordinator {
   // Returns as soon as the job has ended, or else after `patience`.
   JobStatus AwaitJob(const std::string& id, Duration patience = {}) const;
   // Calls `goes_on` with the status at once, and then at each interval until the job has ended.
-  JobStatus WatchJob(const std::string& id,
-                     const std::function<bool(const JobStatus&)>& goes_on) const;
+  JobStatus WatchJob(const std::string& id, const Watcher& goes_on) const;
+  // Waits a moment for its finished work to be saved.
   JobStatus Cancel(const std::string& id);
+  // Does nothing unless it has failed or was cancelled.
+  JobStatus Retry(const std::string& id);
+  // Waits for the job, and then is as StreamRows. A result that is damaged is computed again.
+  void ReadResult(const std::string& id, const ResultOptions& options, const Watcher& goes_on,
+                  std::size_t part_bytes, const std::function<bool(RecordBatch)>& sink);
   // Both are for a job that has ended.
+  ResultTable ResultOf(const std::string& id, const std::string& output = "") const;
   void ForgetJob(const std::string& id);
-  ResultTable ResultOf(const std::string& id, const ResultOptions& options = {}) const;
+
+  // The cluster; in coordinator_cluster.cc
 
   // Returns as soon as ranks are published, or else after `patience`.
   ClusterStatus AwaitCluster(Duration patience = {}) const;
   Duration TimeTransfer(const TransferSpec& transfer);
-
-  // For the dashboard; in coordinator_clients.cc
 
   // For the cluster's status.
   void SetDashboardUrl(std::string url);
@@ -95,9 +110,15 @@ class Coordinator {
   Coordinator(const CoordinatorConfig& config, Logger log, const std::shared_ptr<Archive>& archive,
               Archive::Contents contents);
 
+  std::shared_ptr<const GraphRecord> GetGraph(const std::string& name) const;
   BoundJob Bind(const Job& job) const;
-  std::optional<JobStatus> FindRepeated(const Job& job) const;
-  void Tick(Duration elapsed);
+  std::optional<JobStatus> FindRepeated(const Job& job);
+  // From memory, or else from the archive.
+  JobWork WorkOf(const std::string& id) const;
+  // Throws the job's error unless it is done.
+  JobWork AwaitWork(const std::string& id, const Watcher& goes_on);
+  JobStatus Revive(const std::string& id, JobWork work);
+
   // A copy of all that a running task is about, to work with outside the lock.
   struct Assignment {
     std::uint32_t index = 0;
@@ -108,10 +129,21 @@ class Coordinator {
   };
   Assignment AssignmentOf(const protocol::TaskKey& key);
   void TakeCheckpoint(const protocol::TaskKey& key, const Assignment& from,
-                      algorithms::Checkpoint round);
+                      algorithms::Checkpoint more);
   void TakeStage(const protocol::TaskKey& key, const Assignment& from, Tables tables);
-  void TakeResult(const protocol::TaskKey& key, const Assignment& from, Tables tables);
-  void StoreCourses(JobId id);
+  void TakeResult(const protocol::TaskKey& key, const Assignment& from, FrozenTables tables);
+
+  // What goes to the archive and leaves it; in coordinator_keeping.cc
+
+  void KeepHouse();
+  void StoreProgress(JobId id);
+  void StoreResult(JobId id, const JobWork& work, std::uint32_t step);
+  // These need the lock.
+  void NoteUnstored(JobRecord& job, std::uint32_t step);
+  void StoreEnd(JobRecord& job);
+  void LetGoIfStored(JobRecord& job) const;
+  void Expire();
+  void Remove(std::span<const JobId> ids);
   // Failing to store must not stop what still can go on. Returns the warning that it has logged.
   std::string TryToStore(std::string_view what, const std::function<void()>& store) const;
 
@@ -127,24 +159,34 @@ class Coordinator {
   void Apply(const Scheduler::JobStarted& effect);
   void Apply(const Scheduler::JobEnded& effect);
   void Apply(const Scheduler::ProbeEnded& effect);
+  void Apply(const Scheduler::RegroupWanted& effect);
 
-  const JobRecord& Accept(const std::string& request_id, const BoundJob& bound);
+  JobRecord& Accept(const std::string& request_id, JobWork work);
+  void Schedule(JobRecord& job);
+  // Each ends once its finished work is saved, or else after a while: as cancelled, or with a
+  // failure.
+  void WindUp(std::unique_lock<std::mutex>& lock, const std::vector<JobId>& ids,
+              const std::string& failure = "");
   void Forget(const GraphRecord& graph);
   void GiveUpIfDeserted();
   void CheckRunning() const;
   // Throws unless the task is still wanted.
   JobRecord& JobOf(const protocol::TaskKey& key);
   JobStatus StatusOf(const JobRecord& job) const;
+  // What the scheduler says of a job, with all that it does not know.
+  JobStatus StatusOf(const JobRecord& job, JobStatus status) const;
 
   const CoordinatorConfig config_;
   const Logger log_;
   const std::shared_ptr<Archive> archive_;
+  const std::shared_ptr<Steward> pager_;  // Null if the archive has no scratch folder.
   std::mutex checkpoint_mutex_;  // Taken first. It keeps checkpoints in order on their way to disk.
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;  // Of a job's or a probe's end, or of the ranks.
   Control control_;
   GraphStore graphs_;
   JobStore jobs_;
+  std::set<JobId> behind_;  // Those with steps that are unstored.
   Activity activity_;
   std::string dashboard_url_;
   std::map<WorkerId, Outbox> outboxes_;
@@ -156,6 +198,7 @@ class Coordinator {
   Epoch epoch_;  // The last that was published.
   bool stopped_ = false;
   std::jthread ticker_;
+  std::jthread housekeeper_;  // Apart, since it waits for the disk.
 };
 
 }  // namespace edgewise::coordinator

@@ -36,33 +36,36 @@ void Coordinator::Detach(WorkerId worker, const std::string& reason) {
   Raise(Membership::Left{worker, reason});
 }
 
-Bytes Coordinator::InputOf(const protocol::TaskKey& key) {
+Parcel Coordinator::InputOf(const protocol::TaskKey& key) {
   const Assignment from = AssignmentOf(key);
   return InputOfTask(from.task, from.step, from.course, from.results);
 }
 
-void Coordinator::TakeOutput(const protocol::TaskKey& key, std::span<const std::byte> packed) {
+void Coordinator::TakeOutput(const protocol::TaskKey& key, Inflow packed) {
   const Assignment from = AssignmentOf(key);
   if (from.task.function == protocol::Function::kSave)
-    return TakeCheckpoint(key, from, Unpack<algorithms::Checkpoint>(packed));
-  TakeStage(key, from, Unpack<Tables>(packed));
+    return TakeCheckpoint(key, from, Unpack<algorithms::Checkpoint>(std::move(packed), ""));
+  if (from.step.algorithm->is_staged())
+    return TakeStage(key, from, Unpack<Tables>(std::move(packed), ""));
+  TakeResult(key, from, Unpack<FrozenTables>(std::move(packed), scratch_folder()));
 }
 
-// A stage saves one round at a time. So if the task is still wanted after the sums were added, the
-// checkpoint is still the one that they were added to.
+// A stage has one save under way at a time. So if the task is still wanted after the sums were
+// added, the checkpoint is still the one that they were added to.
 void Coordinator::TakeCheckpoint(const protocol::TaskKey& key, const Assignment& from,
-                                 algorithms::Checkpoint round) {
-  if (round.sums.tasks.empty() && round.program.shared.empty()) return;
-  if (from.course.checkpoint) round.sums.Add(from.course.checkpoint->sums);
-  const auto total = std::make_shared<const algorithms::Checkpoint>(std::move(round));
+                                 algorithms::Checkpoint more) {
+  if (std::ranges::count(more.sums.tasks, 1) == 0 && more.program.shared.empty()) return;
+  if (from.course.checkpoint) more.sums.Add(from.course.checkpoint->sums);
+  const auto total = std::make_shared<const algorithms::Checkpoint>(std::move(more));
 
   std::unique_lock lock(mutex_);
   JobRecord& job = JobOf(key);
-  job.courses[from.index].checkpoint = total;
-  job.unstored.insert(from.index);
+  job.work->courses[from.index].checkpoint = total;
+  NoteUnstored(job, from.index);
   Raise(Scheduler::Saved{key.job, from.index, total->sums.tasks});
   lock.unlock();
-  StoreCourses(key.job);
+
+  StoreProgress(key.job);
   log_->debug("job={} epoch={} has a checkpoint of {}", ToString(key.job), Raw(key.epoch),
               total->sums.tasks.empty()
                   ? "its rounds"
@@ -73,42 +76,36 @@ void Coordinator::TakeCheckpoint(const protocol::TaskKey& key, const Assignment&
 void Coordinator::TakeStage(const protocol::TaskKey& key, const Assignment& from, Tables tables) {
   std::variant<algorithms::CallStack, Tables> next =
       algorithms::Advance(CallsOf(from.step, from.course, from.results),
-                          from.step.graph->graph->topology, std::move(tables));
-  if (Tables* const last = std::get_if<Tables>(&next))
-    return TakeResult(key, from, std::move(*last));
+                          from.step.graph->Open()->graph.topology.Thaw(), std::move(tables));
+  if (Tables* const last = std::get_if<Tables>(&next)) return TakeResult(key, from, Freeze(*last));
   const StepCourse course{std::make_shared<const algorithms::CallStack>(
       std::get<algorithms::CallStack>(std::move(next)))};
   const StageSpec spec = SpecOf(key.job, from.step, course);
 
-  std::unique_lock lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   JobRecord& job = JobOf(key);
-  job.courses[from.index] = course;
-  job.unstored.insert(from.index);
-  const bool is_due = Clock::now() - job.last_stored >= config_.checkpoint_interval;
+  job.work->courses[from.index] = course;
+  NoteUnstored(job, from.index);
   Raise(Scheduler::Advanced{key.job, from.index, spec});
-  lock.unlock();
-  if (is_due) StoreCourses(key.job);
 }
 
 // The steps that wait for this one begin only once its worker has reported, and so after this.
-void Coordinator::TakeResult(const protocol::TaskKey& key, const Assignment& from, Tables tables) {
+void Coordinator::TakeResult(const protocol::TaskKey& key, const Assignment& from,
+                             FrozenTables tables) {
   const std::shared_ptr<const StepResult> result =
       from.step.ResultWith(std::move(tables), from.results);
-  const std::string warning = TryToStore("the result of job " + ToString(key.job), [&] {
-    archive_->WriteResult(key.job, from.index, *result->tables);
-  });
 
   std::unique_lock lock(mutex_);
   JobRecord& job = JobOf(key);
-  job.results[from.index] = result;
-  if (!warning.empty()) {
-    job.warning = warning + "; after a restart it would be computed again";
-    job.lacks_stored_result = true;
-  }
-  const BoundJob bound = job.bound;
-  const StepResults results = job.results;
+  job.work->results[from.index] = result;
+  const JobWork work = *job.work;
+  if (!archive_->holds_jobs()) NoteUnstored(job, from.index);
   lock.unlock();
-  bound.SelectSubgraphs(results);
+
+  if (archive_->holds_jobs()) StoreResult(key.job, work, from.index);
+
+  const BoundJob& bound = work.bound;
+  bound.SelectSubgraphs(work.results);
 
   for (std::uint32_t i = 0; i < bound.steps.size(); ++i) {
     const Subgraph* const subgraph = bound.steps[i].subgraph.get();
@@ -121,29 +118,11 @@ void Coordinator::TakeResult(const protocol::TaskKey& key, const Assignment& fro
   }
 }
 
-void Coordinator::StoreCourses(JobId id) {
-  const std::scoped_lock in_order(checkpoint_mutex_);
-  std::unique_lock lock(mutex_);
-  for (JobRecord* job = jobs_.Find(id); job != nullptr && !job->unstored.empty();) {
-    const std::uint32_t index = job->unstored.extract(job->unstored.begin()).value();
-    const BoundStep step = job->bound.steps[index];
-    const StepCourse course = job->courses[index];
-    job->last_stored = Clock::now();
-    lock.unlock();
-    const std::string warning = TryToStore("a checkpoint of job " + ToString(id), [&] {
-      archive_->WriteCheckpoint(id, index, step, course);
-    });
-    lock.lock();
-    job = jobs_.Find(id);
-    if (job != nullptr && !job->lacks_stored_result) job->warning = warning;
-  }
-}
-
 Coordinator::Assignment Coordinator::AssignmentOf(const protocol::TaskKey& key) {
   const std::scoped_lock lock(mutex_);
-  const JobRecord& job = JobOf(key);
+  const JobWork& work = *JobOf(key).work;
   const auto& [step, task] = *control_.scheduler().FindWanted(key);
-  return {step, task, job.bound.steps[step], job.courses[step], job.results};
+  return {step, task, work.bound.steps[step], work.courses[step], work.results};
 }
 
 JobRecord& Coordinator::JobOf(const protocol::TaskKey& key) {

@@ -4,6 +4,7 @@
 #include <random>
 #include <utility>
 
+#include "common/digest.h"
 #include "common/errors.h"
 #include "common/text.h"
 
@@ -14,14 +15,28 @@ constexpr char kTemporaryMark = '~';
 
 }  // namespace
 
-GraphRecord GraphRecord::Of(GraphId id, const std::string& name,
-                            std::shared_ptr<const graph::LabeledGraph> graph) {
-  GraphInfo info = graph->Info();
+GraphInfo GraphRecord::Named(GraphInfo info, GraphId id, const std::string& name) {
   // After a restart without state, a client must not find another's graph under its own name.
   info.name = name.empty()
                   ? fmt::format("{}{}-{:08x}", kTemporaryMark, Raw(id), std::random_device()())
                   : name;
-  return {id, std::move(info), std::move(graph)};
+  return info;
+}
+
+GraphId GraphRecord::Root() const {
+  const std::shared_ptr<const GraphContent> content = Open();
+  return content->lineage ? content->lineage->root : id;
+}
+
+std::string GraphRecord::Digest() const {
+  const std::scoped_lock lock(mutex_);
+  if (digest_.empty()) {
+    const std::shared_ptr<const GraphContent> content = Open();
+    const std::string own = content->digest.empty() ? content->graph.Digest() : content->digest;
+    const std::optional<Lineage>& lineage = content->lineage;
+    digest_ = lineage ? DigestOf(own, lineage->vertices, lineage->edges) : own;
+  }
+  return digest_;
 }
 
 bool GraphRecord::is_temporary() const { return info.name.starts_with(kTemporaryMark); }

@@ -1,8 +1,10 @@
-// The graphs that a coordinator holds in memory, by name.
+// The graphs that a coordinator knows, by name. What they hold lies with its archive.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,32 +12,50 @@
 #include "common/clock.h"
 #include "common/ids.h"
 #include "edgewise/client.h"
-#include "graph/labeled_graph.h"
-#include "graph/selection.h"
+#include "graph/frozen_graph.h"
 
 namespace edgewise::coordinator {
 
 // Where a graph that was kept of a subgraph comes from, so that the tables of its relatives can
 // still choose its rows.
 struct Lineage {
-  GraphId root{};  // The graph that was uploaded. It may be gone.
-  graph::Selection of_root;
+  GraphId root{};                  // The graph that was uploaded. It may be gone.
+  SharedArray<VertexId> vertices;  // Their numbers there.
+  SharedArray<EdgeId> edges;
 };
 
-// Jobs share it with the store, and so outlive a drop.
-struct GraphRecord {
-  // Without a name it is temporary, and is given one.
-  static GraphRecord Of(GraphId id, const std::string& name,
-                        std::shared_ptr<const graph::LabeledGraph> graph);
-
-  GraphId id{};
-  GraphInfo info;
-  std::shared_ptr<const graph::LabeledGraph> graph;
+struct GraphContent {
+  graph::FrozenGraph graph;
   std::optional<Lineage> lineage;
-  std::string damage;  // If not empty: why `graph` could not be read, and is null.
+  std::string digest;  // Of the graph, if that is known.
+};
+
+// Jobs share it with the store, and so outlive a drop. Any thread may call.
+class GraphRecord {
+ public:
+  using Opener = std::function<std::shared_ptr<const GraphContent>()>;
+
+  // With a name made up for a temporary graph, if it has none.
+  static GraphInfo Named(GraphInfo info, GraphId id, const std::string& name);
+
+  GraphRecord(GraphId own_id, GraphInfo own_info, Opener open)
+      : id(own_id), info(std::move(own_info)), open_(std::move(open)) {}
 
   bool is_temporary() const;
-  GraphId root() const { return lineage ? lineage->root : id; }
+
+  // The first call of these may take time in the size of the graph. They throw if it is damaged.
+  std::shared_ptr<const GraphContent> Open() const { return open_(); }
+  GraphId Root() const;
+  // Equal for graphs that no job can tell apart.
+  std::string Digest() const;
+
+  const GraphId id;
+  const GraphInfo info;
+
+ private:
+  const Opener open_;
+  mutable std::mutex mutex_;
+  mutable std::string digest_;
 };
 
 class GraphStore {

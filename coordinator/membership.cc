@@ -111,6 +111,11 @@ void Membership::On(const Closing& /*event*/) {
   ChangeEpoch("the coordinator is stopping");
 }
 
+void Membership::On(const Regrouping& event) {
+  aside_ = event.aside;
+  ChangeEpoch(event.reason);
+}
+
 void Membership::OnLeaving(WorkerId worker) {
   if (!IsInEpoch(worker)) return Remove(worker, kHasLeft, Then::kExit);
   Presence& presence = present_.at(worker);
@@ -221,11 +226,22 @@ void Membership::BeginEpoch(const EpochEnd& end) {
   for (const WorkerId worker : InRankOrder()) {
     if (present_.at(worker).leaving_for) Remove(worker, kHasLeft, Then::kExit);
   }
-  if (is_closing_ || present_.size() < Quorum()) return;
+  std::vector<WorkerId> proposed;
+  for (const WorkerId worker : InRankOrder()) {
+    if (aside_.contains(worker)) {
+      effects_.emplace_back(Tell{worker, protocol::StandAside()});
+    } else {
+      proposed.push_back(worker);
+    }
+  }
+  if (is_closing_ || proposed.size() < Quorum()) return;
+
   epoch_ = Next(epoch_);
-  const Forming& forming = state_.emplace<Forming>(Forming{.proposed = InRankOrder()});
-  for (std::uint32_t rank = 0; const WorkerId worker : forming.proposed)
-    effects_.emplace_back(Tell{worker, protocol::Propose{epoch_, Rank{rank++}, config_.comms}});
+  const comms::GroupKey key = config_.new_key();
+  for (std::uint32_t rank = 0; const WorkerId worker : proposed)
+    effects_.emplace_back(
+        Tell{worker, protocol::Propose{epoch_, Rank{rank++}, config_.comms, key}});
+  state_ = Forming{.proposed = std::move(proposed)};
 }
 
 // The table is filled from what the communicators said, not from what was proposed to them.
@@ -269,6 +285,7 @@ std::string Membership::WaitingFor() const {
       state_, [](const Ready&) { return std::string(); },
       [](const Forming&) { return std::string("the workers to connect to each other"); },
       [this](const Waiting&) {
+        if (present_.size() >= Quorum()) return std::string("a worker with more memory");
         return fmt::format("workers: {} of {} have joined", present_.size(), Quorum());
       });
 }

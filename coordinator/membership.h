@@ -5,8 +5,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -23,7 +25,8 @@ struct MembershipConfig {
       1;  // To wait for before the first epoch. Later ones take what is left.
   Duration worker_timeout = std::chrono::seconds(10);
   comms::CommsConfig comms;
-  Epoch last_epoch{};  // Before a restart.
+  Epoch last_epoch{};                                                           // Before a restart.
+  std::function<comms::GroupKey()> new_key = [] { return comms::GroupKey(); };  // For each epoch.
 };
 
 class Membership {
@@ -49,7 +52,12 @@ class Membership {
   struct Drained {};
   // The coordinator is about to stop: this epoch is the last.
   struct Closing {};
-  using Event = std::variant<Joined, Left, Heard, Ticked, Drained, Closing>;
+  // There is to be a new epoch, in which these workers have no rank.
+  struct Regrouping {
+    std::set<WorkerId> aside;
+    std::string reason;
+  };
+  using Event = std::variant<Joined, Left, Heard, Ticked, Drained, Closing, Regrouping>;
 
   struct Admitted {
     Member member;
@@ -80,6 +88,7 @@ class Membership {
   std::vector<Effect> Handle(const Event& event);
 
   ClusterStatus Status() const;
+  std::size_t size() const { return present_.size(); }
   // Null unless ranks are published.
   const RankTable* ranks() const;
   // Why no job can start, if none can.
@@ -118,6 +127,7 @@ class Membership {
   void On(const Ticked& event);
   void On(const Drained& event);
   void On(const Closing& event);
+  void On(const Regrouping& event);
 
   void OnLeaving(WorkerId worker);
   void OnOffer(WorkerId worker, const protocol::Offer& offer);
@@ -139,6 +149,7 @@ class Membership {
 
   MembershipConfig config_;
   std::map<WorkerId, Presence> present_;
+  std::set<WorkerId> aside_;
   std::variant<Waiting, Forming, Ready> state_;
   Epoch epoch_;
   int failed_attempts_ = 0;  // To form a group of the present workers.

@@ -30,17 +30,16 @@ edgewise coordinator --listen 0.0.0.0:0 --advertise "$host" --address-file "$EDG
 coordinator=$!
 trap 'kill "$coordinator" 2>/dev/null || true; wait; rm -rf "$secrets"' EXIT
 
-# The loss of a worker or a node must not end the step.
-srun --no-kill --kill-on-bad-exit=0 --wait=0 edgewise worker --reconnect-timeout 5 &
+# The loss of a worker or a node must not end the step. Not every srun inherits --cpus-per-task.
+srun --no-kill --kill-on-bad-exit=0 --wait=0 \
+  ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"} edgewise worker --reconnect-timeout 5 &
 workers=$!
 
 until [[ -s $EDGEWISE_ADDRESS_FILE ]]; do
   kill -0 "$coordinator"
   sleep 0.2
 done
-# Detached, or the signal at the end of the time would cancel the job.
-job=$(edgewise run "$@" --detach --request-id "$(printf '%s\0' "$@" | sha256sum | cut -c1-32)")
-edgewise result "$job" --output "$output"
+edgewise run "$@" --output "$output" --request-id "$(printf '%s\0' "$@" | sha256sum | cut -c1-32)"
 
 scancel --signal TERM "$SLURM_JOB_ID"  # Only its steps, which are the workers.
 wait "$workers" || true

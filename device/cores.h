@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 #include "device/device.h"
 
@@ -10,11 +11,16 @@ namespace edgewise::device {
 
 inline constexpr int kMaxThreads = 4096;
 
-// The cores in this process's affinity mask, or fewer if its container has a CPU quota.
+using Folders = std::vector<std::filesystem::path>;
+
+// The control groups that hold a process, and all above them: the limits of each apply to it.
+Folders CgroupsOf(const std::filesystem::path& process = "/proc/self");
+
+// The cores in this process's affinity mask, or fewer if a control group has a CPU quota.
 int UsableCores();
 
-// The machine's, or less if the control group that is mounted at `cgroup` has a limit.
-std::uint64_t UsableMemory(const std::filesystem::path& cgroup = "/sys/fs/cgroup");
+// The machine's, or less if a control group has a limit.
+std::uint64_t UsableMemory(const Folders& cgroups = CgroupsOf());
 
 // What this process has of it now.
 std::uint64_t ResidentBytes();
@@ -22,7 +28,7 @@ std::uint64_t ResidentBytes();
 // For each of `workers` on this machine. One thread is enough to keep a GPU busy.
 int DefaultThreads(const DeviceInfo& device, int workers = 1);
 
-// The quota, rounded up to whole cores, of the control group that is mounted at `cgroup`.
-std::optional<int> CoreQuota(const std::filesystem::path& cgroup);
+// The least quota, rounded up to whole cores.
+std::optional<int> CoreQuota(const Folders& cgroups);
 
 }  // namespace edgewise::device

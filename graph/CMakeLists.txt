@@ -1,7 +1,7 @@
 edgewise_library(graph HOT
   SOURCES
-    assembler.cc csr.cc generators.cc graph.cc id_table.cc labeled_graph.cc lookalikes.cc
-    numbering.cc partition.cc repeats.cc selection.cc weights.cc
+    assembler.cc csr.cc frozen_graph.cc generators.cc graph.cc id_table.cc labeled_graph.cc
+    lookalikes.cc numbering.cc partition.cc repeats.cc selection.cc weights.cc
     io/declared.cc io/findings.cc io/format.cc io/graph_reader.cc io/line_reader.cc io/output.cc
     io/reading.cc io/rows.cc io/side_table.cc io/vertex_list.cc io/word_reader.cc
     io/formats/dimacs.cc io/formats/entities.cc io/formats/gexf.cc io/formats/gml.cc

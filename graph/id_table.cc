@@ -19,7 +19,7 @@ VertexId IdTable::Append(std::string_view id) {
     Reject("a graph can have at most {}", Counted(kMaxVertices, "vertex", "vertices"));
   }
   text_ += id;
-  starts_.push_back(text_.size());
+  starts_.push_back(std::ssize(text_));
   return size() - 1;
 }
 

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/frozen_columns.h"
 #include "graph/edge_list.h"
 
 namespace edgewise::graph {
@@ -24,15 +25,20 @@ class IdTable {
   VertexId size() const { return static_cast<VertexId>(starts_.size() - 1); }
 
   std::string_view operator[](VertexId v) const {
-    return {text_.data() + starts_[v], starts_[v + 1] - starts_[v]};
+    return {text_.data() + starts_[v], text_.data() + starts_[v + 1]};
   }
 
   // Checks the id, but not that it is new.
   VertexId Append(std::string_view id);
 
+  // Not a copy: it lasts until the table changes. `owner` is kept for as long.
+  FrozenStrings Frozen(const std::shared_ptr<const void>& owner = {}) const {
+    return {{starts_, owner}, {text_, owner}};
+  }
+
  private:
   std::string text_;
-  std::vector<std::size_t> starts_{0};
+  std::vector<std::int64_t> starts_{0};
 };
 
 // Finds vertices by id, in a table that outlives it.

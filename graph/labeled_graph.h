@@ -18,6 +18,7 @@ struct Origins {
   struct File {
     std::string name;
     std::uint64_t lines_before = 0;
+    static auto Fields(auto& self) { return std::tie(self.name, self.lines_before); }
   };
 
   std::vector<File> files;
@@ -38,12 +39,7 @@ struct LabeledGraph {
   std::string merged_repeat;
 
   GraphInfo Info() const;
-  // The same error, with the line and the ends of its edge in front.
-  Error Explain(const EdgeError& error) const;
 };
-
-// Refuses a graph that breaks an invariant of the types above. Uploads are not trusted.
-void Validate(const LabeledGraph& graph);
 
 // The way into the public Graph, for code of this project.
 struct GraphAccess {

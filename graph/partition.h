@@ -12,9 +12,6 @@ constexpr std::uint32_t ShareBegin(std::uint32_t total, std::uint32_t index, std
   return static_cast<std::uint32_t>(std::uint64_t{total} * index / count);
 }
 
-// One of `count` even runs of the edges, on the whole graph's vertices.
-EdgeList Partition(const EdgeList& graph, std::uint32_t index, std::uint32_t count);
-
 // Appending partitions in order to the first one restores the graph.
 void AppendPartition(EdgeList& graph, const EdgeList& partition);
 

@@ -4,13 +4,13 @@
 #include <numeric>
 
 #include "common/match.h"
-#include "graph/labeled_graph.h"
+#include "graph/frozen_graph.h"
 #include "graph/partition.h"
 
 namespace edgewise::graph {
 
-Selection Selection::Whole(const EdgeList& graph) {
-  Selection all{std::vector<VertexId>(graph.vertex_count), std::vector<EdgeId>(graph.edge_count())};
+Selection Selection::Whole(VertexId vertex_count, EdgeId edge_count) {
+  Selection all{std::vector<VertexId>(vertex_count), std::vector<EdgeId>(edge_count)};
   std::iota(all.vertices.begin(), all.vertices.end(), 0);
   std::iota(all.edges.begin(), all.edges.end(), 0);
   return all;
@@ -22,11 +22,11 @@ Selection Selection::Then(Selection inner) const {
   return inner;
 }
 
-SubgraphMask MaskOf(const EdgeList& graph, const Selection& selection, std::uint32_t index,
-                    std::uint32_t count) {
-  const EdgeId begin = ShareBegin(graph.edge_count(), index, count);
-  const EdgeId end = ShareBegin(graph.edge_count(), index + 1, count);
-  SubgraphMask mask{std::vector<std::uint8_t>(graph.vertex_count),
+SubgraphMask MaskOf(VertexId vertex_count, EdgeId edge_count, const Selection& selection,
+                    std::uint32_t index, std::uint32_t count) {
+  const EdgeId begin = ShareBegin(edge_count, index, count);
+  const EdgeId end = ShareBegin(edge_count, index + 1, count);
+  SubgraphMask mask{std::vector<std::uint8_t>(vertex_count),
                     std::vector<std::uint8_t>(end - begin)};
   for (const VertexId v : selection.vertices) mask.keeps_vertex[v] = 1;
   for (auto edge = std::ranges::lower_bound(selection.edges, begin);
@@ -55,17 +55,18 @@ EdgeList ApplyMask(EdgeList partition, const SubgraphMask& mask) {
   return partition;
 }
 
-EdgeList Extract(const EdgeList& graph, const Selection& selection) {
-  return ApplyMask(graph, MaskOf(graph, selection, 0, 1));
+EdgeList Extract(EdgeList graph, const Selection& selection) {
+  const SubgraphMask mask = MaskOf(graph.vertex_count, graph.edge_count(), selection, 0, 1);
+  return ApplyMask(std::move(graph), mask);
 }
 
-LabeledGraph Extract(const LabeledGraph& graph, const Selection& selection) {
-  LabeledGraph part{.topology = Extract(graph.topology, selection),
-                    .origins = {graph.origins.files},
+LabeledGraph Extract(const FrozenGraph& graph, const Selection& selection) {
+  LabeledGraph part{.topology = Extract(graph.topology.Thaw(), selection),
+                    .origins = {graph.files},
                     .merged_repeat = graph.merged_repeat};
   for (const VertexId v : selection.vertices) part.ids.Append(graph.ids[v]);
-  if (graph.origins.lines.empty()) return part;
-  for (const EdgeId edge : selection.edges) part.origins.lines.push_back(graph.origins.lines[edge]);
+  if (graph.lines.empty()) return part;
+  for (const EdgeId edge : selection.edges) part.origins.lines.push_back(graph.lines[edge]);
   return part;
 }
 

@@ -11,6 +11,7 @@
 
 namespace edgewise::graph {
 
+struct FrozenGraph;
 struct LabeledGraph;
 
 // By the subgraph's own numbers: those in the graph. Both ascend.
@@ -18,7 +19,10 @@ struct Selection {
   std::vector<VertexId> vertices;
   std::vector<EdgeId> edges;
 
-  static Selection Whole(const EdgeList& graph);
+  static Selection Whole(VertexId vertex_count, EdgeId edge_count);
+  static Selection Whole(const EdgeList& graph) {
+    return Whole(graph.vertex_count, graph.edge_count());
+  }
   // From a subgraph of this one, to the same as a subgraph of the graph.
   Selection Then(Selection inner) const;
 
@@ -33,15 +37,15 @@ struct SubgraphMask {
   static auto Fields(auto& self) { return std::tie(self.keeps_vertex, self.keeps_edge); }
 };
 
-// For partition `index` of `count`.
-SubgraphMask MaskOf(const EdgeList& graph, const Selection& selection, std::uint32_t index,
-                    std::uint32_t count);
+// For partition `index` of `count`, of a graph of this size.
+SubgraphMask MaskOf(VertexId vertex_count, EdgeId edge_count, const Selection& selection,
+                    std::uint32_t index, std::uint32_t count);
 
 EdgeList ApplyMask(EdgeList partition, const SubgraphMask& mask);
 
 // As a graph of its own.
-EdgeList Extract(const EdgeList& graph, const Selection& selection);
-LabeledGraph Extract(const LabeledGraph& graph, const Selection& selection);
+EdgeList Extract(EdgeList graph, const Selection& selection);
+LabeledGraph Extract(const FrozenGraph& graph, const Selection& selection);
 
 // The place of `number` among some that ascend, if it is one of them.
 std::optional<std::uint32_t> PlaceAmong(std::span<const std::uint32_t> numbers,

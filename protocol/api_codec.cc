@@ -137,6 +137,7 @@ v1::JobStatus Encode(const JobStatus& status) {
   out.mutable_outputs()->Assign(status.outputs.begin(), status.outputs.end());
   for (const GraphInfo& graph : status.graphs) *out.add_graphs() = Encode(graph);
   if (status.error) *out.mutable_error() = Encode(*status.error);
+  if (status.resumed_from) out.set_resumed_from(*status.resumed_from);
   return out;
 }
 
@@ -158,6 +159,7 @@ JobStatus Decode(const v1::JobStatus& status) {
     out.phases.push_back({time.phase(), time.seconds()});
   for (const v1::GraphInfo& graph : status.graphs()) out.graphs.push_back(Decode(graph));
   if (status.has_error()) out.error = Decode(status.error());
+  if (status.has_resumed_from()) out.resumed_from = status.resumed_from();
   return out;
 }
 

@@ -4,6 +4,7 @@
 #include <grpc/support/log.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
+#include <grpc/grpc.h>
 
 #include "common/machine.h"
 #include "common/small_file.h"
@@ -19,6 +20,7 @@ constexpr std::size_t kMostAddressBytes = 1024;
 
 std::shared_ptr<grpc::Channel> Open(const std::string& target, grpc::ChannelArguments arguments,
                                     const std::shared_ptr<grpc::ChannelCredentials>& credentials) {
+  KeepGrpcUpIfLimited();
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, kFirstRetryMs);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, kSlowestRetryMs);
   // Else a new channel would take over the failure of the last.
@@ -62,8 +64,10 @@ Dialer NewDialer(const std::string& address, const ClientOptions& options) {
     pings.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, static_cast<int>(kPingInterval.count()));
     pings.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, static_cast<int>(kPingPatience.count()));
     pings.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+    const bool looks = token.empty() && now.IsLoopback();
     return Channel{Open("dns:///" + now.ToString(), pings, credentials),
-                   "the coordinator at " + now.ToString(), token, has_tls};
+                   "the coordinator at " + now.ToString(), looks ? FindOwnToken(now.port) : token,
+                   has_tls, looks ? std::optional(now.port) : std::nullopt};
   };
 }
 
@@ -71,6 +75,10 @@ Dialer NewDialer(const std::string& address, const ClientOptions& options) {
 Channel OpenSocketChannel(const std::string& path) {
   return {Open(std::string(kSocketPrefix) + path, {}, grpc::InsecureChannelCredentials()),
           "the local coordinator"};
+}
+
+void KeepGrpcUpIfLimited() {
+  if (!DescribeUlimits().empty()) grpc_init();
 }
 
 void QuietenGrpc() {

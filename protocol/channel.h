@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <optional>
 
 #include "edgewise/client.h"
 #include "protocol/address.h"
@@ -20,6 +21,7 @@ struct Channel {
   std::string peer;  // For messages: "the coordinator at HOST:PORT".
   std::string token;
   bool has_tls = false;
+  std::optional<std::uint16_t> own_port;  // If the token was not given, but looked for under this.
 };
 
 // Opens a new channel each time, since a coordinator may come back at another address.
@@ -32,6 +34,10 @@ Address AddressOf(const std::string& address, const ClientOptions& options);
 Dialer NewDialer(const std::string& address, const ClientOptions& options);
 
 Channel OpenSocketChannel(const std::string& path);
+
+// Call it before a channel or a server is made. Under a ulimit gRPC may lack one of its threads
+// without a word, and would wait for that one as it shuts down. So there it never does.
+void KeepGrpcUpIfLimited();
 
 // gRPC logs what edgewise reports in better words. A program calls this to keep those lines off
 // standard error, unless GRPC_VERBOSITY asks for them, and to turn off its debugging of locks.

@@ -15,6 +15,10 @@ using Request = v1::UploadGraphRequest;
 
 constexpr std::size_t kEdgesPerChunk = kMessageBytes / (2 * kValueBytes);
 
+// Beyond this no weight of up to 19 digits is in the range of a double.
+constexpr std::int32_t kMostExponent = 326;
+constexpr std::size_t kMostFileBytes = 16 << 20;  // For all names, and 16 more for each.
+
 bool WriteHeader(const graph::LabeledGraph& graph, const UploadOptions& options,
                  const Sink<Request>& sink) {
   Request request;
@@ -75,37 +79,110 @@ bool WriteFiles(const graph::Origins& origins, const Sink<Request>& sink) {
   });
 }
 
-graph::Weights NoWeightsYet(WeightKind kind, std::int32_t exponent) {
-  if (kind == WeightKind::kExact) return graph::ExactWeights{.exponent = exponent};
-  if (kind == WeightKind::kRounded) return graph::RoundedWeights();
-  return {};
-}
-
-void AppendEdges(const v1::EdgeChunk& chunk, graph::LabeledGraph& graph) {
-  const int count = chunk.sources_size();
-  const WeightKind kind = graph::KindOf(graph.topology.weights);
-  if (chunk.targets_size() != count ||
-      chunk.weight_units_size() != (kind == WeightKind::kExact ? count : 0) ||
-      chunk.rounded_weights_size() != (kind == WeightKind::kRounded ? count : 0)) {
-    Reject("each edge needs a source, a target, and a weight of the kind that the header names");
+// Takes the parts of an upload, and refuses each as soon as it goes past what the header declares.
+class GraphReceiver {
+ public:
+  GraphReceiver(const v1::GraphHeader& header, const std::filesystem::path& folder)
+      : promised_(Decode(header.graph())),
+        exponent_(header.weight_exponent()),
+        graph_{.merged_repeat = Printable(header.merged_repeat())},
+        id_starts_(folder),
+        id_text_(folder),
+        edges_(folder),
+        weights_(folder),
+        lines_(folder) {
+    if (promised_.vertices > graph::kMaxVertices || promised_.edges > graph::kMaxEdges)
+      Reject("a graph can have at most {}, and as many vertices", Counted(graph::kMaxEdges, "edge"));
+    if (exponent_ < -kMostExponent || exponent_ > kMostExponent)
+      Reject("the weights' exponent must be from -{0} to {0}, not {1}", kMostExponent, exponent_);
+    EndId();
   }
-  for (int i = 0; i < count; ++i)
-    graph.topology.edges.push_back({chunk.sources(i), chunk.targets(i)});
-  const auto append = [](auto& all, const auto& more) {
-    all.insert(all.end(), more.begin(), more.end());
-  };
-  Match(
-      graph.topology.weights, [](std::monostate) {},
-      [&](graph::ExactWeights& exact) { append(exact.values, chunk.weight_units()); },
-      [&](graph::RoundedWeights& rounded) { append(rounded.values, chunk.rounded_weights()); });
-  append(graph.origins.lines, chunk.lines());
-}
 
-[[noreturn]] void RejectCounts(const GraphInfo& promised, const graph::LabeledGraph& graph) {
-  Reject("the upload declares {} and {}, but holds {} and {}",
-         Counted(promised.vertices, "vertex", "vertices"), Counted(promised.edges, "edge"),
-         graph.ids.size(), graph.topology.edges.size());
-}
+  void Take(const Request& request) {
+    switch (request.part_case()) {
+      case Request::kVertices: Take(request.vertices()); break;
+      case Request::kEdges: Take(request.edges()); break;
+      case Request::kFile: Take(request.file()); break;
+      default: Reject("after its header, an upload holds only vertices, edges and files");
+    }
+    if (vertex_count_ > promised_.vertices || edge_count_ > promised_.edges) RejectCounts();
+  }
+
+  graph::FrozenGraph Finish() && {
+    if (vertex_count_ != promised_.vertices || edge_count_ != promised_.edges) RejectCounts();
+    graph_.topology = {static_cast<VertexId>(vertex_count_), promised_.directed,
+                       std::move(edges_).Finish<graph::Edge>()};
+    auto& weights = graph_.topology.weights;
+    if (promised_.weights == WeightKind::kExact) {
+      weights = graph::FrozenEdges::Exact{std::move(weights_).Finish<std::int64_t>(), exponent_};
+    } else if (promised_.weights == WeightKind::kRounded) {
+      weights = graph::FrozenEdges::Rounded{std::move(weights_).Finish<double>()};
+    }
+    graph_.ids = {std::move(id_starts_).Finish<std::int64_t>(), std::move(id_text_).Finish<char>()};
+    graph_.lines = std::move(lines_).Finish<std::uint64_t>();
+    graph::Validate(graph_);
+    return std::move(graph_);
+  }
+
+ private:
+  void EndId() {
+    const std::uint64_t end = id_text_.size();
+    id_starts_.Append(std::span(&end, 1));
+  }
+
+  void Take(const v1::VertexChunk& chunk) {
+    for (const std::string& id : chunk.ids()) {
+      graph::CheckId(id);
+      id_text_.Append(std::span(id));
+      EndId();
+    }
+    vertex_count_ += chunk.ids_size();
+  }
+
+  void Take(const v1::EdgeChunk& chunk) {
+    const int count = chunk.sources_size();
+    if (chunk.targets_size() != count ||
+        chunk.weight_units_size() != (promised_.weights == WeightKind::kExact ? count : 0) ||
+        chunk.rounded_weights_size() != (promised_.weights == WeightKind::kRounded ? count : 0))
+      Reject("each edge needs a source, a target, and a weight of the kind that the header names");
+    if (lines_.size() / sizeof(std::uint64_t) + chunk.lines_size() > promised_.edges)
+      Reject("the upload has more line numbers than its {}", Counted(promised_.edges, "edge"));
+
+    std::vector<graph::Edge> edges(count);
+    for (int i = 0; i < count; ++i) edges[i] = {chunk.sources(i), chunk.targets(i)};
+    edges_.Append(std::span(edges));
+    edge_count_ += count;
+    const auto items = [](const auto& field) { return std::span(field.data(), field.size()); };
+    weights_.Append(items(chunk.weight_units()));
+    weights_.Append(items(chunk.rounded_weights()));
+    lines_.Append(items(chunk.lines()));
+  }
+
+  void Take(const v1::InputFile& file) {
+    file_bytes_ += file.name().size() + kValueBytes;
+    if (file_bytes_ > kMostFileBytes)
+      Reject("the names of an upload's files can have {} at most", ByteSize(kMostFileBytes));
+    graph_.files.push_back({file.name(), file.lines_before()});
+  }
+
+  [[noreturn]] void RejectCounts() const {
+    Reject("the upload declares {} and {}, but holds {} and {}",
+           Counted(promised_.vertices, "vertex", "vertices"), Counted(promised_.edges, "edge"),
+           vertex_count_, edge_count_);
+  }
+
+  const GraphInfo promised_;
+  const std::int32_t exponent_;
+  graph::FrozenGraph graph_;
+  std::uint64_t vertex_count_ = 0;
+  std::uint64_t edge_count_ = 0;
+  std::size_t file_bytes_ = 0;
+  Spool id_starts_;
+  Spool id_text_;
+  Spool edges_;
+  Spool weights_;
+  Spool lines_;
+};
 
 }  // namespace
 
@@ -123,34 +200,11 @@ v1::GraphHeader ReadGraphHeader(const Source<Request>& source) {
   return request.header();
 }
 
-graph::LabeledGraph ReadGraphBody(const v1::GraphHeader& header, const Source<Request>& source) {
-  const GraphInfo promised = Decode(header.graph());
-  if (promised.vertices > graph::kMaxVertices || promised.edges > graph::kMaxEdges) {
-    Reject("a graph can have at most {}, and as many vertices", Counted(graph::kMaxEdges, "edge"));
-  }
-  graph::LabeledGraph graph{
-      .topology = {.vertex_count = static_cast<VertexId>(promised.vertices),
-                   .directed = promised.directed,
-                   .weights = NoWeightsYet(promised.weights, header.weight_exponent())},
-      .merged_repeat = Printable(header.merged_repeat())};
-  for (Request request; source(request);) {
-    switch (request.part_case()) {
-      case Request::kVertices:
-        for (const std::string& id : request.vertices().ids()) graph.ids.Append(id);
-        break;
-      case Request::kEdges: AppendEdges(request.edges(), graph); break;
-      case Request::kFile:
-        graph.origins.files.push_back({request.file().name(), request.file().lines_before()});
-        break;
-      default: Reject("after its header, an upload holds only vertices, edges and files");
-    }
-    if (graph.ids.size() > promised.vertices || graph.topology.edges.size() > promised.edges) break;
-  }
-  if (graph.ids.size() != promised.vertices || graph.topology.edges.size() != promised.edges) {
-    RejectCounts(promised, graph);
-  }
-  graph::Validate(graph);
-  return graph;
+graph::FrozenGraph ReadGraphBody(const v1::GraphHeader& header, const Source<Request>& source,
+                                 const std::filesystem::path& folder) {
+  GraphReceiver receiver(header, folder);
+  for (Request request; source(request);) receiver.Take(request);
+  return std::move(receiver).Finish();
 }
 
 }  // namespace edgewise::protocol

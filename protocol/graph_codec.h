@@ -1,10 +1,13 @@
 // A graph as the stream of an upload.
 #pragma once
 
+#include <filesystem>
+
 #include "edgewise/client.h"
 #include "edgewise/v1/edgewise.pb.h"
 #include "graph/labeled_graph.h"
 #include "protocol/stream.h"
+#include "graph/frozen_graph.h"
 
 namespace edgewise::protocol {
 
@@ -14,8 +17,10 @@ void WriteGraph(const graph::LabeledGraph& graph, const UploadOptions& options,
 // Refuses a stream that does not start with a header.
 v1::GraphHeader ReadGraphHeader(const Source<v1::UploadGraphRequest>& source);
 
-// Reads the rest of the stream. Refuses a graph that is not valid, or not as its header says.
-graph::LabeledGraph ReadGraphBody(const v1::GraphHeader& header,
-                                  const Source<v1::UploadGraphRequest>& source);
+// Reads the rest of the stream, into scratch files in the folder if there is one. Refuses a graph
+// that is not valid, or not as its header says.
+graph::FrozenGraph ReadGraphBody(const v1::GraphHeader& header,
+                                 const Source<v1::UploadGraphRequest>& source,
+                                 const std::filesystem::path& folder = {});
 
 }  // namespace edgewise::protocol

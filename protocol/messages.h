@@ -63,8 +63,14 @@ struct Propose {
   Epoch epoch{};
   Rank rank{};
   comms::CommsConfig comms;
+  comms::GroupKey key;
 
-  static auto Fields(auto& self) { return std::tie(self.epoch, self.rank, self.comms); }
+  static auto Fields(auto& self) { return std::tie(self.epoch, self.rank, self.comms, self.key); }
+};
+
+// Drop all that belongs to earlier epochs. The worker is to have no rank for a while.
+struct StandAside {
+  static auto Fields(auto& /*self*/) { return std::tie(); }
 };
 
 struct Connect {
@@ -118,7 +124,7 @@ struct Dismiss {
   static auto Fields(auto& self) { return std::tie(self.reason, self.then); }
 };
 
-using ToWorker = std::variant<Welcome, Propose, Connect, Publish, Order, Abandon, Release, Dismiss>;
+using ToWorker = std::variant<Welcome, Propose, StandAside, Connect, Publish, Order, Abandon, Release, Dismiss>;
 
 // From a worker
 
@@ -166,8 +172,9 @@ struct TaskFailed {
   ErrorCode code = ErrorCode::kInternal;
   std::string message;
   std::variant<std::monostate, EdgeId> edge;  // The one to blame, if the error was an EdgeError.
+  bool is_over_limit = false;  // It was the worker's own count that refused it memory.
 
-  static auto Fields(auto& self) { return std::tie(self.code, self.message, self.edge); }
+  static auto Fields(auto& self) { return std::tie(self.code, self.message, self.edge, self.is_over_limit); }
 };
 
 // What a worker did just before a report, for those who watch.

@@ -24,14 +24,14 @@ enum class Function : std::uint8_t {
   kAsk,        // Fetch the settings, and make a query of a replica.
   kShard,      // Run stretch `index` of turning the partitions into shards.
   kBrief,      // Fetch the input for a program.
-  kCompute,    // Add task `index` of `count` to this worker's part of a `round` of the sums.
+  kCompute,    // Add task `index` of `count` to this worker's part of the sums.
   kRounds,     // Run stretch `index` of the program.
   kRun,        // Fetch the settings, run on the whole graph, and deliver the tables.
-  kReduce,     // A `round` of the sums of `count` tasks, to the root.
+  kReduce,     // The sums that tasks have finished since the last reduce, to the root.
   kSnapshot,   // Where the program stands, to the root.
   kCollect,    // The program's values, to the root.
   kSave,       // Deliver what was reduced or snapped, for the checkpoint.
-  kFinish,     // Fetch the checkpoint, add the last round, and deliver the tables.
+  kFinish,     // Fetch the checkpoint, add the last sums, and deliver the tables.
   kDeliver,    // What was collected, if anything.
   kMeasure,    // Time a transfer of the kind `index`, of `bytes` that mean nothing.
 };
@@ -77,14 +77,13 @@ struct Operation {
   DataId state{};  // What the work of the stage adds up in: its sums, or its program.
   std::uint32_t index = 0;
   std::uint32_t count = 1;
-  std::uint32_t round = 0;         // How many checkpoints the stage has begun.
   std::uint32_t most_at_once = 1;  // The threads that there is memory for.
   std::uint64_t bytes = 0;
   Rank peer{};
 
   static auto Fields(auto& self) {
     return std::tie(self.function, self.algorithm, self.inputs, self.output, self.state, self.index,
-                    self.count, self.round, self.most_at_once, self.bytes, self.peer);
+                    self.count, self.most_at_once, self.bytes, self.peer);
   }
 };
 

@@ -29,8 +29,11 @@ void CheckCall(const grpc::Status& status, const Channel& channel) {
     throw Decode(details);
   }
   if (status.error_code() == grpc::UNAUTHENTICATED) {
-    Fail(ErrorCode::kUnauthenticated, "{} {}; pass the coordinator's with --token-file",
-         channel.peer, channel.token.empty() ? "wants a token" : "refuses this token");
+    if (channel.own_port && FindOwnToken(*channel.own_port) != channel.token)
+      throw NoAnswer(channel.peer + " has just started");
+    Fail(ErrorCode::kUnauthenticated, "{} {}; pass the coordinator's with --token-file{}",
+         channel.peer, channel.token.empty() ? "wants a token" : "refuses this token",
+         channel.own_port ? ", or run as its user and with its XDG_STATE_HOME" : "");
   }
   if (status.error_code() == grpc::RESOURCE_EXHAUSTED || status.error_code() == grpc::UNIMPLEMENTED)
     Fail(ErrorCode::kUnavailable, "{} cannot serve this call ({})", channel.peer,

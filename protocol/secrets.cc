@@ -3,15 +3,14 @@
 #include <fmt/format.h>
 #include <openssl/crypto.h>
 #include <openssl/pem.h>
-#include <openssl/rand.h>
-#include <openssl/sha.h>
 
 #include <algorithm>
-#include <array>
 #include <memory>
 
 #include "common/errors.h"
 #include "common/small_file.h"
+#include "common/digest.h"
+#include "common/machine.h"
 
 namespace edgewise::protocol {
 namespace {
@@ -27,14 +26,6 @@ std::shared_ptr<T> Parse(const std::string& pem, T* (*read)(BIO*, T**, pem_passw
                                   BIO_free);
   const auto no_password = [](char*, int, int, void*) { return -1; };
   return {read(text.get(), nullptr, no_password, nullptr), free};
-}
-
-using Digest = std::array<unsigned char, SHA256_DIGEST_LENGTH>;
-
-Digest DigestOf(std::string_view text) {
-  Digest digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
-  return digest;
 }
 
 }  // namespace
@@ -67,16 +58,24 @@ KeyPair ReadKeyPair(const std::string& certificate_path, const std::string& key_
   return pair;
 }
 
-std::string RandomToken() {
-  std::array<unsigned char, 16> bytes{};
-  if (RAND_bytes(bytes.data(), bytes.size()) != 1)
-    Fail(ErrorCode::kInternal, "the system has no randomness for a token");
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
+std::string RandomToken() { return fmt::format("{:02x}", fmt::join(RandomBytes(16), "")); }
+
+// Hosts may share a home folder.
+std::filesystem::path OwnTokenPath(std::uint16_t port) {
+  return UserStateFolder() / "tokens" / fmt::format("{}-{}", MachineName(), port);
+}
+
+std::string FindOwnToken(std::uint16_t port) {
+  try {
+    return ReadToken(OwnTokenPath(port));
+  } catch (const Error&) {
+    return {};
+  }
 }
 
 bool BearsToken(std::string_view authorization, const std::string& token) {
-  return CRYPTO_memcmp(DigestOf(authorization).data(), DigestOf(kTokenPrefix + token).data(),
-                       sizeof(Digest)) == 0;
+  const std::string wanted = DigestOf(kTokenPrefix + token);
+  return CRYPTO_memcmp(DigestOf(std::string(authorization)).data(), wanted.data(), wanted.size()) == 0;
 }
 
 }  // namespace edgewise::protocol

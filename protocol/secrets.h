@@ -3,6 +3,8 @@
 
 #include <string>
 #include <string_view>
+#include <cstdint>
+#include <filesystem>
 
 namespace edgewise::protocol {
 
@@ -25,6 +27,12 @@ struct KeyPair {
 KeyPair ReadKeyPair(const std::string& certificate_path, const std::string& key_path);
 
 std::string RandomToken();
+
+// Where this user's coordinator on a port of this host keeps the token that it has made itself. It
+// makes a new one at each start, so whoever takes the port next learns nothing from a caller.
+std::filesystem::path OwnTokenPath(std::uint16_t port);
+// Empty if there is none that this user can read.
+std::string FindOwnToken(std::uint16_t port);
 
 // Whether the value of an authorization header has the token. The time that it takes tells nothing
 // of the token, not even its length.

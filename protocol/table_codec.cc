@@ -21,8 +21,6 @@ void Fill(std::vector<T>& values, const std::string& buffer) {
                     std::as_writable_bytes(std::span(values)).begin());
 }
 
-}  // namespace
-
 v1::ColumnType TypeOf(const TypedColumn& column) {
   return Match(
       column.values, [](const TypedColumn::Doubles&) { return v1::COLUMN_TYPE_FLOAT64; },
@@ -38,6 +36,8 @@ TypedColumn ColumnOfType(v1::ColumnType type) {
     default: Reject("a column has the type {}, which is not known", static_cast<int>(type));
   }
 }
+
+}  // namespace
 
 v1::RecordBatch Encode(const RecordBatch& batch) {
   v1::RecordBatch out;

@@ -8,10 +8,6 @@
 
 namespace edgewise::protocol {
 
-v1::ColumnType TypeOf(const TypedColumn& column);
-// Without rows. Refuses a type that is not known.
-TypedColumn ColumnOfType(v1::ColumnType type);
-
 v1::RecordBatch Encode(const RecordBatch& batch);
 RecordBatch Decode(const v1::RecordBatch& batch);
 

@@ -81,25 +81,42 @@ TaskKey Decode(const internal::TaskKey& key) {
   return {Epoch{key.epoch()}, JobId{key.job()}, TaskId{key.task()}};
 }
 
-void WritePayload(const Payload& payload, const Sink<internal::Chunk>& sink) {
+void WritePayload(const TaskKey& key, const Parcel& data, const Sink<internal::Chunk>& sink) {
   internal::Chunk chunk;
-  *chunk.mutable_task() = Encode(payload.key);
-  std::span<const std::byte> rest = payload.bytes;
-  do {
-    const std::size_t count = std::min(rest.size(), kMessageBytes);
-    chunk.set_data(rest.data(), count);
-    rest = rest.subspan(count);
-  } while (sink(chunk) && !rest.empty());
+  *chunk.mutable_task() = Encode(key);
+  chunk.set_total(data.size);
+  std::string& part = *chunk.mutable_data();
+  bool is_heard = true;
+  const auto send = [&] {
+    is_heard = is_heard && sink(chunk);
+    part.clear();
+  };
+  data.write([&](std::span<const std::byte> more) {
+    while (is_heard && !more.empty()) {
+      if (part.size() == kMessageBytes) send();
+      const std::size_t count = std::min(more.size(), kMessageBytes - part.size());
+      part.append(reinterpret_cast<const char*>(more.data()), count);
+      more = more.subspan(count);
+    }
+  });
+  send();
+}
+
+Bytes Payload::Whole() const {
+  const auto write = [this](const ByteSink& sink) {
+    for (std::span<const std::byte> part = data.next(); !part.empty(); part = data.next()) sink(part);
+  };
+  return Parcel{data.size, write}.Whole();
 }
 
 Payload ReadPayload(const Source<internal::Chunk>& source) {
-  Payload payload;
-  for (internal::Chunk chunk; source(chunk);) {
-    payload.key = Decode(chunk.task());
-    const std::span<const std::byte> data = BytesOf(chunk.data());
-    payload.bytes.insert(payload.bytes.end(), data.begin(), data.end());
-  }
-  return payload;
+  const auto chunk = std::make_shared<internal::Chunk>();
+  source(*chunk);
+  auto next = [&source, chunk, is_first = true]() mutable {
+    if (!std::exchange(is_first, false) && !source(*chunk)) chunk->Clear();
+    return BytesOf(chunk->data());
+  };
+  return {Decode(chunk->task()), {chunk->total(), std::move(next)}};
 }
 
 }  // namespace edgewise::protocol

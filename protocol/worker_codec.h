@@ -17,13 +17,17 @@ FromWorker Decode(const internal::WorkerMessage& message);
 ToWorker Decode(const internal::CoordinatorMessage& message);
 TaskKey Decode(const internal::TaskKey& key);
 
-// The bulk data of one task.
+// The bulk data of one task, in chunks. Neither end needs to hold it whole.
+void WritePayload(const TaskKey& key, const Parcel& data, const Sink<internal::Chunk>& sink);
+
 struct Payload {
   TaskKey key;
-  Bytes bytes;
+  Inflow data;  // It keeps a reference to the source.
+
+  // Only what there is, if the stream was cut short.
+  Bytes Whole() const;
 };
 
-void WritePayload(const Payload& payload, const Sink<internal::Chunk>& sink);
 Payload ReadPayload(const Source<internal::Chunk>& source);
 
 }  // namespace edgewise::protocol

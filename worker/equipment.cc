@@ -37,13 +37,17 @@ device::DeviceChoice ChooseDevicesForPeers(std::string_view request) {
   return {{device::DeviceInfo()}, lack->what};
 }
 
-Equipment EquipCpu(const comms::CommunicatorFactory& new_communicator) {
-  return {device::OpenCpu(),
-          [=](const comms::GroupsSetup&) { return comms::Groups(new_communicator()); }};
+Equipment EquipCpu(std::uint64_t memory_limit, const KeyedFactory& new_communicator) {
+  const auto new_groups = [=](const comms::GroupsSetup& setup) {
+    return comms::Groups(new_communicator(setup.key));
+  };
+  return {.device = device::OpenCpu(),
+          .new_groups = new_groups,
+          .budget = NewMemoryBudget(memory_limit)};
 }
 
 Equipment EquipAlone(const device::DeviceInfo& device, std::uint64_t memory_limit) {
-  if (!device.cuda_index) return EquipCpu(comms::LocalFabric());
+  if (!device.cuda_index) return EquipCpu(memory_limit, WithoutKey(comms::LocalFabric()));
   const std::shared_ptr<device::Device> gpu = OpenProven(device, memory_limit);
   return {gpu, [gpu](const comms::GroupsSetup&) {
             return comms::Groups(comms::LocalFabric()(), [&](comms::Group, comms::Communicator&) {
@@ -53,8 +57,8 @@ Equipment EquipAlone(const device::DeviceInfo& device, std::uint64_t memory_limi
 }
 
 Equipment EquipForPeers(const device::DeviceInfo& device, std::uint64_t memory_limit,
-                        const comms::CommunicatorFactory& new_host) {
-  if (!device.cuda_index) return EquipCpu(new_host);
+                        const KeyedFactory& new_host) {
+  if (!device.cuda_index) return EquipCpu(memory_limit, new_host);
 
   const comms::NcclLibrary nccl = comms::LoadNccl();
   if constexpr (kWithNccl) {
@@ -63,7 +67,8 @@ Equipment EquipForPeers(const device::DeviceInfo& device, std::uint64_t memory_l
       const auto new_groups = [=](const comms::GroupsSetup& setup) {
         const auto family =
             std::make_shared<comms::NcclFamily>(comms::NcclFamily{setup.announce_failure});
-        return comms::Groups(new_host(), [&](comms::Group group, comms::Communicator& host) {
+        return comms::Groups(new_host(setup.key), [&](comms::Group group,
+                                                      comms::Communicator& host) {
           return comms::NewNcclCommunicator(nccl, *device::AsGpu(*gpu), host,
                                             {setup.proposed, group, setup.config[group], family});
         });

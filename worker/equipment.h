@@ -4,6 +4,7 @@
 #include <memory>
 #include <string_view>
 
+#include "common/allocations.h"
 #include "comms/groups.h"
 #include "device/choice.h"
 
@@ -14,12 +15,21 @@ struct Equipment {
   comms::GroupsFactory new_groups;
   // How much longer than on a CPU it may take to connect, or to get to a transfer.
   Duration extra_patience{};
+  // Counts what tasks allocate. A GPU counts its own memory, and has none.
+  std::shared_ptr<Steward> budget;
 };
 
 // As ChooseDevices, but minding that GPUs reach each other only with NCCL.
 device::DeviceChoice ChooseDevicesForPeers(std::string_view request);
 
-Equipment EquipCpu(const comms::CommunicatorFactory& new_communicator);
+using KeyedFactory = std::function<std::unique_ptr<comms::Communicator>(const comms::GroupKey&)>;
+
+// For communicators that no stranger can reach.
+inline KeyedFactory WithoutKey(const comms::CommunicatorFactory& new_communicator) {
+  return [=](const comms::GroupKey& /*key*/) { return new_communicator(); };
+}
+
+Equipment EquipCpu(std::uint64_t memory_limit, const KeyedFactory& new_communicator);
 
 // In these two a GPU first has to prove itself, and they throw if it does not.
 
@@ -27,6 +37,6 @@ Equipment EquipCpu(const comms::CommunicatorFactory& new_communicator);
 Equipment EquipAlone(const device::DeviceInfo& device, std::uint64_t memory_limit);
 // `new_host` is for what is in host memory.
 Equipment EquipForPeers(const device::DeviceInfo& device, std::uint64_t memory_limit,
-                        const comms::CommunicatorFactory& new_host);
+                        const KeyedFactory& new_host);
 
 }  // namespace edgewise::worker

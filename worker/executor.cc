@@ -54,24 +54,36 @@ protocol::Report::Outcome Executor::Run(std::span<const protocol::Order> orders,
   try {
     if (context.order().sequence == 0) CheckNotStopped(stop);
     return Call(context);
-  } catch (const graph::EdgeError& error) {
-    return protocol::TaskFailed{error.code(), error.what(), error.edge()};
   } catch (const std::exception&) {
-    return Explain(CurrentError(), context);
+    return Explain(context);
+  }
+}
+
+protocol::TaskFailed Executor::CurrentFailure() {
+  try {
+    throw;
+  } catch (const graph::EdgeError& error) {
+    return {error.code(), error.what(), error.edge()};
+  } catch (const OverLimit& error) {
+    return {.code = ErrorCode::kResourceExhausted, .message = error.what(), .is_over_limit = true};
+  } catch (const std::exception&) {
+    const Error error = CurrentError();
+    return {error.code(), error.what()};
   }
 }
 
 // The coordinator takes kUnavailable for no fault of the job, and waits for a new epoch.
-protocol::TaskFailed Executor::Explain(const Error& error, Context context) {
+protocol::TaskFailed Executor::Explain(Context context) {
+  protocol::TaskFailed failure = CurrentFailure();
   if (!device_.IsSound()) {
-    link_.Quit(fmt::format("{} has failed: {}", device_.info().name(), error.what()));
-    return {ErrorCode::kUnavailable, error.what()};
+    link_.Quit(fmt::format("{} has failed: {}", device_.info().name(), failure.message));
+    return {ErrorCode::kUnavailable, failure.message};
   }
-  if (error.code() == ErrorCode::kUnavailable && context.order().sequence == 0) {
-    if (context.stop.stop_requested()) return {ErrorCode::kCancelled, error.what()};
-    link_.Send(protocol::GroupBroke{epoch_, error.what()});
+  if (failure.code == ErrorCode::kUnavailable && context.order().sequence == 0) {
+    if (context.stop.stop_requested()) return {ErrorCode::kCancelled, failure.message};
+    link_.Send(protocol::GroupBroke{epoch_, failure.message});
   }
-  return {error.code(), error.what()};
+  return failure;
 }
 
 protocol::TaskDone Executor::Call(Context context) {

@@ -9,6 +9,7 @@
 #include <stop_token>
 
 #include "algorithms/partitioned/round_loop.h"
+#include "common/allocations.h"
 #include "comms/groups.h"
 #include "device/device.h"
 #include "protocol/messages.h"
@@ -72,7 +73,9 @@ class Executor {
   protocol::TaskDone TakeSnapshot(Context context);
   protocol::TaskDone CollectValues(Context context);
 
-  protocol::TaskFailed Explain(const Error& error, Context context);
+  // Both are of the exception that is being handled.
+  static protocol::TaskFailed CurrentFailure();
+  protocol::TaskFailed Explain(Context context);
 
   // Runs a part that peers wait for, and breaks the group if it throws.
   void WithPeers(const std::function<void()>& part);
@@ -82,7 +85,10 @@ class Executor {
   Bytes Fetch(Context context) { return link_.Fetch(context.order().key, context.stop); }
   template <typename T>
   protocol::TaskDone HandIn(const T& value, Context context) {
-    link_.Deliver(context.order().key, Pack(value), context.stop);
+    Bytes packed = Pack(value);
+    const Stewardship none(
+        nullptr);  // What a coordinator in this process keeps is not the worker's.
+    link_.Deliver(context.order().key, std::move(packed), context.stop);
     return {};
   }
   graph::EdgeList PartitionAt(DataId id);

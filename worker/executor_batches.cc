@@ -45,8 +45,7 @@ protocol::TaskDone Executor::Compute(Context context) {
   std::vector<algorithms::TaskShare> tasks;
   for (const protocol::Order& order : context.orders)
     tasks.push_back({order.operation.index, compute.count});
-  data_.SumsOn(context.input(), compute.state)
-      ->Run(tasks, compute.round, compute.most_at_once, context.stop);
+  data_.SumsOn(context.input(), compute.state)->Run(tasks, compute.most_at_once, context.stop);
   return {};
 }
 
@@ -55,15 +54,15 @@ protocol::TaskDone Executor::Reduce(Context context) {
   PartialSums::Words words;
   device::Buffer limbs;
   Transfer(context, [&](Instant deadline) {
-    words = data_.SumsOn(context.input(), reduce.state)->TakeWords(reduce.round, reduce.count);
+    words = data_.SumsOn(context.input(), reduce.state)->TakeWords(reduce.count);
     limbs = device_.FromHost(device::Buffer(std::move(words.limbs)));
     groups_.host().Reduce(words.times, root_.value(), deadline);
     groups_[comms::Group::kReduce].Reduce(limbs.As<std::uint64_t>(), root_.value(), deadline);
   });
   if (!is_root()) return {};
-  algorithms::Checkpoint round{
+  algorithms::Checkpoint saved{
       algorithms::Subtotal::Of(words.times, device_.ToHost(limbs).As<std::uint64_t>())};
-  data_.Put(reduce.output, std::make_shared<algorithms::Checkpoint>(std::move(round)));
+  data_.Put(reduce.output, std::make_shared<algorithms::Checkpoint>(std::move(saved)));
   return {};
 }
 

@@ -25,10 +25,9 @@ double Executor::RunStretch(Context context, const std::function<algorithms::Rou
       progress = rounds_.RunStretch(find(), kStretch, context.stop);
     } catch (const std::exception&) {
       // The group has to break, and after that nobody would hear that the job is to blame.
-      const Error error = CurrentError();
-      if (error.code() != ErrorCode::kUnavailable && device_.IsSound())
-        link_.Send(protocol::Report{context.order().key,
-                                    protocol::TaskFailed{error.code(), error.what()}});
+      const protocol::TaskFailed failure = CurrentFailure();
+      if (failure.code != ErrorCode::kUnavailable && device_.IsSound())
+        link_.Send(protocol::Report{context.order().key, failure});
       throw;
     }
   });

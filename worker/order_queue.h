@@ -38,7 +38,8 @@ class OrderQueue {
   const std::size_t gang_size_;
   std::mutex mutex_;
   std::condition_variable grown_;
-  std::deque<Gang> gangs_;
+  std::deque<Gang> urgent_;
+  std::deque<Gang> computing_;  // No more than the worker has slots.
 };
 
 }  // namespace edgewise::worker

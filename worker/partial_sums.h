@@ -3,25 +3,29 @@
 
 #include <condition_variable>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <span>
 #include <stop_token>
 #include <vector>
 
-#include "algorithms/algorithm.h"
+#include "algorithms/plans.h"
+#include "common/clock.h"
 
 namespace edgewise::worker {
 
-// The sums are kept in rounds, so that one can be reduced while tasks add to the next.
+// Any thread may call.
 class PartialSums {
  public:
+  // A thread keeps this much finished work to itself, or more where the sums are many: handing it
+  // over takes a pass through them all.
+  static constexpr Duration kMostKeptWork = std::chrono::milliseconds(100);
+
   explicit PartialSums(std::shared_ptr<const algorithms::Query> query) : query_(std::move(query)) {}
 
-  // Many threads may call. Since each needs working memory, those past `most_at_once` wait.
-  void Run(std::span<const algorithms::TaskShare> tasks, std::uint32_t round,
-           std::uint32_t most_at_once, const std::stop_token& stop);
+  // Since each call needs working memory, those past `most_at_once` wait.
+  void Run(std::span<const algorithms::TaskShare> tasks, std::uint32_t most_at_once,
+           const std::stop_token& stop);
 
   // What ranks add up.
   struct Words {
@@ -29,22 +33,32 @@ class PartialSums {
     std::vector<std::uint64_t> limbs;
   };
 
-  // No task of the round may be running. Leaves it empty.
-  Words TakeWords(std::uint32_t round, std::uint32_t task_count);
+  // Takes out the tasks that have finished. For what running threads keep, it waits no longer than
+  // that little work took.
+  Words TakeWords(std::uint32_t task_count);
 
  private:
   // Like a runner, it is used by one thread at a time, so tasks never wait for each other.
   struct Accumulator {
     algorithms::FixedSums sums;
     std::vector<std::uint32_t> tasks;
+    Duration work{};
   };
 
+  void HandOver(Accumulator& accumulator);
+
   const std::shared_ptr<const algorithms::Query> query_;
+
   std::mutex mutex_;
   std::condition_variable_any freed_;
   std::uint32_t running_ = 0;
+  std::uint32_t keeping_ = 0;  // Those of them whose accumulator has finished tasks.
+  bool is_taking_ = false;     // None starts meanwhile.
   std::vector<std::unique_ptr<algorithms::TaskRunner>> idle_runners_;
-  std::map<std::uint32_t, std::vector<Accumulator>> idle_sums_;  // By round.
+  std::vector<Accumulator> idle_sums_;
+
+  std::mutex finished_mutex_;
+  Accumulator finished_;
 };
 
 }  // namespace edgewise::worker

@@ -7,6 +7,7 @@
 
 #include "common/errors.h"
 #include "common/machine.h"
+#include "common/text.h"
 #include "common/timing.h"
 #include "common/version.h"
 #include "device/cores.h"
@@ -48,16 +49,18 @@ Worker::Worker(int threads, Equipment equipment, CoordinatorLink& link, Logger l
       link_(link),
       log_(std::move(log)),
       orders_(equipment_.device->gang_size()) {
-  const auto drain = [](BlockingQueue<Work>* queue) {
+  const auto drain = [this](BlockingQueue<Work>* queue) {
+    const Stewardship counted(equipment_.budget);
     while (const std::optional<Work> work = queue->Pop()) (*work)();
   };
   try {
     threads_.emplace_back(drain, &transfers_);
+    threads_.emplace_back(drain, &saves_);
     for (int i = 0; i < threads; ++i) threads_.emplace_back(drain, &tasks_);
-  } catch (const std::system_error& error) {
+  } catch (const std::system_error&) {
     StopThreads();
-    Fail(ErrorCode::kResourceExhausted, "cannot start {} threads ({}); lower --threads", threads,
-         error.what());
+    Fail(ErrorCode::kResourceExhausted, "cannot start {}: {}; lower --threads",
+         Counted(threads, "thread"), CurrentError().what());
   }
 }
 
@@ -83,11 +86,17 @@ void Worker::On(const protocol::Propose& propose) {
   try {
     executor_ = std::make_shared<Executor>(
         propose.epoch, *equipment_.device, thread_count_,
-        equipment_.new_groups({propose.rank, propose.comms, announce}), link_, patience_);
+        equipment_.new_groups({propose.rank, propose.comms, announce, propose.key}), link_,
+        patience_);
     link_.Send(protocol::Offer{propose.epoch, executor_->groups().address()});
   } catch (const std::exception&) {
     link_.Send(protocol::GroupBroke{propose.epoch, CurrentError().what()});
   }
+}
+
+void Worker::On(const protocol::StandAside& /*aside*/) {
+  log_->warn("set aside, until a job that it lacks the memory for has ended");
+  EndEpoch();
 }
 
 void Worker::On(const protocol::Connect& connect) {
@@ -114,8 +123,9 @@ void Worker::On(const protocol::Publish& publish) {
 void Worker::On(const protocol::Order& order) {
   if (!IsCurrent(order.key.epoch)) return;
   std::shared_ptr<std::stop_source> stop = StopSourceOf(order.key.job);
-  if (order.sequence != 0) {
-    transfers_.Push([this, gang = Gang{executor_, std::move(stop), {order}}] { CarryOut(gang); });
+  if (order.sequence != 0 || order.operation.function == protocol::Function::kSave) {
+    (order.sequence != 0 ? transfers_ : saves_)
+        .Push([this, gang = Gang{executor_, std::move(stop), {order}}] { CarryOut(gang); });
   } else if (orders_.Add(executor_, std::move(stop), order)) {
     tasks_.Push([this] { CarryOut(orders_.Take()); });
   }
@@ -142,7 +152,9 @@ void Worker::CarryOut(const Gang& gang) {
 }
 
 void Worker::On(const protocol::Abandon& abandon) {
-  if (IsCurrent(abandon.epoch)) StopSourceOf(abandon.job)->request_stop();
+  if (!IsCurrent(abandon.epoch)) return;
+  StopSourceOf(abandon.job)->request_stop();
+  stops_.erase(abandon.job);  // The job may be taken up again.
 }
 
 void Worker::On(const protocol::Release& release) {
@@ -159,7 +171,10 @@ void Worker::On(const protocol::Dismiss& dismiss) {
 
 std::shared_ptr<std::stop_source> Worker::StopSourceOf(JobId job) {
   if (std::shared_ptr<std::stop_source> open = stops_[job].lock()) return open;
-  std::erase_if(stops_, [](const auto& entry) { return entry.second.expired(); });
+  if (stops_.size() >= next_purge_) {
+    std::erase_if(stops_, [](const auto& entry) { return entry.second.expired(); });
+    next_purge_ = 2 * stops_.size() + 2;
+  }
   auto fresh = std::make_shared<std::stop_source>();
   stops_[job] = fresh;
   return fresh;
@@ -176,6 +191,7 @@ void Worker::EndEpoch() {
 
 void Worker::StopThreads() {
   transfers_.Close();
+  saves_.Close();
   tasks_.Close();
   threads_.clear();
 }

@@ -34,7 +34,8 @@ protocol::Hello HelloOf(const WorkerConfig& config);
 // Tells the coordinator at once that the worker lives, and then for as long as the thread does.
 std::jthread StartHeartbeat(const protocol::Welcome& welcome, CoordinatorLink& link);
 
-// One thread runs the transfers, in the coordinator's order, while the others compute.
+// One thread runs the transfers, in the coordinator's order, while the others compute. One more
+// hands in checkpoints, which must not wait for a long task.
 class Worker {
  public:
   Worker(int threads, Equipment equipment, CoordinatorLink& link, Logger log);
@@ -50,6 +51,7 @@ class Worker {
 
   void On(const protocol::Welcome& welcome);
   void On(const protocol::Propose& propose);
+  void On(const protocol::StandAside& aside);
   void On(const protocol::Connect& connect);
   void On(const protocol::Publish& publish);
   void On(const protocol::Order& order);
@@ -70,8 +72,10 @@ class Worker {
   Duration patience_{};
   std::shared_ptr<Executor> executor_;  // Work that was queued keeps an old one alive.
   std::map<JobId, std::weak_ptr<std::stop_source>> stops_;  // Owned by the job's open orders.
-  OrderQueue orders_;  // `tasks_` has an item for each of its gangs.
+  std::size_t next_purge_ = 0;  // At this size, those that have none are removed.
+  OrderQueue orders_;           // `tasks_` has an item for each of its gangs.
   BlockingQueue<Work> transfers_;
+  BlockingQueue<Work> saves_;
   BlockingQueue<Work> tasks_;
   std::vector<std::jthread> threads_;
 };

@@ -26,7 +26,6 @@ class CpuRunner final : public TaskRunner {
         core_(built.prepared.core),
         row_of_(core_.credit == Credit::kEdges ? built.graph.original_edge : core_.original),
         search_(NewSearch(built.graph, core_.width)),
-        replay_(NewShortReplay(core_)),
         flows_(row_of_.size()) {}
 
   void Run(std::span<const TaskShare> tasks, FixedSums& sums,
@@ -70,15 +69,15 @@ class CpuRunner final : public TaskRunner {
     }
   }
 
-  // In the narrowest numbers that have held all path counts so far.
+  // In the narrowest numbers that have held all path counts so far. Only one replay has its rows
+  // at a time, and the widest is so slow that making them anew costs little beside it.
   void AddFlows(Batch batch, const std::stop_token& stop) {
-    if (replay_->Run(batch, tape_, flows_, stop)) return;
-    if (std::exchange(is_short_, false)) {
-      replay_ = NewDoubleReplay(core_);
+    do {
+      if (!replay_) replay_ = is_short_ ? NewShortReplay(core_) : NewDoubleReplay(core_);
       if (replay_->Run(batch, tape_, flows_, stop)) return;
-    }
-    if (!wide_replay_) wide_replay_ = NewWideReplay(core_);
-    wide_replay_->Run(batch, tape_, flows_, stop);
+      replay_.reset();
+    } while (std::exchange(is_short_, false));
+    NewWideReplay(core_)->Run(batch, tape_, flows_, stop);
   }
 
   const Prepared& prepared_;
@@ -87,7 +86,6 @@ class CpuRunner final : public TaskRunner {
   std::unique_ptr<Search> search_;
   std::unique_ptr<Replay> replay_;
   bool is_short_ = true;
-  std::unique_ptr<Replay> wide_replay_;  // Made when first needed.
   Tape tape_;
   std::vector<double> flows_;
 };

@@ -14,7 +14,7 @@ template <typename Row>
 class RowArray {
  public:
   explicit RowArray(std::size_t count)
-      : rows_(static_cast<Row*>(::operator new(count * sizeof(Row), kAlignment))) {
+      : rows_(static_cast<Row*>(::operator new(count * sizeof(Row), kAlignment)), Free{count}) {
     // Rows are read at random, and with small pages that would miss the TLB too. It is only advice.
     madvise(rows_.get(), count * sizeof(Row), MADV_HUGEPAGE);
   }
@@ -26,7 +26,8 @@ class RowArray {
   static constexpr std::align_val_t kAlignment{4096};
 
   struct Free {
-    void operator()(Row* rows) const { ::operator delete(rows, kAlignment); }
+    void operator()(Row* rows) const { ::operator delete(rows, count * sizeof(Row), kAlignment); }
+    std::size_t count;
   };
 
   std::unique_ptr<Row, Free> rows_;

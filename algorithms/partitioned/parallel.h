@@ -9,6 +9,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <type_traits>
 #include <vector>
 
@@ -37,7 +38,8 @@ using Atomic = cuda::atomic_ref<T, cuda::thread_scope_device>;
 inline constexpr auto kRelaxed = cuda::memory_order_relaxed;
 #else
 using ThisSystem = OnHost;
-inline auto Policy() { return thrust::tbb::par; }
+// By itself Thrust would take its working memory from malloc, where no limit counts it.
+inline auto Policy() { return thrust::tbb::par(std::allocator<char>()); }
 template <typename T>
 using Atomic = std::atomic_ref<T>;
 inline constexpr auto kRelaxed = std::memory_order_relaxed;

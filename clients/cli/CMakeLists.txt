@@ -3,7 +3,7 @@ file(GLOB parts CONFIGURE_DEPENDS flags/*.cc output/*.cc parsing/*.cc process/*.
 edgewise_library(cli_parts
   SOURCES ${parts}
   PUBLIC edgewise::client edgewise::common nlohmann_json::nlohmann_json
-  PRIVATE edgewise::coordinator_io edgewise::worker CLI11::CLI11 tomlplusplus::tomlplusplus)
+  PRIVATE edgewise::coordinator_io edgewise::worker absl::strings CLI11::CLI11 tomlplusplus::tomlplusplus)
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cc)
 edgewise_library(cli

@@ -9,6 +9,7 @@
 #include "algorithms/lanes/instruction_sets.h"
 #include "clients/cli/output/console.h"
 #include "clients/cli/parsing/command.h"
+#include "clients/cli/process/last_words.h"
 #include "common/errors.h"
 #include "common/machine.h"
 #include "comms/ucx/ucx_communicator.h"
@@ -33,18 +34,19 @@ void HoldStandardStreams() {
 int Main(std::span<const char* const> words) {
   HoldStandardStreams();
   comms::RestoreHangUpSignal();
+  PrepareLastWords();
   protocol::QuietenGrpc();
   std::signal(SIGXFSZ, SIG_IGN);  // A file that may not grow is an error like a full disk.
   Interrupts interrupts;
   try {
     if (const auto name = Environment("EDGEWISE_INSTRUCTION_SET"))
       algorithms::UseInstructionSet(*name);
-    std::vector commands = {RunCommand(),         LoadCommand(),      GraphsCommand(),
-                            DropCommand(),        JobsCommand(),      ResultCommand(),
-                            CancelCommand(),      StatusCommand(),    LocalCommand(),
-                            CoordinatorCommand(), WorkerCommand(),    InfoCommand(),
-                            ConvertCommand(),     GenerateCommand(),  AlgorithmsCommand(),
-                            DoctorCommand(),      BenchCommsCommand()};
+    std::vector commands = {
+        RunCommand(),        LoadCommand(),   GraphsCommand(),    DropCommand(),
+        JobsCommand(),       ResultCommand(), CancelCommand(),    RetryCommand(),
+        ForgetCommand(),     StatusCommand(), LocalCommand(),     CoordinatorCommand(),
+        WorkerCommand(),     InfoCommand(),   ConvertCommand(),   GenerateCommand(),
+        AlgorithmsCommand(), DoctorCommand(), BenchCommsCommand()};
     commands.push_back(CompletionCommand(commands));
     ParseAndRun(commands, words, interrupts);
     // A server that stops in good order on SIGTERM has done as it was asked.

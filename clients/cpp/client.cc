@@ -110,6 +110,11 @@ JobStatus Client::CancelJob(const std::string& id) const {
   return service_->CancelJob(id);
 }
 
+JobStatus Client::RetryJob(const std::string& id) const {
+  CheckName("job", id);
+  return service_->RetryJob(id);
+}
+
 void Client::ForgetJob(const std::string& id) const {
   CheckName("job", id);
   service_->ForgetJob(id);

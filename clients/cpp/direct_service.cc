@@ -16,7 +16,8 @@ class DirectService final : public Service {
       : coordinator_(std::move(coordinator)), stop_(std::move(stop)) {}
 
   GraphInfo UploadGraph(const Graph& graph, const UploadOptions& options) const override {
-    return coordinator_->PutGraph(graph, options);
+    return coordinator_->PutGraph({graph::FrozenGraph::Of(graph::GraphAccess::Share(graph))},
+                                  options);
   }
 
   GraphInfo GetGraph(const std::string& name) const override {
@@ -29,8 +30,7 @@ class DirectService final : public Service {
 
   GraphInfo KeepGraph(const std::string& job, const std::string& step,
                       const UploadOptions& options) const override {
-    WaitForJob(job, {});
-    return coordinator_->KeepGraph(job, step, options);
+    return coordinator_->KeepGraph(job, step, options, UntilStopped());
   }
 
   std::string SubmitJob(const Job& job) const override { return coordinator_->Submit(job).id; }
@@ -44,21 +44,17 @@ class DirectService final : public Service {
   std::vector<JobStatus> ListJobs() const override { return coordinator_->ListJobs(); }
 
   JobStatus WaitForJob(const std::string& id, const OnStatus& on_status) const override {
-    return coordinator_->WatchJob(id, [&](const JobStatus& status) {
-      CheckNotStopped(stop_);
-      if (on_status) on_status(status);
-      return true;
-    });
+    return coordinator_->WatchJob(id, UntilStopped(on_status));
   }
 
   JobStatus CancelJob(const std::string& id) const override { return coordinator_->Cancel(id); }
 
+  JobStatus RetryJob(const std::string& id) const override { return coordinator_->Retry(id); }
   void ForgetJob(const std::string& id) const override { coordinator_->ForgetJob(id); }
 
   void Read(const std::string& id, const ResultOptions& options, std::size_t part_bytes,
             const OnRows& on_rows) const override {
-    WaitForJob(id, {});
-    coordinator::StreamRows(coordinator_->ResultOf(id, options), part_bytes, [&](RecordBatch rows) {
+    coordinator_->ReadResult(id, options, UntilStopped(), part_bytes, [&](RecordBatch rows) {
       CheckNotStopped(stop_);
       on_rows(std::move(rows));
       return true;
@@ -83,6 +79,13 @@ class DirectService final : public Service {
   }
 
  private:
+  coordinator::Coordinator::Watcher UntilStopped(const OnStatus& on_status = {}) const {
+    return [this, on_status](const JobStatus& status) {
+      CheckNotStopped(stop_);
+      if (on_status) on_status(status);
+      return true;
+    };
+  }
   const std::shared_ptr<coordinator::Coordinator> coordinator_;
   const std::stop_token stop_;
 };

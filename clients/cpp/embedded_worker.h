@@ -19,11 +19,11 @@ class EmbeddedWorker final : public worker::CoordinatorLink {
   void Send(const protocol::FromWorker& message) override { coordinator_.Hear(id_, message); }
   void Quit(const std::string& reason) override { Leave(reason); }
   Bytes Fetch(const protocol::TaskKey& task, const std::stop_token& /*stop*/) override {
-    return coordinator_.InputOf(task);
+    return coordinator_.InputOf(task).Whole();
   }
   void Deliver(const protocol::TaskKey& task, Bytes result,
                const std::stop_token& /*stop*/) override {
-    coordinator_.TakeOutput(task, result);
+    coordinator_.TakeOutput(task, InflowOf(result));
   }
 
  private:

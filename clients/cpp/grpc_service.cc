@@ -125,6 +125,12 @@ class GrpcService final : public Service {
         Persist([&](Call&& call) { return call.Ask(&Stub::CancelJob, request); }));
   }
 
+  JobStatus RetryJob(const std::string& id) const override {
+    const auto request = ForJob<v1::RetryJobRequest>(id);
+    return protocol::Decode(
+        Persist([&](Call&& call) { return call.Ask(&Stub::RetryJob, request); }));
+  }
+
   void ForgetJob(const std::string& id) const override {
     Once([&](Call&& call) { return call.Ask(&Stub::ForgetJob, ForJob<v1::ForgetJobRequest>(id)); });
   }

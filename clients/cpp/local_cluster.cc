@@ -9,9 +9,11 @@
 #include "clients/cpp/service.h"
 #include "clients/cpp/worker_processes.h"
 #include "common/errors.h"
+#include "common/machine.h"
 #include "comms/config_file.h"
 #include "coordinator/dashboard/dashboard.h"
 #include "coordinator/rpc/server.h"
+#include "coordinator/store/checkpoint_shelf.h"
 #include "device/cores.h"
 #include "protocol/secrets.h"
 
@@ -27,7 +29,20 @@ coordinator::CoordinatorConfig ConfigOf(const LocalClusterOptions& options) {
   return {.min_workers = static_cast<std::uint32_t>(options.workers),
           .worker_timeout = kWorkerTimeout,
           .is_private = true,
-          .comms = comms::ReadConfigFile(options.config_file)};
+          .comms = comms::ReadConfigFile(options.config_file),
+          .checkpoint_interval = FromSeconds(options.checkpoint_seconds)};
+}
+
+std::shared_ptr<coordinator::Archive> ArchiveOf(const LocalClusterOptions& options,
+                                                const device::DeviceInfo& device) {
+  if (options.no_state) return std::make_shared<coordinator::Archive>();
+  // A folder that was asked for must serve, and that is better known now than at the first
+  // checkpoint.
+  if (!options.state_dir.empty())
+    MakePrivateFolder(std::filesystem::path(options.state_dir) / "runs");
+  return coordinator::OpenCheckpointShelf(
+      {options.state_dir.empty() ? UserStateFolder() : std::filesystem::path(options.state_dir),
+       std::string(device::DeviceKind(device.name())), options.keep_until_forgotten});
 }
 
 // Also chooses the devices, which the workers take in turn.
@@ -35,6 +50,8 @@ std::vector<device::DeviceInfo> Settle(LocalClusterOptions& options) {
   if (options.workers < 1) Reject("a cluster needs at least 1 worker, not {}", options.workers);
   if (options.threads < 0 || options.threads > device::kMaxThreads)
     Reject("a worker cannot have {} threads", options.threads);
+  if (!(options.checkpoint_seconds > 0 && options.checkpoint_seconds <= kMostSeconds))
+    Reject("checkpoints cannot be {} s apart", options.checkpoint_seconds);
   device::DeviceChoice choice = options.workers == 1
                                     ? device::ChooseDevices(options.device)
                                     : worker::ChooseDevicesForPeers(options.device);
@@ -52,7 +69,8 @@ class LocalCluster::Impl {
   explicit Impl(LocalClusterOptions options) {
     const std::vector<device::DeviceInfo> devices = Settle(options);
     coordinator_ = std::make_shared<coordinator::Coordinator>(
-        ConfigOf(options), MakeLogger("coordinator", options.log_level));
+        ConfigOf(options), MakeLogger("coordinator", options.log_level),
+        ArchiveOf(options, devices.front()));
     try {
       if (options.dashboard_port) ServeDashboard(*options.dashboard_port);
       if (options.workers > 1 || options.shared) Share();
@@ -126,8 +144,11 @@ class LocalCluster::Impl {
     for (Duration waited{}; waited < kTimeToStart; waited += kLookAtWorkersEvery) {
       const ClusterStatus status = coordinator_->AwaitCluster(kLookAtWorkersEvery);
       if (status.state == ClusterState::kReady && status.workers.size() == workers) return;
-      if (processes_.AnyHasEnded() || (embedded_ && status.workers.empty()))
-        Fail(ErrorCode::kUnavailable, "a worker of the local cluster ended before it had joined");
+      if (processes_.AnyHasEnded() || (embedded_ && status.workers.empty())) {
+        const std::string ulimits = DescribeUlimits();
+        Fail(ErrorCode::kUnavailable, "a worker of the local cluster ended before it had joined{}",
+             ulimits.empty() ? "" : ", most likely for lack of memory or threads" + ulimits);
+      }
     }
     Fail(ErrorCode::kUnavailable, "the local workers did not start within {} s",
          ToSeconds(kTimeToStart));

@@ -33,6 +33,7 @@ class Service {
   virtual std::vector<JobStatus> ListJobs() const = 0;
   virtual JobStatus WaitForJob(const std::string& id, const OnStatus& on_status) const = 0;
   virtual JobStatus CancelJob(const std::string& id) const = 0;
+  virtual JobStatus RetryJob(const std::string& id) const = 0;
   virtual void ForgetJob(const std::string& id) const = 0;
   // The parts may be smaller than `part_bytes`.
   virtual void Read(const std::string& id, const ResultOptions& options, std::size_t part_bytes,

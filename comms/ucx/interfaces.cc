@@ -15,6 +15,7 @@
 #include <memory>
 #include <ranges>
 #include <set>
+#include <sstream>
 
 #include "common/errors.h"
 #include "common/file_descriptor.h"
@@ -59,6 +60,21 @@ std::string OwnAddressToward(const addrinfo& peer) {
 }
 
 }  // namespace
+
+std::string OutwardInterface() {
+  const auto up = ListInterfaces();
+  std::ifstream routes("/proc/net/route");
+  for (std::string line; std::getline(routes, line);) {
+    std::string name;
+    std::string destination;
+    std::istringstream(line) >> name >> destination;
+    if (destination == "00000000" && up.contains(name)) return name;
+  }
+  for (const auto& [name, addresses] : up) {
+    if (name != "lo" && !IsRdmaPort(name)) return name;
+  }
+  return "lo";
+}
 
 std::string InterfaceToward(const std::string& host) {
   const addrinfo hints{.ai_socktype = SOCK_DGRAM};

@@ -14,6 +14,9 @@ inline constexpr const char* kRdmaCards = "/sys/class/infiniband";
 // The interface through which this machine reaches `host`, a name or an address. Sends nothing.
 std::string InterfaceToward(const std::string& host);
 
+// That of the default route, or else any that is up. Loopback only if there is no other.
+std::string OutwardInterface();
+
 // Those that are up, with their addresses; and RDMA ports such as "mlx5_0:1", with none.
 std::map<std::string, std::vector<std::string>> ListInterfaces();
 

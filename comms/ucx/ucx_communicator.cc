@@ -1,4 +1,7 @@
-// A message's tag is its sender's rank. A thread of its own keeps UCX moving between calls too: a
+// A message's tag is its sender's rank, masked with 64 bits that follow from the group's secret. So
+// each message proves that secret, and a stranger's matches no receive.
+//
+// A thread of its own keeps UCX moving between calls too: a
 // send can complete while its last bytes still wait for room in the socket.
 #include "comms/ucx/ucx_communicator.h"
 
@@ -11,12 +14,15 @@
 #include <cerrno>
 #include <condition_variable>
 #include <csignal>
+#include <cstring>
 #include <mutex>
 #include <optional>
 #include <thread>
 
+#include "common/digest.h"
 #include "common/errors.h"
 #include "common/file_descriptor.h"
+#include "comms/sealed_transport.h"
 #include "comms/striped_transport.h"
 #include "comms/ucx/interfaces.h"
 #include "comms/ucx/ucx_worker.h"
@@ -27,10 +33,17 @@ namespace {
 constexpr Duration kDrainTime = std::chrono::seconds(1);
 constexpr ucp_tag_t kWholeTag = ~ucp_tag_t{0};
 
+ucp_tag_t MaskOf(const Bytes& secret) {
+  ucp_tag_t mask = 0;
+  std::memcpy(&mask, Hasher().Add(std::string("tag"), secret).Raw().data(), sizeof(mask));
+  return mask;
+}
+
 class UcxTransport final : public Transport {
  public:
-  explicit UcxTransport(const std::vector<std::string>& interfaces)
-      : worker_(std::in_place, interfaces),
+  UcxTransport(const std::vector<std::string>& interfaces, const Bytes& secret)
+      : mask_(MaskOf(secret)),
+        worker_(std::in_place, interfaces),
         address_(worker_->Address()),
         events_(worker_->EventDescriptor()),
         wake_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
@@ -72,6 +85,11 @@ class UcxTransport final : public Transport {
     ThrowIfBroken(lock);
   }
 
+  void StopListening() override {
+    const std::scoped_lock lock(mutex_);
+    if (worker_) worker_->StopListening();
+  }
+
   void Abort() override {
     const std::scoped_lock lock(mutex_);
     Break("the communicator was aborted");
@@ -102,14 +120,14 @@ class UcxTransport final : public Transport {
     // A request is asked for even if the message is there already, since it tells the size.
     const ucp_request_param_t params{.op_attr_mask = UCP_OP_ATTR_FLAG_NO_IMM_CMPL};
     Track(ucp_tag_recv_nbx(worker_->get(), receive.data.data(), receive.data.size(),
-                           Raw(receive.from), kWholeTag, &params),
+                           mask_ ^ Raw(receive.from), kWholeTag, &params),
           receive.data.size(), receive.from);
   }
 
   void Post(const Outgoing& send) {
     const ucp_request_param_t params{};
-    Track(ucp_tag_send_nbx(endpoints_[Raw(send.to)], send.data.data(), send.data.size(), Raw(own_),
-                           &params),
+    Track(ucp_tag_send_nbx(endpoints_[Raw(send.to)], send.data.data(), send.data.size(),
+                           mask_ ^ Raw(own_), &params),
           std::nullopt);
   }
 
@@ -201,6 +219,7 @@ class UcxTransport final : public Transport {
     worker_.reset();
   }
 
+  const ucp_tag_t mask_;
   std::mutex mutex_;  // Over all calls into UCX, and what follows.
   std::condition_variable progressed_;
   std::optional<UcxWorker> worker_;
@@ -216,11 +235,13 @@ class UcxTransport final : public Transport {
 
 }  // namespace
 
-std::unique_ptr<Communicator> NewUcxCommunicator(const std::vector<std::string>& interfaces) {
+std::unique_ptr<Communicator> NewUcxCommunicator(const std::vector<std::string>& interfaces,
+                                                 const GroupKey& key) {
   std::vector<std::unique_ptr<Transport>> rails;
   for (const std::vector<std::string>& names : RailsOf(interfaces))
-    rails.push_back(names.empty() ? nullptr : std::make_unique<UcxTransport>(names));
-  return NewPeerCommunicator(Stripe(std::move(rails)));
+    rails.push_back(names.empty() ? nullptr : std::make_unique<UcxTransport>(names, key.secret));
+  std::unique_ptr<Transport> striped = Stripe(std::move(rails));
+  return NewPeerCommunicator(key.seals ? Seal(std::move(striped), key.secret) : std::move(striped));
 }
 
 std::string UcxVersion() { return ucp_get_version_string(); }

@@ -25,9 +25,13 @@ class UcxWorker {
   // Becomes readable when there is progress to make, if the worker was armed.
   int EventDescriptor() const;
 
+  // Its TCP ports take no more connections. UCX itself would read whatever anybody sends there.
+  void StopListening() const;
+
  private:
   std::unique_ptr<ucp_context, decltype(&ucp_cleanup)> context_{nullptr, ucp_cleanup};
   std::unique_ptr<ucp_worker, decltype(&ucp_worker_destroy)> worker_{nullptr, ucp_worker_destroy};
+  std::vector<int> listeners_;  // UCX owns them.
 };
 
 }  // namespace edgewise::comms

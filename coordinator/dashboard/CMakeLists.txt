@@ -11,6 +11,8 @@ configure_file(assets.cc.in assets.cc @ONLY)
 
 edgewise_library(dashboard
   SOURCES dashboard.cc feed.cc metrics.cc summary.cc
-  ALONE ${CMAKE_CURRENT_BINARY_DIR}/assets.cc
+  ALONE http_server.cc ${CMAKE_CURRENT_BINARY_DIR}/assets.cc
   PUBLIC edgewise::coordinator edgewise::protocol
-  PRIVATE absl::strings OpenSSL::SSL PkgConfig::Httplib)
+  PRIVATE absl::strings Boost::headers OpenSSL::SSL)
+# It moves few bytes, and its templates are slow to optimise.
+set_source_files_properties(http_server.cc PROPERTIES COMPILE_OPTIONS -Og)

@@ -28,21 +28,21 @@ std::vector<double> Borders(double least, double most, std::size_t bins, bool is
 }  // namespace
 
 // No score is negative.
-Histogram Histogram::Of(std::span<const double> scores) {
+Histogram Histogram::Of(const std::function<void(const Take&)>& for_each_score) {
   Histogram histogram;
   double least = std::numeric_limits<double>::infinity();
   double least_positive = least;
   double most = 0;
   bool are_whole = true;
-  for (const double score : scores) {
+  for_each_score([&](double score) {
     histogram.missing += std::isfinite(score) ? 0 : 1;
-    if (!std::isfinite(score)) continue;
+    if (!std::isfinite(score)) return;
     least = std::min(least, score);
     most = std::max(most, score);
     if (score > 0) least_positive = std::min(least_positive, score);
     are_whole = are_whole && score == std::floor(score);
-  }
-  if (histogram.missing == scores.size()) return histogram;
+  });
+  if (std::isinf(least)) return histogram;
 
   histogram.is_logarithmic = most > kWidestLinearRatio * least_positive;
   if (histogram.is_logarithmic) {
@@ -55,28 +55,27 @@ Histogram Histogram::Of(std::span<const double> scores) {
   histogram.counts.resize(histogram.borders.size() - 1);
   const auto inner = std::span(histogram.borders).subspan(1, histogram.counts.size() - 1);
   const bool is_by_unit = histogram.borders.back() > most;
-  for (const double score : scores) {
-    if (!std::isfinite(score)) continue;
+  for_each_score([&](double score) {
+    if (!std::isfinite(score)) return;
     if (histogram.is_logarithmic && score == 0) {
       ++histogram.zeros;
     } else {
       ++histogram.counts[is_by_unit ? static_cast<std::size_t>(score - least)
                                     : std::ranges::upper_bound(inner, score) - inner.begin()];
     }
-  }
+  });
   return histogram;
 }
 
 Summary Summary::Of(ResultTable table) {
-  const std::vector<std::uint32_t> rows = table.Rows();
+  const RowOrder rows = table.Rows();
   Summary summary{.rows = rows.size()};
   if (std::ranges::any_of(table.spec.columns, &algorithms::ColumnSpec::has_scores)) {
     const std::string by = table.tops.empty() ? "" : table.tops.back().by;
-    const TypedColumn& column = (*table.columns)[FindScores(table.spec, by, "rows")];
-    std::vector<double> scores(rows.size());
-    std::ranges::transform(rows, scores.begin(),
-                           [&](std::uint32_t row) { return NumberAt(column, row); });
-    summary.histogram = Histogram::Of(scores);
+    const FrozenColumn& column = table.columns[FindScores(table.spec, by, "rows")];
+    summary.histogram = Histogram::Of([&](const Histogram::Take& take) {
+      ForEachRow(rows.size(), [&](std::size_t i) { take(column.NumberAt(rows[i])); }, column);
+    });
     table.tops.push_back({kTopRows, by});
   }
   StreamRows(table, protocol::kPartBytes, [&](const RecordBatch& first) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <functional>
 #include <vector>
 
 #include "coordinator/steps/result_table.h"
@@ -10,8 +10,11 @@
 namespace edgewise::coordinator {
 
 struct Histogram {
-  // Scores that span orders of magnitude get bins of equal ratio, with zeros counted apart.
-  static Histogram Of(std::span<const double> scores);
+  using Take = std::function<void(double score)>;
+
+  // Goes through the scores twice. Those that span orders of magnitude get bins of equal ratio,
+  // with zeros counted apart.
+  static Histogram Of(const std::function<void(const Take&)>& for_each_score);
 
   bool is_logarithmic = false;
   std::vector<double> borders;  // One more than bins, or none. The last bin holds both of its own.

@@ -37,29 +37,30 @@ class ClientService final : public v1::Edgewise::Service {
 
   Status UploadGraph(Context* context, ServerReader<v1::UploadGraphRequest>* reader,
                      v1::GraphInfo* response) override {
-    return protocol::Serve([&] {
+    return Serve([&] {
       const auto source = protocol::SourceOf<v1::UploadGraphRequest>(*reader);
       const v1::GraphHeader header = protocol::ReadGraphHeader(source);
       const UploadOptions options{header.graph().name(), header.replace()};
-      coordinator_.CheckRoomFor(options);  // Before a long upload, and again after it.
-      graph::LabeledGraph graph = protocol::ReadGraphBody(header, source);
+      // Before a long upload, and again after it.
+      coordinator_.CheckRoomFor(options, header.graph().edges());
+      GraphContent content{protocol::ReadGraphBody(header, source, coordinator_.scratch_folder())};
       CheckNotCutOff(*context);
-      *response = protocol::Encode(
-          coordinator_.PutGraph(graph::GraphAccess::Wrap(std::move(graph)), options));
+      *response = protocol::Encode(coordinator_.PutGraph(std::move(content), options));
     });
   }
 
   Status UploadRows(Context* context, ServerReader<v1::UploadRowsRequest>* reader,
                     v1::UploadRowsResponse* response) override {
-    return protocol::Serve([&] {
+    return Serve([&] {
       const auto source = protocol::SourceOf<v1::UploadRowsRequest>(*reader);
       const v1::RowsHeader header = protocol::ReadRowsHeader(source);
       const UploadOptions options{header.name(), header.replace()};
-      coordinator_.CheckRoomFor(options);
+      coordinator_.CheckRoomFor(options, /*edges=*/0);  // Any number of rows may be one edge.
       graph::AssembledGraph rows = protocol::ReadRows(header, source);
       CheckNotCutOff(*context);
-      *response->mutable_graph() = protocol::Encode(
-          coordinator_.PutGraph(graph::GraphAccess::Wrap(std::move(rows.graph)), options));
+      const auto graph = std::make_shared<const graph::LabeledGraph>(std::move(rows.graph));
+      *response->mutable_graph() =
+          protocol::Encode(coordinator_.PutGraph({graph::FrozenGraph::Of(graph)}, options));
       response->set_self_loops(rows.self_loops);
       response->set_repeated_edges(rows.repeated_edges);
     });
@@ -67,37 +68,36 @@ class ClientService final : public v1::Edgewise::Service {
 
   Status PickColumns(Context* /*context*/, const v1::PickColumnsRequest* request,
                      v1::PickColumnsResponse* response) override {
-    return protocol::Serve([&] { *response = protocol::PickColumnsOf(*request); });
+    return Serve([&] { *response = protocol::PickColumnsOf(*request); });
   }
 
   Status GetGraph(Context* /*context*/, const v1::GetGraphRequest* request,
                   v1::GraphInfo* response) override {
-    return protocol::Serve(
-        [&] { *response = protocol::Encode(coordinator_.RenewGraph(request->name())); });
+    return Serve([&] { *response = protocol::Encode(coordinator_.RenewGraph(request->name())); });
   }
 
   Status ListGraphs(Context* /*context*/, const v1::ListGraphsRequest* /*request*/,
                     ServerWriter<v1::GraphInfo>* writer) override {
-    return protocol::Serve([&] { WriteAll(coordinator_.ListGraphs(), *writer); });
+    return Serve([&] { WriteAll(coordinator_.ListGraphs(), *writer); });
   }
 
   Status DropGraph(Context* /*context*/, const v1::DropGraphRequest* request,
                    v1::DropGraphResponse* /*response*/) override {
-    return protocol::Serve([&] { coordinator_.DropGraph(request->name()); });
+    return Serve([&] { coordinator_.DropGraph(request->name()); });
   }
 
   Status KeepGraph(Context* context, const v1::KeepGraphRequest* request,
                    v1::GraphInfo* response) override {
-    return protocol::Serve([&] {
-      AwaitEnd(*context, request->job_id());
+    return Serve([&] {
       *response = protocol::Encode(coordinator_.KeepGraph(request->job_id(), request->step(),
-                                                          {request->name(), request->replace()}));
+                                                          {request->name(), request->replace()},
+                                                          While(*context)));
     });
   }
 
   Status SubmitJob(Context* context, ServerReader<v1::JobRequest>* reader,
                    v1::JobStatus* response) override {
-    return protocol::Serve([&] {
+    return Serve([&] {
       const protocol::JobRequest request =
           protocol::ReadJob(protocol::SourceOf<v1::JobRequest>(*reader));
       CheckNotCutOff(*context);
@@ -107,7 +107,7 @@ class ClientService final : public v1::Edgewise::Service {
 
   Status ExplainJob(Context* /*context*/,
                     grpc::ServerReaderWriter<v1::Explanation, v1::JobRequest>* stream) override {
-    return protocol::Serve([&] {
+    return Serve([&] {
       const protocol::JobRequest request =
           protocol::ReadJob(protocol::SourceOf<v1::JobRequest>(*stream));
       v1::Explanation part;
@@ -121,18 +121,17 @@ class ClientService final : public v1::Edgewise::Service {
 
   Status GetJob(Context* /*context*/, const v1::GetJobRequest* request,
                 v1::JobStatus* response) override {
-    return protocol::Serve(
-        [&] { *response = protocol::Encode(coordinator_.AwaitJob(request->id())); });
+    return Serve([&] { *response = protocol::Encode(coordinator_.AwaitJob(request->id())); });
   }
 
   Status ListJobs(Context* /*context*/, const v1::ListJobsRequest* /*request*/,
                   ServerWriter<v1::JobStatus>* writer) override {
-    return protocol::Serve([&] { WriteAll(coordinator_.ListJobs(), *writer); });
+    return Serve([&] { WriteAll(coordinator_.ListJobs(), *writer); });
   }
 
   Status WatchJob(Context* /*context*/, const v1::WatchJobRequest* request,
                   ServerWriter<v1::JobStatus>* writer) override {
-    return protocol::Serve([&] {
+    return Serve([&] {
       coordinator_.WatchJob(request->id(), [&](const JobStatus& status) {
         return writer->Write(protocol::Encode(status));
       });
@@ -141,7 +140,7 @@ class ClientService final : public v1::Edgewise::Service {
 
   Status ReadBatches(Context* context, const v1::ReadResultRequest* request,
                      ServerWriter<v1::RecordBatch>* writer) override {
-    return protocol::Serve([&] {
+    return Serve([&] {
       Stream(*context, *request,
              [&](const RecordBatch& rows) { return writer->Write(protocol::Encode(rows)); });
     });
@@ -149,7 +148,7 @@ class ClientService final : public v1::Edgewise::Service {
 
   Status ReadResult(Context* context, const v1::ReadResultRequest* request,
                     ServerWriter<v1::ResultChunk>* writer) override {
-    return protocol::Serve([&] {
+    return Serve([&] {
       Stream(*context, *request, [&](const RecordBatch& rows) {
         return writer->Write(protocol::Encode(PlainView(rows)));
       });
@@ -158,47 +157,54 @@ class ClientService final : public v1::Edgewise::Service {
 
   Status CancelJob(Context* /*context*/, const v1::CancelJobRequest* request,
                    v1::JobStatus* response) override {
-    return protocol::Serve(
-        [&] { *response = protocol::Encode(coordinator_.Cancel(request->id())); });
+    return Serve([&] { *response = protocol::Encode(coordinator_.Cancel(request->id())); });
+  }
+
+  Status RetryJob(Context* /*context*/, const v1::RetryJobRequest* request,
+                  v1::JobStatus* response) override {
+    return Serve([&] { *response = protocol::Encode(coordinator_.Retry(request->id())); });
   }
 
   Status ForgetJob(Context* /*context*/, const v1::ForgetJobRequest* request,
                    v1::ForgetJobResponse* /*response*/) override {
-    return protocol::Serve([&] { coordinator_.ForgetJob(request->id()); });
+    return Serve([&] { coordinator_.ForgetJob(request->id()); });
   }
 
   Status GetClusterStatus(Context* /*context*/, const v1::GetClusterStatusRequest* /*request*/,
                           v1::ClusterStatus* response) override {
-    return protocol::Serve([&] { *response = protocol::Encode(coordinator_.AwaitCluster()); });
+    return Serve([&] { *response = protocol::Encode(coordinator_.AwaitCluster()); });
   }
 
   Status TimeTransfer(Context* /*context*/, const v1::TimeTransferRequest* request,
                       v1::TransferTime* response) override {
-    return protocol::Serve([&] {
+    return Serve([&] {
       response->set_seconds(ToSeconds(coordinator_.TimeTransfer(protocol::Decode(*request))));
     });
   }
 
   Status ListAlgorithms(Context* /*context*/, const v1::ListAlgorithmsRequest* /*request*/,
                         v1::ListAlgorithmsResponse* response) override {
-    return protocol::Serve([&] {
+    return Serve([&] {
       for (const algorithms::Algorithm& algorithm : algorithms::Algorithms())
         *response->add_algorithms() = protocol::Encode(algorithm.Info());
     });
   }
 
  private:
-  void AwaitEnd(const Context& context, const std::string& job) const {
-    coordinator_.WatchJob(job, [&](const JobStatus&) { return !context.IsCancelled(); });
-    CheckNotCutOff(context);
+  Status Serve(const std::function<void()>& body) const {
+    const Stewardship paged = coordinator_.OutOfCore();
+    return protocol::Serve(body);
+  }
+
+  static Coordinator::Watcher While(const Context& context) {
+    return [&context](const JobStatus& /*status*/) { return !context.IsCancelled(); };
   }
 
   void Stream(const Context& context, const v1::ReadResultRequest& request,
               const std::function<bool(RecordBatch)>& sink) const {
-    AwaitEnd(context, request.job_id());
     const auto top = request.has_top() ? std::optional(request.top()) : std::nullopt;
-    StreamRows(coordinator_.ResultOf(request.job_id(), {request.output(), top, request.by()}),
-               protocol::kPartBytes, sink);
+    coordinator_.ReadResult(request.job_id(), {request.output(), top, request.by()}, While(context),
+                            protocol::kPartBytes, sink);
   }
 
   Coordinator& coordinator_;

@@ -12,21 +12,22 @@ namespace {
 
 class TokenCheck final : public grpc::AuthMetadataProcessor {
  public:
-  explicit TokenCheck(std::string token) : token_(std::move(token)) {}
+  explicit TokenCheck(const Gate& gate) : gate_(gate) {}
 
   bool IsBlocking() const override { return false; }
 
   grpc::Status Process(const InputMetadata& metadata, grpc::AuthContext* /*context*/,
                        OutputMetadata* /*consumed*/, OutputMetadata* /*response*/) override {
+    if (!gate_.is_open) return {grpc::UNAVAILABLE, "it is starting or stopping"};
     const auto found = metadata.find(protocol::kTokenKey);
     if (found != metadata.end() &&
-        protocol::BearsToken({found->second.data(), found->second.size()}, token_))
+        protocol::BearsToken({found->second.data(), found->second.size()}, gate_.token))
       return grpc::Status::OK;
     return {grpc::UNAUTHENTICATED, "the token is missing or wrong"};
   }
 
  private:
-  const std::string token_;
+  const Gate& gate_;
 };
 
 void CheckPolicy(const protocol::Address& address, const Access& access) {
@@ -35,12 +36,13 @@ void CheckPolicy(const protocol::Address& address, const Access& access) {
   if (!has_tls && !access.tls_client_ca.empty())
     Reject("--tls-client-ca needs --tls-cert and --tls-key");
   // gRPC checks calls on a connection without TLS only at these.
-  if (!has_tls && has_token && address.host != "127.0.0.1" && address.host != "::1" &&
-      address.host != "localhost") {
+  const bool can_check = has_tls || address.host == "127.0.0.1" || address.host == "::1" ||
+                         address.host == "localhost";
+  if (has_token && !can_check) {
     Reject("on {} the token would travel unencrypted; add --tls-cert and --tls-key",
            address.ToString());
   }
-  if (!address.IsLoopback() && !access.is_insecure && !has_token && access.tls_client_ca.empty()) {
+  if (access.names_nobody() && (!address.IsLoopback() || !can_check)) {
     Reject(
         "whoever can reach {} could use the cluster and read its graphs; pass --tls-cert and "
         "--tls-key with --token-file or --tls-client-ca, or --insecure if you trust that network",
@@ -61,15 +63,15 @@ std::shared_ptr<grpc::ServerCredentials> WithTls(const protocol::KeyPair& own,
 }  // namespace
 
 std::shared_ptr<grpc::ServerCredentials> Guard(const protocol::Address& address,
-                                               const Access& access) {
+                                               const Access& access, const Gate& gate) {
   const protocol::KeyPair own = protocol::ReadKeyPair(access.tls_cert, access.tls_key);
   CheckPolicy(address, access);
-  const std::string token = protocol::ReadToken(access.token_file);
-  if (own.key.empty() && token.empty()) return grpc::InsecureServerCredentials();
+  if (own.key.empty() && gate.token.empty()) return grpc::InsecureServerCredentials();
   std::shared_ptr<grpc::ServerCredentials> credentials =
       own.key.empty() ? grpc::experimental::LocalServerCredentials(LOCAL_TCP)
                       : WithTls(own, access);
-  if (!token.empty()) credentials->SetAuthMetadataProcessor(std::make_shared<TokenCheck>(token));
+  if (!gate.token.empty())
+    credentials->SetAuthMetadataProcessor(std::make_shared<TokenCheck>(gate));
   return credentials;
 }
 

@@ -6,10 +6,16 @@
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
+#include <unistd.h>
 
+#include <filesystem>
+
+#include "common/atomic_file.h"
 #include "common/errors.h"
+#include "common/machine.h"
 #include "coordinator/rpc/services.h"
 #include "protocol/rpc.h"
+#include "protocol/secrets.h"
 
 namespace edgewise::coordinator {
 namespace {
@@ -22,6 +28,7 @@ constexpr const char* kPublicService = "edgewise.v1.Edgewise";
 struct CoordinatorServer::Parts {
   std::unique_ptr<grpc::Service> clients;
   std::unique_ptr<grpc::Service> workers;
+  Gate gate;
   std::unique_ptr<grpc::Server> server;
 };
 
@@ -29,6 +36,7 @@ CoordinatorServer::CoordinatorServer(Coordinator& coordinator, const Listeners& 
     : coordinator_(coordinator),
       address_(listeners.address),
       parts_(new Parts{NewClientService(coordinator), NewWorkerService(coordinator)}) {
+  protocol::KeepGrpcUpIfLimited();
   if (address_) {
     grpc::EnableDefaultHealthCheckService(true);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
@@ -42,7 +50,11 @@ CoordinatorServer::CoordinatorServer(Coordinator& coordinator, const Listeners& 
 
   int port = 0;
   if (address_) {
-    builder.AddListeningPort(address_->ToString(), Guard(*address_, listeners.access), &port);
+    const Access& access = listeners.access;
+    parts_->gate.token =
+        access.names_nobody() ? protocol::RandomToken() : protocol::ReadToken(access.token_file);
+    parts_->gate.is_open = !access.names_nobody();
+    builder.AddListeningPort(address_->ToString(), Guard(*address_, access, parts_->gate), &port);
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS,
                                static_cast<int>(protocol::kPingInterval.count()));
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS,
@@ -60,11 +72,39 @@ CoordinatorServer::CoordinatorServer(Coordinator& coordinator, const Listeners& 
   if (address_) {
     address_->port = static_cast<std::uint16_t>(port);
     parts_->server->GetHealthCheckService()->SetServingStatus(kPublicService, true);
+    if (listeners.access.names_nobody()) PublishToken();
   }
 }
 
+// Only once the port is this server's, or it might take the place of another's token.
+void CoordinatorServer::PublishToken() {
+  namespace fs = std::filesystem;
+  const fs::path path = protocol::OwnTokenPath(address_->port);
+  try {
+    MakePrivateFolder(path.parent_path());
+    fs::permissions(path.parent_path(), fs::perms::owner_all);
+    AtomicFile file(path);
+    file.Write(token() + '\n');
+    file.Commit();
+    fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
+  } catch (const std::exception&) {
+    const Error error = CurrentError();
+    Fail(error.code(),
+         "there is no place for a token: {}; set XDG_STATE_HOME, or pass --token-file",
+         error.what());
+  }
+  own_token_path_ = path;
+  parts_->gate.is_open = true;
+}
+
+const std::string& CoordinatorServer::token() const { return parts_->gate.token; }
+
 CoordinatorServer::~CoordinatorServer() {
   coordinator_.Stop();
+  if (!own_token_path_.empty()) {
+    parts_->gate.is_open = false;
+    unlink(own_token_path_.c_str());
+  }
   parts_->server->Shutdown(std::chrono::system_clock::now() + kGracePeriod);
 }
 

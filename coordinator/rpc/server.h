@@ -29,11 +29,19 @@ class CoordinatorServer {
   // With the port that was picked.
   const std::optional<protocol::Address>& address() const { return address_; }
 
+  // That callers need at that address, if any.
+  const std::string& token() const;
+  // Where it lies, if the server has made it.
+  const std::string& own_token_path() const { return own_token_path_; }
+
  private:
   struct Parts;
 
+  void PublishToken();
+
   Coordinator& coordinator_;
   std::optional<protocol::Address> address_;
+  std::string own_token_path_;
   std::unique_ptr<Parts> parts_;
 };
 

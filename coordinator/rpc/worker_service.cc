@@ -48,8 +48,9 @@ class WorkerService final : public internal::Workers::Service {
   grpc::Status Fetch(Context* /*context*/, const internal::TaskKey* request,
                      grpc::ServerWriter<internal::Chunk>* writer) override {
     return protocol::Serve([&] {
+      const Stewardship paged = coordinator_.OutOfCore();
       const protocol::TaskKey key = protocol::Decode(*request);
-      protocol::WritePayload({key, coordinator_.InputOf(key)},
+      protocol::WritePayload(key, coordinator_.InputOf(key),
                              protocol::SinkOf<internal::Chunk>(*writer));
     });
   }
@@ -57,9 +58,10 @@ class WorkerService final : public internal::Workers::Service {
   grpc::Status Deliver(Context* /*context*/, grpc::ServerReader<internal::Chunk>* reader,
                        internal::Delivered* /*response*/) override {
     return protocol::Serve([&] {
-      const protocol::Payload result =
-          protocol::ReadPayload(protocol::SourceOf<internal::Chunk>(*reader));
-      coordinator_.TakeOutput(result.key, result.bytes);
+      const Stewardship paged = coordinator_.OutOfCore();
+      const auto source = protocol::SourceOf<internal::Chunk>(*reader);
+      const auto [key, data] = protocol::ReadPayload(source);
+      coordinator_.TakeOutput(key, data);
     });
   }
 

@@ -43,7 +43,7 @@ TaskId JobRun::Adopt(std::uint32_t step, const Plan& plan, TaskId own_id, Adopte
   Node node{{step, task}};
   node.task.inputs.clear();
   node.task.after.clear();
-  if (const std::optional<Held> resident = cache_.Find(task)) {
+  if (const std::optional<Held> resident = cache_.Borrow(task)) {
     node.state = Done{*resident, true};
     return *(id = Add(std::move(node)));
   }
@@ -79,31 +79,32 @@ void JobRun::WaitFor(TaskId id, TaskId earlier) {
   ++std::get<Waiting>(nodes_.at(id).state).missing_inputs;
 }
 
-void JobRun::BeginCheckpoint() {
+bool JobRun::BeginCheckpoint() {
+  bool is_in_time = true;
   for (auto& [step, stage] : stages_) {
-    if (stage.pending || stage.unsaved.empty()) continue;
+    if (stage.pending) is_in_time = false;
+    if (stage.pending || !stage.has_news) continue;
     const auto closing = nodes_.find(stage.saving->before);
     if (closing == nodes_.end() || !std::holds_alternative<Waiting>(closing->second.state))
       continue;
 
-    // Work that is itself a transfer needs no waiting for: it is ahead in the epoch's sequence.
-    Node transfer{{step, stage.saving->transfer}};
-    transfer.round = stage.round++;
-    for (const TaskId work : std::exchange(stage.unsaved, {})) {
-      if (nodes_.contains(work) && !nodes_.at(work).task.traits().is_transfer)
-        transfer.task.after.push_back(work);
-    }
+    stage.has_news = false;
     Node delivery{{step, stage.saving->delivery}};
-    delivery.task.inputs = {Add(std::move(transfer))};
+    delivery.task.inputs = {Add({{step, stage.saving->transfer}})};
     stage.pending = Add(std::move(delivery));
     WaitFor(stage.saving->before, *stage.pending);
   }
+  return is_in_time;
+}
+
+bool JobRun::has_unsaved_results() const {
+  return std::ranges::any_of(
+      stages_, [](const auto& entry) { return entry.second.pending || entry.second.has_news; });
 }
 
 bool JobRun::has_unsaved_work() const {
-  return std::ranges::any_of(stages_, [](const auto& entry) {
-    return entry.second.pending || !entry.second.unsaved.empty();
-  });
+  return has_unsaved_results() ||
+         std::ranges::any_of(stages_, [](const auto& entry) { return entry.second.open_work > 0; });
 }
 
 std::vector<TaskId> JobRun::TasksRunningOn(Rank rank) const {
@@ -174,8 +175,9 @@ std::vector<JobRun::Assignment> JobRun::Start(TaskId id, Instant now, Rank free_
   }
 
   RunningStage& stage = stages_.at(node.step);
-  const bool is_listed = !stage.unsaved.empty() && stage.unsaved.back() == id;  // By a stretch.
-  if (task.traits().is_work && stage.saving && !is_listed) stage.unsaved.push_back(id);
+  // Work that is itself a transfer is as good as finished: it is ahead in the epoch's sequence.
+  if (task.traits().is_work && task.traits().is_transfer) stage.has_news = true;
+  if (std::holds_alternative<AnyWorker>(task.site)) ++stage.open_work;
   Running running{.since = now, .missing_successes = assignments.size()};
   for (const Assignment& assignment : assignments) running.awaited.push_back(assignment.rank);
   std::ranges::sort(running.awaited);
@@ -192,8 +194,7 @@ protocol::Operation JobRun::OperationOf(TaskId id, Rank rank) const {
                                 .output = NameOf(id),
                                 .state = stage.state,
                                 .index = node.task.index,
-                                .count = node.task.count,
-                                .round = node.round.value_or(stage.round)};
+                                .count = node.task.count};
   for (const TaskId input : node.task.inputs) {
     const Node& holder = nodes_.at(input);
     const Held held = std::get<Done>(holder.state).output;
@@ -224,6 +225,11 @@ JobRun::Outcome JobRun::Succeed(TaskId id, const protocol::TaskDone& done) {
   auto& running = std::get<Running>(node.state);
   running.most_bytes = std::max(running.most_bytes, done.amount);
   if (--running.missing_successes > 0) return Outcome::kGoesOn;
+  if (std::holds_alternative<AnyWorker>(node.task.site)) {
+    RunningStage& stage = stages_.at(node.step);
+    --stage.open_work;
+    stage.has_news = true;
+  }
   if (done.progress == 1 || node.task.site != Site(EveryWorker()))
     return Finish(id, {NameOf(id), running.most_bytes});
   ++node.task.index;
@@ -255,7 +261,10 @@ JobRun::Outcome JobRun::Finish(TaskId id, Held output) {
 
 void JobRun::Forget(TaskId id) {
   const auto node = nodes_.extract(id);
-  if (node.mapped().task.value) values_.erase(*node.mapped().task.value);
+  const std::optional<Value>& value = node.mapped().task.value;
+  if (!value) return;
+  values_.erase(*value);
+  if (std::get<Done>(node.mapped().state).is_resident) cache_.Return(*value);
 }
 
 void JobRun::Stop() {
@@ -265,20 +274,15 @@ void JobRun::Stop() {
   ready_arrays_.clear();
 }
 
-std::vector<DataId> JobRun::Borrowed() const {
-  std::vector<DataId> data;
-  for (const auto& [value, id] : values_) {
-    const auto* const done = std::get_if<Done>(&nodes_.at(id).state);
-    if (done != nullptr && done->is_resident) data.push_back(done->output.data);
-  }
-  return data;
-}
-
-std::vector<DataId> JobRun::Owned() const {
+std::vector<DataId> JobRun::Dissolve() {
   std::vector<DataId> data;
   for (const auto& [id, node] : nodes_) {
     const auto* const done = std::get_if<Done>(&node.state);
-    if (node.uses_left > 0 && (done == nullptr || !done->is_resident)) data.push_back(NameOf(id));
+    if (done != nullptr && done->is_resident) {
+      cache_.Return(*node.task.value);
+    } else if (node.uses_left > 0) {
+      data.push_back(NameOf(id));
+    }
   }
   for (const auto& [step, stage] : stages_) data.push_back(stage.state);
   for (const Spent& spent : spent_) data.push_back(spent.data);

@@ -38,9 +38,12 @@ class JobRun {
 
   enum class Outcome : std::uint8_t { kGoesOn, kTaskIsDone, kStageIsDone };
 
-  // `serial` is its own, and goes into the names of its data. Keeps the two references.
-  JobRun(const RankTable& ranks, ValueCache& cache, std::uint32_t serial)
-      : ranks_(ranks), cache_(cache), serial_(serial) {}
+  // `serial` is its own, and goes into the names of its data. Its tasks are numbered on from
+  // `last_id`. Keeps the two references.
+  JobRun(const RankTable& ranks, ValueCache& cache, std::uint32_t serial, TaskId last_id)
+      : ranks_(ranks), cache_(cache), serial_(serial), last_id_(last_id) {}
+
+  TaskId last_id() const { return last_id_; }
 
   // Skips the work that is `saved`, the tasks whose value is resident or is being made for another
   // stage, and those that only they needed.
@@ -50,6 +53,8 @@ class JobRun {
   bool has_open_orders() const { return open_orders_ > 0; }
   // Whether the end of the epoch would lose work that has started.
   bool has_unsaved_work() const;
+  // Or work that has even finished.
+  bool has_unsaved_results() const;
   // Null unless some worker has yet to report on it.
   const StepTask* FindRunning(TaskId id) const;
   // Of a task that is ready or running.
@@ -77,16 +82,15 @@ class JobRun {
   // ready for its next stretch. Once done, it may be forgotten.
   Outcome Succeed(TaskId id, const protocol::TaskDone& done);
 
-  // Adds the tasks that save the work that has been started so far. Later work belongs to another
-  // round, and need not wait. A stage that is being saved already is left alone.
-  void BeginCheckpoint();
+  // Adds the tasks that save the work that has finished. They wait for no task that is running. A
+  // stage that is being saved already is left alone. Returns whether none was.
+  bool BeginCheckpoint();
 
   // Starts no more tasks.
   void Stop();
 
-  // Resident data that this job counts on, and the data that is the job's own to release.
-  std::vector<DataId> Borrowed() const;
-  std::vector<DataId> Owned() const;
+  // Returns what it has borrowed to the cache, and gives the data that is the job's own to release.
+  std::vector<DataId> Dissolve();
   // What has been spent since the last call. It is then no longer the job's to release.
   std::vector<Spent> TakeSpent() { return std::exchange(spent_, {}); }
 
@@ -111,7 +115,6 @@ class JobRun {
     std::variant<Waiting, Ready, Running, Done> state;
     TaskIds dependents;  // Those that wait for it.
     std::uint32_t uses_left = 0;
-    std::optional<std::uint32_t> round;  // Unless it is that of its stage when it starts.
   };
 
   struct RunningStage {
@@ -120,9 +123,9 @@ class JobRun {
     TaskId last{};
     std::optional<Saving> saving;
     std::vector<std::uint32_t> untaken;  // The indexes left of its array, last first.
-    std::uint32_t round = 0;
-    std::vector<TaskId> unsaved;    // The work that was started in this round.
-    std::optional<TaskId> pending;  // The delivery of the round before it.
+    std::size_t open_work = 0;           // Tasks of its array that have started, and not finished.
+    bool has_news = false;               // Work that no checkpoint has begun to save.
+    std::optional<TaskId> pending;       // The delivery of a checkpoint.
   };
 
   // The ids that a plan's tasks have here, so far.
@@ -142,7 +145,7 @@ class JobRun {
   const RankTable& ranks_;
   ValueCache& cache_;
   const std::uint32_t serial_;
-  TaskId last_id_{};
+  TaskId last_id_;
   absl::node_hash_map<TaskId, Node> nodes_;
   std::map<Value, TaskId> values_;
   std::map<std::uint32_t, RunningStage> stages_;  // By step.

@@ -15,7 +15,7 @@ namespace edgewise::coordinator {
 struct StepProgress {
   algorithms::TaskSet saved;  // The compute tasks in the checkpoint of its stage.
   bool is_finished = false;
-  bool was_begun = false;
+  bool was_begun = false;  // By this cluster, which has since been started again.
 };
 
 class JobSteps {
@@ -41,6 +41,7 @@ class JobSteps {
   const std::set<GraphId>& graphs() const { return graphs_; }
   const std::set<std::uint32_t>& ready() const { return ready_; }
   bool are_finished() const { return ready_.empty() && running_.empty(); }
+  std::size_t running_count() const { return running_.size(); }
   // Of the stages that are running, together.
   algorithms::MemoryNeed memory_in_use() const;
 

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
+#include <vector>
 
 #include "common/text.h"
 #include "coordinator/planner/plan.h"
@@ -28,6 +30,24 @@ inline std::optional<std::string> WhyNoRoom(algorithms::MemoryNeed need,
       need.per_thread == 0                ? ", or add workers"
       : need.shared < worker.memory_limit ? ", or lower --batch-width"
                                           : "");
+}
+
+// The fewest workers to leave out, so that the rest have room for a stage. None if there are no
+// such.
+inline std::optional<std::set<WorkerId>> TooTightFor(algorithms::MemoryNeed need,
+                                                     const RankTable& ranks) {
+  std::vector<std::pair<std::uint64_t, WorkerId>> by_limit;
+  by_limit.reserve(ranks.size());
+  for (const Member& member : ranks.members)
+    by_limit.emplace_back(member.hello.memory_limit, member.id);
+  std::ranges::sort(by_limit);
+
+  std::set<WorkerId> left_out;
+  for (std::uint32_t rest = ranks.size(); const auto& [limit, worker] : by_limit) {
+    if (need.On(rest--).least() <= limit) return left_out;
+    left_out.insert(worker);
+  }
+  return std::nullopt;
 }
 
 // How many of a worker's threads each stage may use, while stages that need `all` are running.

@@ -1,4 +1,4 @@
-// The half of the scheduler that decides what happens next.
+// The part of the scheduler that decides what happens next.
 #include "coordinator/scheduler/scheduler.h"
 
 #include <algorithm>
@@ -8,81 +8,73 @@
 
 namespace edgewise::coordinator {
 
-void Scheduler::ReviewJobs() {
-  while (std::exchange(needs_review_, false)) {
-    ForgetEndedJobs();
-    memory_in_use_ = {};
-    for (const auto& [id, job] : jobs_) memory_in_use_ = memory_in_use_ + job.steps.memory_in_use();
-    if (epoch_ && !epoch_->is_draining) BeginStages();
-    alone_ = JobThatRunsAlone();
+// Stages begin before any job is attended to, so that it is known which of them must run alone.
+void Scheduler::Proceed() {
+  while (may_begin_ || !touched_.empty()) {
+    if (std::exchange(may_begin_, false) && epoch_) BeginStages();
+    for (; !touched_.empty() && !may_begin_; touched_.pop_front()) Attend(touched_.front());
   }
+  if (epoch_) FillSlots();
 }
 
-// A stage that has to wait for memory holds up later ones only if they do not fit either.
-void Scheduler::BeginStages() {
-  const std::uint64_t limit = epoch_->tightest.memory_limit;
-  for (auto& [id, job] : jobs_) {
-    const std::set<std::uint32_t>& ready = job.steps.ready();
-    for (auto next = ready.begin(); next != ready.end() && !job.ended;) {
-      const std::uint32_t step = *next++;
-      const algorithms::MemoryNeed need = NeedOf(job.steps[step]);
-      if (const std::optional<std::string> reason = WhyNoRoom(need, epoch_->tightest)) {
-        if (!job.steps[step].need)
-          End(id, JobState::kFailed, Failure{{ErrorCode::kResourceExhausted, *reason}});
-        continue;
-      }
-      job.steps[step].need = need;
-      if ((memory_in_use_ + need).least() > limit) continue;
-      memory_in_use_ = memory_in_use_ + need;
-      BeginStage(id, step);
-      // What is kept for later jobs gives way.
-      if (epoch_->cache.bytes() + memory_in_use_.least() > limit)
-        ReleaseUnused({}, /*keeps_cache=*/false);
-    }
+void Scheduler::Attend(JobId id) {
+  const auto found = jobs_.find(id);
+  if (found == jobs_.end()) return;
+  LiveJob& job = found->second;
+  if (job.mode == Mode::kClosing && (!job.run || !job.run->has_unsaved_results())) Close(id);
+  if (!job.is_active()) {
+    NoteHunger(id, job, false);
+    if (job.mode == Mode::kEnded && (!job.run || !job.run->has_open_orders())) Forget(id);
+    return;
   }
-}
 
-void Scheduler::BeginStage(JobId id, std::uint32_t step) {
-  LiveJob& job = jobs_.at(id);
-  if (!job.run) {
-    job.run = std::make_unique<JobRun>(epoch_->ranks, epoch_->cache, ++last_run_);
+  const bool winds_up = epoch_->is_draining || job.mode == Mode::kClosing;
+  if ((winds_up || now_ >= job.next_checkpoint) && job.run->BeginCheckpoint())
     job.next_checkpoint = now_ + checkpoint_interval_;
-    job.steps.tally().NoteStart(epoch_->ranks, now_);
-    effects_.emplace_back(JobStarted{id});
+
+  const bool has_turn = suspected_.empty() || *suspected_.begin() == id;
+  const bool may_work = has_turn && !winds_up;
+  if (has_turn || job.run->has_unsaved_work()) {
+    while (const std::optional<TaskId> task = job.run->TakePinned(may_work)) Issue(id, *task);
   }
-  job.steps.BeginStage(step);
-  job.run->BeginStage(step, job.steps[step].stage, job.steps[step].saved);
+  NoteHunger(id, job, may_work && job.run->has_ready_compute());
 }
 
-void Scheduler::IssueTasks() {
-  std::vector<std::pair<JobId, LiveJob*>> hungry;
-  hungry.reserve(jobs_.size());
-  for (auto& [id, job] : jobs_) {
-    if (!job.run || job.ended) continue;
-    if (epoch_->is_draining || now_ >= job.next_checkpoint) {
-      job.run->BeginCheckpoint();
-      job.next_checkpoint = now_ + checkpoint_interval_;
-    }
-    if (alone_ && alone_ != id && !job.run->has_unsaved_work()) continue;
-    const bool may_work = !epoch_->is_draining && alone_.value_or(id) == id;
-    while (const std::optional<TaskId> task = job.run->TakePinned(may_work)) Issue(id, *task);
-    if (may_work && job.run->has_ready_compute()) hungry.emplace_back(id, &job);
-  }
-  if (hungry.empty()) return;
-
-  // A job gets no credit for the time that it had nothing to run, or was not there.
-  const auto served = [](const auto& entry) { return entry.second->served; };
-  for (const auto& [id, job] : hungry) job->served = std::max(job->served, least_served_);
-  least_served_ = served(std::ranges::min(hungry, {}, served));
-  for (std::deque<Rank>& slots = epoch_->free_slots; !hungry.empty() && !slots.empty();
+void Scheduler::FillSlots() {
+  if (!hungry_.empty()) least_served_ = std::get<Duration>(*hungry_.begin());
+  for (std::deque<Rank>& slots = epoch_->free_slots; !hungry_.empty() && !slots.empty();
        slots.pop_front()) {
-    const auto next = std::ranges::min_element(hungry, {}, [](const auto& entry) {
-      return std::pair(entry.second->served, entry.second->slots_held);
-    });
-    JobRun& run = *next->second->run;
-    Issue(next->first, run.TakeCompute(), slots.front());
-    if (!run.has_ready_compute()) hungry.erase(next);
+    const JobId id = std::get<JobId>(*hungry_.begin());
+    LiveJob& job = jobs_.at(id);
+    Issue(id, job.run->TakeCompute(), slots.front());
+    NoteHunger(id, job, job.run->has_ready_compute());
   }
+}
+
+void Scheduler::TouchAllThatRun() {
+  touched_.insert(touched_.end(), running_.begin(), running_.end());
+}
+
+// A job gets no credit for the time that it had nothing to run, or was not there.
+void Scheduler::NoteHunger(JobId id, LiveJob& job, bool is_hungry) {
+  auto node = job.hunger ? hungry_.extract(*job.hunger) : decltype(hungry_)::node_type();
+  job.hunger.reset();
+  if (!is_hungry) return;
+  job.served = std::max(job.served, least_served_);
+  job.hunger = {job.served, job.slots_held, id};
+  if (!node) {
+    hungry_.insert(*job.hunger);
+    return;
+  }
+  node.value() = *job.hunger;
+  hungry_.insert(std::move(node));
+}
+
+void Scheduler::NoteSuspicion(JobId id, const LiveJob& job) {
+  const bool has_changed = job.is_active() && job.suspects.must_run_alone()
+                               ? suspected_.insert(id).second
+                               : suspected_.erase(id) > 0;
+  if (has_changed) TouchAllThatRun();
 }
 
 void Scheduler::Issue(JobId id, TaskId task_id, Rank free_worker) {
@@ -96,7 +88,8 @@ void Scheduler::Issue(JobId id, TaskId task_id, Rank free_worker) {
   for (auto& [rank, operation] : assignments) {
     const Member& member = epoch_->ranks[rank];
     if (std::holds_alternative<AnyWorker>(issued.task.site)) {
-      operation.most_at_once = ThreadsWithRoom(memory_in_use_, member.hello);
+      operation.most_at_once = ThreadsFor(job, member);
+      job.has_computed = true;
       ++job.slots_held;
     }
     effects_.emplace_back(
@@ -108,25 +101,45 @@ void Scheduler::Issue(JobId id, TaskId task_id, Rank free_worker) {
 
 void Scheduler::End(JobId id, JobState state, std::optional<Failure> failure) {
   LiveJob& job = jobs_.at(id);
-  if (std::exchange(job.ended, true)) return;
-  needs_review_ = true;
+  const Mode before = std::exchange(job.mode, Mode::kEnded);
+  if (before == Mode::kEnded) return;
+  touched_.push_back(id);
+  NoteSuspicion(id, job);
   JobStatus status = job.steps.tally().Status(now_);
   status.state = state;
   effects_.emplace_back(JobEnded{id, std::move(status), std::move(failure)});
-  if (!job.run) return;
-  job.run->Stop();
-  if (job.run->has_open_orders()) TellAll(protocol::Abandon{epoch_->ranks.epoch, id});
+  if (job.run && before != Mode::kHalted) Abandon(id, *job.run);
 }
 
-void Scheduler::ForgetEndedJobs() {
-  std::vector<DataId> leftovers;
-  const std::size_t forgotten = std::erase_if(jobs_, [&](const auto& entry) {
-    const LiveJob& job = entry.second;
-    if (!job.ended || (job.run && job.run->has_open_orders())) return false;
-    if (job.run) std::ranges::copy(job.run->Owned(), std::back_inserter(leftovers));
-    return true;
-  });
-  if (forgotten > 0) ReleaseUnused(std::move(leftovers));
+void Scheduler::Close(JobId id) {
+  const std::optional<Failure>& failure = jobs_.at(id).closing_failure;
+  End(id, failure ? JobState::kFailed : JobState::kCancelled, failure);
+}
+
+void Scheduler::Abandon(JobId id, JobRun& run) {
+  run.Stop();
+  if (!run.has_open_orders()) return;
+  last_stale_task_ = std::max(last_stale_task_, run.last_id());
+  TellAll(protocol::Abandon{epoch_->ranks.epoch, id});
+}
+
+void Scheduler::Forget(JobId id) {
+  LiveJob job = std::move(jobs_.extract(id).mapped());
+  std::vector<DataId> leftovers = job.run ? job.run->Dissolve() : std::vector<DataId>();
+  job.run.reset();
+  Recount(job);
+  for (std::set<JobId>* const index : {&newcomers_, &resuming_, &running_}) index->erase(id);
+  starting_.erase(id);
+  may_begin_ = true;
+
+  for (const GraphId graph : job.steps.graphs()) {
+    if (--graphs_.at(graph).jobs > 0) continue;
+    if (graphs_.extract(graph).mapped().is_dropped && epoch_) epoch_->cache.Drop(graph);
+  }
+  ReleaseUnused(std::move(leftovers));
+  if (with_aside_.erase(id) > 0)
+    Regroup(fmt::format("job={} has ended, so its workers that were set aside come back",
+                        ToString(id)));
 }
 
 // One message for each site, since the root may have spent a partition of every worker's.
@@ -144,19 +157,9 @@ void Scheduler::ReleaseSpent(JobRun& run) {
 }
 
 void Scheduler::ReleaseUnused(std::vector<DataId> data, bool keeps_cache) {
-  std::set<DataId> data_in_use;
-  std::set<GraphId> graphs_in_use;
-  for (const auto& [id, job] : jobs_) {
-    if (job.run)
-      std::ranges::copy(job.run->Borrowed(), std::inserter(data_in_use, data_in_use.end()));
-    graphs_in_use.insert(job.steps.graphs().begin(), job.steps.graphs().end());
-  }
-  if (epoch_) {
-    std::ranges::copy(epoch_->cache.Evict(data_in_use, dropped_, keeps_cache),
-                      std::back_inserter(data));
-    if (!data.empty()) TellAll(protocol::Release{epoch_->ranks.epoch, std::move(data)});
-  }
-  std::erase_if(dropped_, [&](GraphId graph) { return !graphs_in_use.contains(graph); });
+  if (!epoch_) return;
+  std::ranges::copy(epoch_->cache.Evict(keeps_cache), std::back_inserter(data));
+  if (!data.empty()) TellAll(protocol::Release{epoch_->ranks.epoch, std::move(data)});
 }
 
 void Scheduler::TellAll(const protocol::ToWorker& message) {
@@ -164,33 +167,15 @@ void Scheduler::TellAll(const protocol::ToWorker& message) {
     effects_.emplace_back(Tell{member.id, message});
 }
 
-std::optional<JobId> Scheduler::JobThatRunsAlone() const {
-  for (const auto& [id, job] : jobs_) {
-    if (job.run && !job.ended && job.suspects.must_run_alone()) return id;
-  }
-  return std::nullopt;
-}
-
 bool Scheduler::is_drained() const {
-  return epoch_ && epoch_->is_draining && std::ranges::none_of(jobs_, [](const auto& entry) {
-           const LiveJob& job = entry.second;
-           return job.run && !job.ended && job.run->has_unsaved_work();
+  return epoch_ && epoch_->is_draining && std::ranges::none_of(running_, [this](JobId id) {
+           const LiveJob& job = jobs_.at(id);
+           return job.is_active() && job.run->has_unsaved_work();
          });
 }
 
-algorithms::MemoryNeed Scheduler::NeedOf(const JobSteps::Step& step) const {
-  return step.stage.estimate.memory.On(epoch_->ranks.size());
-}
-
-std::optional<std::string> Scheduler::WhyStarved() const {
-  if (!epoch_) return std::nullopt;
-  for (const auto& [id, job] : jobs_) {
-    for (const std::uint32_t step : job.steps.ready()) {
-      if (job.ended || !job.steps[step].need) continue;
-      if (auto reason = WhyNoRoom(NeedOf(job.steps[step]), epoch_->tightest)) return reason;
-    }
-  }
-  return std::nullopt;
+double Scheduler::ProgressOf(const Submitted& job) {
+  return JobSteps(job.steps, job.progress, {}).tally().Status({}).progress;
 }
 
 JobStatus Scheduler::Status(JobId id, Instant now) const {
@@ -201,26 +186,20 @@ JobStatus Scheduler::Status(JobId id, Instant now) const {
   status.waiting_for = epoch_->is_draining
                            ? "the workers to change"
                            : ByteSize(need.least()) + " of memory, which other jobs hold";
-  if (WhyNoRoom(need, epoch_->tightest))
+  if (epoch_->is_draining) return status;
+  if (WhyNoRoom(need, epoch_->tightest)) {
     status.waiting_for = "more workers, to spread its graph over";
-  return status;
-}
-
-std::uint64_t Scheduler::memory_to_join() const {
-  std::uint64_t bytes = memory_in_use_.least();
-  for (const auto& [id, job] : jobs_) {
-    for (const std::uint32_t step : job.steps.ready()) {
-      if (!job.ended)
-        bytes = std::max(bytes, job.steps[step].need.value_or(algorithms::MemoryNeed()).least());
-    }
+  } else if (!steps[*steps.ready().begin()].need) {
+    status.waiting_for = "the jobs before it";
   }
-  return bytes;
+  return status;
 }
 
 const StepTask* Scheduler::FindWanted(const protocol::TaskKey& key) const {
   if (!epoch_ || key.epoch != epoch_->ranks.epoch) return nullptr;
   const auto found = jobs_.find(key.job);
-  if (found == jobs_.end() || !found->second.run || found->second.ended) return nullptr;
+  if (found == jobs_.end() || !found->second.run || found->second.mode == Mode::kEnded)
+    return nullptr;
   const StepTask* const task = found->second.run->FindRunning(key.task);
   return task != nullptr && !found->second.steps[task->step].next ? task : nullptr;
 }

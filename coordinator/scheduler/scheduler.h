@@ -10,6 +10,8 @@
 //   long ended.
 // - A stage begins once the steps before it have finished, and there is memory for it.
 // - A job outlives its epoch, and in the next runs only the tasks that its checkpoint lacks.
+// - A job that a worker runs out of memory for goes on more narrowly, or without that worker.
+// - An event costs time in the jobs that it concerns, not in all that there are.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
@@ -21,6 +23,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <variant>
 #include <vector>
 
@@ -41,6 +44,8 @@ class Scheduler {
   };
   struct Cancelled {
     JobId job{};
+    bool saves_first = false;  // It starts no more work, and ends once what has finished is saved.
+    std::string failure;       // If it is to end as failed instead, the reason.
   };
   struct Reported {
     WorkerId worker{};
@@ -84,8 +89,10 @@ class Scheduler {
     TaskId probe{};
     protocol::Operation measure;
   };
+  // Time has passed, which no report may say for as long as a task takes.
+  struct Ticked {};
   using Event = std::variant<Submitted, Cancelled, Reported, Saved, Advanced, Sized, EpochBegan,
-                             Draining, EpochEnded, GaveUp, GraphDropped, Probed>;
+                             Draining, EpochEnded, GaveUp, GraphDropped, Probed, Ticked>;
 
   struct Failure {
     protocol::TaskFailed cause;
@@ -106,7 +113,12 @@ class Scheduler {
     TaskId probe{};
     protocol::Report::Outcome outcome;
   };
-  using Effect = std::variant<Tell, JobStarted, JobEnded, ProbeEnded>;
+  // There should be a new epoch, without these workers.
+  struct RegroupWanted {
+    std::set<WorkerId> aside;
+    std::string reason;
+  };
+  using Effect = std::variant<Tell, JobStarted, JobEnded, ProbeEnded, RegroupWanted>;
 
   explicit Scheduler(Duration checkpoint_interval) : checkpoint_interval_(checkpoint_interval) {}
 
@@ -116,6 +128,15 @@ class Scheduler {
   bool is_drained() const;
   // Why a job cannot go on until more workers come, if there is such a one.
   std::optional<std::string> WhyStarved() const;
+  // Why a job could never run on the present workers.
+  std::optional<std::string> WhyRefused(const Submitted& job) const;
+  static double ProgressOf(const Submitted& job);
+
+  // Also one that has ended, until its last order has. Only then can it be submitted again.
+  bool Knows(JobId id) const { return jobs_.contains(id); }
+  // Whether it was cancelled, and is still being saved.
+  bool IsClosing(JobId id) const { return Knows(id) && jobs_.at(id).mode == Mode::kClosing; }
+  std::vector<JobId> RunningJobs() const { return {running_.begin(), running_.end()}; }
   // Of a job that has not ended.
   JobStatus Status(JobId id, Instant now) const;
   // What the stages that are running need together.
@@ -128,15 +149,40 @@ class Scheduler {
   const StepTask* FindWanted(const protocol::TaskKey& key) const;
 
  private:
+  enum class Mode : std::uint8_t {
+    kWorking,
+    kClosing,
+    kHalted,  // For lack of memory, until the next epoch.
+    kEnded,   // And only waiting for its open orders.
+  };
+
+  // How a job gets along with the memory that it has turned out to lack.
+  struct Narrowing {
+    std::map<WorkerId, std::uint32_t> most_threads;
+    bool needs_all_memory = false;  // No other stage runs beside one of its own.
+    std::set<WorkerId> aside;
+  };
+
+  // The least gets the next slot: how long its tasks have held slots, and how many it holds.
+  using Hunger = std::tuple<Duration, std::size_t, JobId>;
+
   struct LiveJob {
+    bool is_active() const { return run && mode <= Mode::kClosing; }
+
     JobSteps steps;
+    Mode mode = Mode::kWorking;
+    std::optional<Failure> closing_failure;
+    std::unique_ptr<JobRun> run;    // Null while queued.
+    algorithms::MemoryNeed memory;  // Its parts of the memory in use, and of the running stages.
+    std::size_t stages = 0;
+    Instant next_checkpoint;
+    Duration served{};
+    std::size_t slots_held = 0;
+    std::optional<Hunger> hunger;  // If it is among the hungry.
     Suspects suspects;
     int broken_epochs = 0;  // Since its last checkpoint, with one of its transfers open.
-    Duration served{};      // How long its compute tasks have held workers' slots.
-    Instant next_checkpoint;
-    std::size_t slots_held = 0;   // Now.
-    std::unique_ptr<JobRun> run;  // Null while queued.
-    bool ended = false;           // And only waiting for its open orders.
+    Narrowing narrowing;
+    bool has_computed = false;  // In this epoch.
   };
 
   // All that starts anew with each epoch.
@@ -150,6 +196,7 @@ class Scheduler {
     std::map<TaskId, std::uint64_t> probes;  // Those that are open, with their bytes.
     ValueCache cache;
     bool is_draining = false;
+    std::uint32_t stages_begun = 0;
   };
 
   void On(const Submitted& event);
@@ -164,36 +211,68 @@ class Scheduler {
   void On(const GaveUp& event);
   void On(const GraphDropped& event);
   void On(const Probed& event);
-
+  void On(const Ticked& event);
   void OnDone(JobId id, TaskId task, Rank rank, protocol::TaskDone done);
   void OnProbeReport(Rank rank, const protocol::Report& report);
   std::optional<Failure> Judge(LiveJob& job, const EpochEnd& end) const;
 
   // After each event, these do all that can be done.
-  void ReviewJobs();
-  void IssueTasks();
+  void Proceed();
+  void Attend(JobId id);
+  void FillSlots();
 
-  void ForgetEndedJobs();
-  void BeginStages();
-  void BeginStage(JobId id, std::uint32_t step);
+  void TouchAllThatRun();
+  void NoteHunger(JobId id, LiveJob& job, bool is_hungry);
+  void NoteSuspicion(JobId id, const LiveJob& job);
   void Issue(JobId id, TaskId task, Rank free_worker = {});
   void End(JobId id, JobState state, std::optional<Failure> failure = {});
+  void Close(JobId id);
+  void Abandon(JobId id, JobRun& run);
+  void Forget(JobId id);
   void ReleaseSpent(JobRun& run);
   void ReleaseUnused(std::vector<DataId> data, bool keeps_cache = true);
   void TellAll(const protocol::ToWorker& message);
+
+  // All that turns on memory; in scheduler_memory.cc
+  void BeginStages();
+  // Returns whether all that were ready have begun.
+  bool BeginStagesOf(JobId id);
+  bool FindRoom(JobId id, std::uint32_t step);
+  void BeginStage(JobId id, std::uint32_t step);
+  void Recount(LiveJob& job);
+  std::uint32_t ThreadsFor(const LiveJob& job, const Member& member) const;
+  // Returns whether there is another way for the job to go on.
+  bool Narrow(JobId id, Rank rank, const protocol::TaskFailed& cause);
+  void Regroup(std::string reason);
   algorithms::MemoryNeed NeedOf(const JobSteps::Step& step) const;
-  std::optional<JobId> JobThatRunsAlone() const;
 
   const Duration checkpoint_interval_;
   std::optional<EpochState> epoch_;
   std::map<JobId, LiveJob> jobs_;
-  std::set<GraphId> dropped_;  // Until no job is left that could make them resident again.
-  Duration least_served_{};    // Of the jobs that last had compute tasks to hand out.
-  // Most events are reports that end nothing but a task. Only after others are all jobs searched
-  // for one to forget, for a stage to begin, and for the next two.
-  bool needs_review_ = false;
+
+  // Indexes of those.
+  std::set<JobId> newcomers_;          // They have never begun.
+  std::set<JobId> resuming_;           // They have, and another stage is ready.
+  std::set<JobId> running_;            // They have a run.
+  std::map<JobId, Instant> starting_;  // Newcomers that began a moment ago.
+  std::set<Hunger> hungry_;            // They have compute tasks to hand out.
+  std::set<JobId> suspected_;          // The first of them runs alone.
+  std::set<JobId> with_aside_;
+  std::optional<JobId> has_all_memory_;
+  std::deque<JobId> touched_;  // The event in hand may have given them something to do.
+  bool may_begin_ = false;     // Likewise for those that wait.
+
+  struct GraphUse {
+    std::size_t jobs = 0;
+    bool is_dropped = false;
+  };
+  std::map<GraphId, GraphUse> graphs_;  // Those that jobs use.
+
+  std::set<WorkerId> last_members_;
+  Duration least_served_{};  // Of the jobs that last had compute tasks to hand out.
   algorithms::MemoryNeed memory_in_use_;
-  std::optional<JobId> alone_;
+  std::size_t running_stages_ = 0;
+  TaskId last_stale_task_{};  // A job that is taken up again must not meet its own old tasks.
   std::uint32_t last_run_ = 0;
   Instant now_;                  // Of the event in hand.
   std::vector<Effect> effects_;  // Likewise.

@@ -1,4 +1,4 @@
-// The half of the scheduler that takes note of what has happened.
+// The part of the scheduler that takes note of what has happened.
 #include <algorithm>
 #include <utility>
 
@@ -37,19 +37,27 @@ std::deque<Rank> DealSlots(const RankTable& ranks) {
 std::vector<Scheduler::Effect> Scheduler::Handle(const Event& event, Instant now) {
   now_ = now;
   std::visit([this](const auto& which) { On(which); }, event);
-  needs_review_ |= !std::holds_alternative<Reported>(event);
-  ReviewJobs();
-  if (epoch_) IssueTasks();
+  may_begin_ |= !std::holds_alternative<Reported>(event);
+  Proceed();
   return std::exchange(effects_, {});
 }
 
 void Scheduler::On(const Submitted& event) {
-  const auto job = jobs_.emplace(event.job, LiveJob{JobSteps(event.steps, event.progress, now_)});
-  if (job.first->second.steps.are_finished()) End(event.job, JobState::kDone);
+  const JobSteps& steps =
+      jobs_.emplace(event.job, LiveJob{JobSteps(event.steps, event.progress, now_)})
+          .first->second.steps;
+  for (const GraphId graph : steps.graphs()) ++graphs_[graph].jobs;
+  newcomers_.insert(event.job);
+  if (steps.are_finished()) End(event.job, JobState::kDone);
 }
 
 void Scheduler::On(const Cancelled& event) {
-  if (jobs_.contains(event.job)) End(event.job, JobState::kCancelled);
+  if (!jobs_.contains(event.job)) return;
+  LiveJob& job = jobs_.at(event.job);
+  if (!event.failure.empty()) job.closing_failure = {{ErrorCode::kUnavailable, event.failure}};
+  if (!event.saves_first || !job.is_active()) return Close(event.job);
+  job.mode = Mode::kClosing;
+  touched_.push_back(event.job);
 }
 
 void Scheduler::On(const Reported& event) {
@@ -72,7 +80,7 @@ void Scheduler::On(const Reported& event) {
       !job.run->Close(key.task, rank))
     return;
 
-  needs_review_ |= job.ended;
+  touched_.push_back(key.job);
   const auto& [step, task] = *running;
   if (std::holds_alternative<AnyWorker>(task.site)) {
     epoch_->free_slots.push_back(rank);
@@ -83,11 +91,16 @@ void Scheduler::On(const Reported& event) {
     epoch_->backlog -= job.run->BytesOf(key.task);
   if (done != nullptr) return OnDone(key.job, key.task, rank, *done);
 
+  if (!job.is_active()) return;
   protocol::TaskFailed cause = *failed;
   if (cause.code != ErrorCode::kInvalidArgument) {
     cause.message = fmt::format("worker {} could not {}: {}", epoch_->ranks[rank].name(),
                                 task.traits().phase, cause.message);
   }
+  if (job.mode == Mode::kClosing) return Close(key.job);
+  if (cause.code == ErrorCode::kResourceExhausted && Narrow(key.job, rank, cause)) return;
+  if (cause.is_over_limit)
+    cause.message += job.has_computed ? "; raise that, or lower --batch-width" : "; raise that";
   End(key.job, JobState::kFailed, Failure{std::move(cause), step});
 }
 
@@ -100,16 +113,18 @@ void Scheduler::OnDone(JobId id, TaskId task_id, Rank rank, protocol::TaskDone d
 
   const JobRun::Outcome outcome = job.run->Succeed(task_id, done);
   if (outcome == JobRun::Outcome::kGoesOn) return;
-  needs_review_ |= alone_ == id;
   job.suspects.Clear(step, task);
   if (outcome == JobRun::Outcome::kStageIsDone) {
     job.suspects.ClearStage(step);
     job.steps.EndStage(step);
-    needs_review_ = true;
     job.broken_epochs = 0;
+    Recount(job);
+    resuming_.insert(id);
+    may_begin_ = true;
     if (job.steps.are_finished()) End(id, JobState::kDone);
   }
-  if (job.ended) return;
+  if (!suspected_.empty()) NoteSuspicion(id, job);
+  if (job.mode == Mode::kEnded) return;
   ReleaseSpent(*job.run);
   // The stage no longer holds on to its values.
   if (outcome == JobRun::Outcome::kStageIsDone) ReleaseUnused({});
@@ -133,12 +148,25 @@ void Scheduler::On(const EpochBegan& event) {
   epoch_ = {.ranks = event.ranks,
             .tightest = Tightest(event.ranks),
             .free_slots = DealSlots(event.ranks)};
-  for (std::uint32_t rank = 0; const Member& member : event.ranks.members)
+  const std::set<WorkerId> before = std::exchange(last_members_, {});
+  int new_workers = 0;
+  for (std::uint32_t rank = 0; const Member& member : event.ranks.members) {
     epoch_->rank_of[member.id] = Rank{rank++};
+    last_members_.insert(member.id);
+    new_workers += before.contains(member.id) ? 0 : 1;
+  }
+  for (const JobId id : resuming_) jobs_.at(id).suspects.NoteNewWorkers(new_workers);
 }
 
 void Scheduler::On(const Draining& /*event*/) {
   if (epoch_) epoch_->is_draining = true;
+  TouchAllThatRun();
+}
+
+void Scheduler::On(const Ticked& /*event*/) {
+  for (const JobId id : running_) {
+    if (now_ >= jobs_.at(id).next_checkpoint) touched_.push_back(id);
+  }
 }
 
 void Scheduler::On(const EpochEnded& event) {
@@ -146,14 +174,22 @@ void Scheduler::On(const EpochEnded& event) {
   for (const auto& [probe, bytes] : epoch_->probes)
     effects_.emplace_back(
         ProbeEnded{probe, protocol::TaskFailed{ErrorCode::kUnavailable, event.end.reason}});
-  for (auto& [id, job] : jobs_) {
-    if (!job.run) continue;
-    const std::optional<Failure> verdict = Judge(job, event.end);
+  suspected_.clear();
+  for (const JobId id : std::exchange(running_, {})) {
+    LiveJob& job = jobs_.at(id);
+    const std::optional<Failure> verdict =
+        job.mode == Mode::kWorking ? Judge(job, event.end) : std::nullopt;
     job.run.reset();
     job.slots_held = 0;
+    job.has_computed = false;
     job.steps.EndEpoch(now_);
+    if (job.mode == Mode::kHalted) job.mode = Mode::kWorking;
+    Recount(job);
+    resuming_.insert(id);
+    touched_.push_back(id);
     if (verdict) End(id, JobState::kFailed, verdict);
   }
+  last_stale_task_ = {};
   epoch_.reset();
 }
 
@@ -162,12 +198,13 @@ std::optional<Scheduler::Failure> Scheduler::Judge(LiveJob& job, const EpochEnd&
   if (end.lost) {
     for (const TaskId id : job.run->TasksRunningOn(epoch_->rank_of.at(*end.lost))) {
       const auto& [step, task] = (*job.run)[id];
-      if (!job.suspects.Blame(step, task)) continue;
+      const std::optional<int> losses = job.suspects.Blame(step, task, epoch_->ranks.size());
+      if (!losses) continue;
       return Failure{{ErrorCode::kResourceExhausted,
                       fmt::format("{} workers were lost while they ran one {} task of this job, "
                                   "perhaps for lack of memory; see their logs, and set "
                                   "--memory-limit (the last time, {})",
-                                  Suspects::kLossesToConvict, task.traits().name, end.reason)}};
+                                  *losses, task.traits().name, end.reason)}};
     }
   } else if (end.is_break && job.run->has_open_orders() &&
              ++job.broken_epochs == kMostBrokenEpochs) {
@@ -185,8 +222,12 @@ void Scheduler::On(const GaveUp& event) {
 }
 
 void Scheduler::On(const GraphDropped& event) {
-  dropped_.insert(event.graph);
-  ReleaseUnused({});
+  if (const auto use = graphs_.find(event.graph); use != graphs_.end()) {
+    use->second.is_dropped = true;
+  } else if (epoch_) {
+    epoch_->cache.Drop(event.graph);
+    ReleaseUnused({});
+  }
 }
 
 void Scheduler::On(const Probed& event) {

@@ -19,34 +19,43 @@ struct Held {
   std::uint64_t bytes = 0;
 };
 
-// Holds for one epoch.
+// Holds for one epoch. No call takes time in the values that it leaves alone.
 class ValueCache {
  public:
-  // Each takes a task, and does nothing unless its output is a value with a slot.
-  std::optional<Held> Find(const Task& task);
+  // Each takes a task, and does nothing unless its output is a value with a slot. If it succeeds,
+  // the value is on loan until it is returned.
+  std::optional<Held> Borrow(const Task& task);
   // Returns whether the output is kept now, and no longer the job's to release.
   bool Keep(const Task& task, Held output);
+  void Return(const Value& value);
 
-  // Forgets the values that are not the last used of their slots, and all that belongs to `dropped`
-  // graphs, or without `keeps_cache` all; but nothing that is `in_use`. Returns what the workers
-  // can release.
-  std::vector<DataId> Evict(const std::set<DataId>& in_use, const std::set<GraphId>& dropped,
-                            bool keeps_cache);
+  // No job will want its values again.
+  void Drop(GraphId graph);
+
+  // Forgets the values that are not the last used of their slots, or without `keeps_cache` all; but
+  // none that is on loan. Returns what the workers can release.
+  std::vector<DataId> Evict(bool keeps_cache);
 
   // Roughly, on any one worker.
-  std::uint64_t bytes() const;
+  std::uint64_t bytes() const { return bytes_; }
 
  private:
   struct Kept {
     Held held;
-    Site site;
+    std::uint64_t counted_bytes = 0;
+    std::uint32_t loans = 0;
     bool is_last_used = false;
   };
+  using Entry = std::pair<const Value, Kept>;
 
-  void Use(const std::string& slot, Kept& kept);
+  void Lend(Entry& entry);
+  void Demote(Entry& entry);
 
   std::map<Value, Kept> kept_;
-  std::unordered_map<std::string, Kept*> last_used_;  // By slot.
+  std::unordered_map<std::string, Entry*> last_used_;  // By slot.
+  std::set<Value> idle_;                               // Not on loan.
+  std::set<Value> spare_;                              // Nor the last used.
+  std::uint64_t bytes_ = 0;
 };
 
 }  // namespace edgewise::coordinator

@@ -9,6 +9,7 @@
 #include "common/text.h"
 #include "coordinator/steps/bound_job.h"
 #include "coordinator/steps/check.h"
+#include "graph/partition.h"
 
 namespace edgewise::coordinator {
 namespace {
@@ -17,6 +18,20 @@ struct BoundGraph {
   std::shared_ptr<const GraphRecord> stored;
   std::shared_ptr<const Subgraph> subgraph;
 };
+
+// In runs, so that no large graph comes into memory.
+void CheckEdges(const algorithms::Algorithm& algorithm, const graph::FrozenGraph& graph) {
+  constexpr EdgeId kEdgesPerRun = 1 << 18;
+  const EdgeId edges = graph.topology.edge_count();
+  const std::uint32_t runs = edges / kEdgesPerRun + 1;
+  for (std::uint32_t run = 0; run < runs; ++run) {
+    try {
+      algorithm.check_graph(graph.topology.Partition(run, runs).Thaw());
+    } catch (const graph::EdgeError& error) {
+      throw graph.Explain({graph::ShareBegin(edges, run, runs) + error.edge(), error.what()});
+    }
+  }
+}
 
 // Recurses no deeper than there are steps.
 class Binder {
@@ -79,12 +94,12 @@ class Binder {
         induced != nullptr ? induced->choice : std::get<FilterEdges>(step.action).choice;
     if (induced != nullptr && step.inputs.size() == 1) {
       return {algorithms::FindVertices("the step " + Quoted(step.name), induced->vertices,
-                                       parent.stored->graph->ids),
+                                       parent.stored->Open()->graph.ids),
               choice};
     }
     const RowsOfStep rows = TableOf(step.inputs.back());
     CheckScores(rows, choice.by, step);
-    if (bound_.steps[rows.step].graph->root() != parent.stored->root()) {
+    if (bound_.steps[rows.step].graph->Root() != parent.stored->Root()) {
       Reject("the step {} takes a graph and a table that come from different stored graphs",
              Quoted(step.name));
     }
@@ -93,20 +108,17 @@ class Binder {
 
   std::uint32_t Run(const std::string& name, const RunAlgorithm& run, const BoundGraph& graph) {
     const algorithms::Algorithm& algorithm = algorithms::FindAlgorithm(run.algorithm);
-    const graph::LabeledGraph& stored = *graph.stored->graph;
+    const std::shared_ptr<const GraphContent> content = graph.stored->Open();
+    const graph::FrozenGraph& stored = content->graph;
     if (algorithm.weights == algorithms::WeightUse::kStrengths && !stored.merged_repeat.empty()) {
       Reject(
           "{} repeats an earlier one, and {} takes weights as strengths.\n  If they add up, read "
           "the graph with --repeats sum. If one counts, with --repeats min or --repeats max.",
           stored.merged_repeat, algorithm.name);
     }
-    try {
-      if (algorithm.check_graph && !graph.subgraph) algorithm.check_graph(stored.topology);
-    } catch (const graph::EdgeError& error) {
-      throw stored.Explain(error);
-    }
+    if (algorithm.check_graph && !graph.subgraph) CheckEdges(algorithm, stored);
     const auto settings = std::make_shared<const algorithms::Settings>(algorithms::ResolveOptions(
-        algorithm.options, run.options, stored.ids, graph::KindOf(stored.topology.weights)));
+        algorithm.options, run.options, stored.ids, graph.stored->info.weights));
     algorithm.estimate(graph.stored->info, *settings);  // It refuses settings that make no sense.
 
     std::vector<BoundStep>& steps = bound_.steps;

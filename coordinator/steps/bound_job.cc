@@ -1,18 +1,39 @@
 #include "coordinator/steps/bound_job.h"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <ranges>
+#include <set>
 #include <utility>
 
+#include "common/digest.h"
+#include "common/match.h"
 #include "common/text.h"
 
 namespace edgewise::coordinator {
 namespace {
 
-bool AreEqual(const graph::LabeledGraph& a, const graph::LabeledGraph& b) {
-  return a.topology == b.topology &&
-         std::ranges::all_of(std::views::iota(VertexId{0}, a.ids.size()),
-                             [&](VertexId v) { return a.ids[v] == b.ids[v]; });
+using SubgraphKeys = std::map<const Subgraph*, std::string>;
+
+// Equal for subgraphs that are made alike.
+SubgraphKeys KeysOfSubgraphs(const BoundJob& job) {
+  SubgraphKeys keys = {{nullptr, ""}};
+  for (const std::shared_ptr<const Subgraph>& subgraph : job.subgraphs) {
+    const auto& [from, choice] = subgraph->rule();
+    Hasher hasher;
+    hasher.Add(subgraph->stored()->Digest(), keys.at(subgraph->parent()), from.index());
+    hasher.Add(choice.at_least.value_or(-HUGE_VAL), choice.at_most.value_or(HUGE_VAL),
+               choice.invert, choice.by);
+    Match(
+        from, [&](const auto& plain) { hasher.Add(plain); },
+        [&](const RowsOfStep& rows) {
+          hasher.Add(rows.step, rows.table);
+          for (const TopRows& top : rows.tops) hasher.Add(top.count, top.by);
+        });
+    keys[subgraph.get()] = hasher.Hex();
+  }
+  return keys;
 }
 
 }  // namespace
@@ -25,10 +46,9 @@ std::shared_ptr<const graph::Selection> BoundStep::Select(const StepResults& res
   return subgraph ? subgraph->Select(results) : nullptr;
 }
 
-std::shared_ptr<const StepResult> BoundStep::ResultWith(Tables tables,
+std::shared_ptr<const StepResult> BoundStep::ResultWith(FrozenTables tables,
                                                         const StepResults& results) const {
-  StepResult result{TableSpecs(), std::make_shared<const Tables>(std::move(tables)), graph,
-                    Select(results)};
+  StepResult result{TableSpecs(), std::move(tables), graph, Select(results)};
   result.CheckFit();
   return std::make_shared<const StepResult>(std::move(result));
 }
@@ -59,20 +79,24 @@ std::string BoundJob::Describe() const {
       outputs.size() > 1 ? " and " + Counted(outputs.size() - 1, "more output") : "");
 }
 
+std::string BoundJob::WorkKey() const {
+  const SubgraphKeys keys = KeysOfSubgraphs(*this);
+  Hasher hasher;
+  for (const BoundStep& step : steps) {
+    hasher.Add(step.algorithm->name,
+               step.algorithm->estimate(step.graph->info, *step.settings).version, *step.settings,
+               step.graph->Digest(), keys.at(step.subgraph.get()));
+  }
+  return hasher.Hex();
+}
+
 bool AskTheSame(const BoundJob& a, const BoundJob& b) {
-  const auto steps_are_alike = [](const BoundStep& x, const BoundStep& y) {
-    return x.algorithm == y.algorithm && Pack(*x.settings) == Pack(*y.settings) &&
-           AreMadeAlike(x.subgraph.get(), y.subgraph.get());
+  const auto subgraphs_of = [](const BoundJob& job) {
+    std::multiset<std::string> keys;
+    for (const auto& [subgraph, key] : KeysOfSubgraphs(job)) keys.insert(key);
+    return keys;
   };
-  const auto subgraphs_are_alike = [](const auto& x, const auto& y) {
-    return AreMadeAlike(x.get(), y.get());
-  };
-  const auto graphs_are_equal = [](const auto& x, const auto& y) {
-    return x == y || AreEqual(*x->graph, *y->graph);
-  };
-  return a.outputs == b.outputs && std::ranges::equal(a.steps, b.steps, steps_are_alike) &&
-         std::ranges::is_permutation(a.subgraphs, b.subgraphs, subgraphs_are_alike) &&
-         std::ranges::equal(a.Graphs(), b.Graphs(), graphs_are_equal);
+  return a.outputs == b.outputs && a.WorkKey() == b.WorkKey() && subgraphs_of(a) == subgraphs_of(b);
 }
 
 }  // namespace edgewise::coordinator

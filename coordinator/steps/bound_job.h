@@ -22,7 +22,8 @@ struct BoundStep {
   // `results` have those that its subgraph needs.
   std::shared_ptr<const graph::Selection> Select(const StepResults& results) const;
   // Throws unless the tables fit.
-  std::shared_ptr<const StepResult> ResultWith(Tables tables, const StepResults& results) const;
+  std::shared_ptr<const StepResult> ResultWith(FrozenTables tables,
+                                               const StepResults& results) const;
 };
 
 struct JobOutput {
@@ -43,6 +44,9 @@ struct BoundJob {
   void SelectSubgraphs(const StepResults& results) const;
   // "edge-betweenness of roads".
   std::string Describe() const;
+
+  // A digest of all that the steps' tables and checkpoints follow from. No name is among that.
+  std::string WorkKey() const;
 };
 
 // Whether they are bound to give the same tables.

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <functional>
 #include <span>
 #include <utility>
 
@@ -25,35 +25,43 @@ std::uint32_t InStoredGraph(const ResultTable& table, algorithms::RowKind kind,
                                               : table.selection->vertices)[number];
 }
 
-// Rows without a score come last, and ties stay in their order.
-void KeepHighest(std::vector<std::uint32_t>& rows, const TypedColumn& scores, std::uint64_t count) {
-  std::vector<std::uint32_t> places(rows.size());
-  std::iota(places.begin(), places.end(), 0);
-  const auto kept = static_cast<std::ptrdiff_t>(std::min<std::uint64_t>(count, rows.size()));
-  const auto sort_by = [&](const auto& values) {
-    const auto key = [&](std::uint32_t place) {
+// Rows without a score come last, and ties stay in their order. It holds twice `count` at most.
+std::vector<std::uint32_t> Highest(const RowOrder& rows, const FrozenColumn& scores,
+                                   std::uint64_t count) {
+  std::vector<std::uint32_t> highest;
+  count = std::min<std::uint64_t>(count, rows.size());
+  const auto choose_by = [&]<typename Number>(const SharedArray<Number>& values) {
+    std::vector<std::tuple<bool, Number, std::uint32_t>> best;
+    const auto trim = [&] {
+      std::ranges::nth_element(best, best.begin() + static_cast<std::ptrdiff_t>(count),
+                               std::greater());
+      best.resize(count);
+    };
+    const auto offer = [&](std::size_t place) {
       const std::uint32_t row = rows[place];
       const bool has_score = scores.has_value(row) && !std::isnan(values[row]);
-      return std::tuple(has_score, has_score ? values[row] : 0, ~place);
+      best.emplace_back(has_score, has_score ? values[row] : 0, ~static_cast<std::uint32_t>(place));
+      if (best.size() > 2 * count) trim();
     };
-    std::partial_sort(places.begin(), places.begin() + kept, places.end(),
-                      [&](std::uint32_t a, std::uint32_t b) { return key(a) > key(b); });
+    ForEachRow(rows.size(), offer, scores);
+    trim();
+    std::ranges::sort(best, std::greater());
+    for (const auto& [has_score, score, place] : best) highest.push_back(rows[~place]);
   };
-  Match(scores.values, sort_by, [](const Strings&) {});
-  places.resize(kept);
-  for (std::uint32_t& place : places) place = rows[place];
-  rows = std::move(places);
+  Match(scores.values, choose_by, [](const FrozenStrings&) {});
+  return highest;
 }
 
 // Builds the columns that users see.
 class Gatherer {
  public:
-  explicit Gatherer(const ResultTable& table) : table_(table), graph_(*table.graph->graph) {}
+  Gatherer(const ResultTable& table, const graph::FrozenGraph& graph)
+      : table_(table), graph_(graph) {}
 
   RecordBatch Gather(RowNumbers rows) && {
     if (table_.spec.rows != algorithms::RowKind::kAny) AddIds(table_.spec.rows, rows, nullptr);
     for (std::size_t i = 0; const algorithms::ColumnSpec& spec : table_.spec.columns) {
-      const TypedColumn& column = (*table_.columns)[i++];
+      const FrozenColumn& column = table_.columns[i++];
       const std::size_t first = columns_.size();
       if (spec.kind == algorithms::ColumnKind::kVertex ||
           spec.kind == algorithms::ColumnKind::kEdge) {
@@ -74,15 +82,20 @@ class Gatherer {
   }
 
  private:
-  template <typename Values>
-  void AddValues(const Values& values, RowNumbers rows) {
-    auto& some = columns_.emplace_back().values.emplace<Values>();
-    if constexpr (!std::is_same_v<Values, Strings>) some.reserve(rows.size());
+  template <typename Number>
+  void AddValues(const SharedArray<Number>& values, RowNumbers rows) {
+    auto& some = columns_.emplace_back().values.emplace<std::vector<Number>>();
+    some.reserve(rows.size());
+    for (const std::uint32_t row : rows) some.push_back(values[row]);
+  }
+
+  void AddValues(const FrozenStrings& values, RowNumbers rows) {
+    auto& some = columns_.emplace_back().values.emplace<Strings>();
     for (const std::uint32_t row : rows) some.push_back(values[row]);
   }
 
   // Of what a column names, or without one, of the rows themselves.
-  void AddIds(algorithms::RowKind kind, RowNumbers rows, const TypedColumn* named) {
+  void AddIds(algorithms::RowKind kind, RowNumbers rows, const FrozenColumn* named) {
     for (int end = 0; end < (kind == algorithms::RowKind::kEdges ? 2 : 1); ++end) {
       auto& ids = columns_.emplace_back(TypedColumn{.holds_ids = true}).values.emplace<Strings>();
       ids.offsets.reserve(rows.size() + 1);
@@ -101,7 +114,7 @@ class Gatherer {
   }
 
   const ResultTable& table_;
-  const graph::LabeledGraph& graph_;
+  const graph::FrozenGraph& graph_;
   Columns columns_;
 };
 
@@ -113,44 +126,54 @@ std::size_t BytesOf(const RecordBatch& batch) {
   return bytes;
 }
 
-bool Fits(const TypedColumn& column, algorithms::ColumnKind kind, std::uint64_t vertices,
+// Edges name their ends in no order, so those ids stay.
+void ShedRows(const ResultTable& table, const graph::FrozenGraph& graph) {
+  for (const FrozenColumn& column : table.columns) column.Shed();
+  graph.topology.edges.Shed();
+  if (table.spec.rows == algorithms::RowKind::kVertices) graph.ids.Shed();
+}
+
+bool Fits(const FrozenColumn& column, algorithms::ColumnKind kind, std::uint64_t vertices,
           std::uint64_t edges) {
   if (kind == algorithms::ColumnKind::kNumber)
-    return std::holds_alternative<TypedColumn::Doubles>(column.values);
-  if (kind == algorithms::ColumnKind::kText) return std::holds_alternative<Strings>(column.values);
-  if (!std::holds_alternative<TypedColumn::Integers>(column.values)) return false;
+    return std::holds_alternative<FrozenColumn::Doubles>(column.values);
+  if (kind == algorithms::ColumnKind::kText)
+    return std::holds_alternative<FrozenStrings>(column.values);
+  if (!std::holds_alternative<FrozenColumn::Integers>(column.values)) return false;
+  if (kind == algorithms::ColumnKind::kInteger) return true;
+
   const std::uint64_t bound = kind == algorithms::ColumnKind::kEdge ? edges : vertices;
-  for (std::size_t row = 0; kind != algorithms::ColumnKind::kInteger && row < column.size();
-       ++row) {
+  bool fits = true;
+  const auto look_at = [&](std::size_t row) {
     const std::int64_t number = column.integers()[row];
     if (column.has_value(row) && (number < 0 || std::cmp_greater_equal(number, bound)))
-      return false;
-  }
-  return true;
+      fits = false;
+  };
+  ForEachRow(column.size(), look_at, column);
+  return fits;
 }
 
 }  // namespace
 
-std::vector<std::uint32_t> ResultTable::Rows() const {
-  std::vector<std::uint32_t> rows(columns->front().size());
-  std::iota(rows.begin(), rows.end(), 0);
+RowOrder ResultTable::Rows() const {
+  RowOrder rows{columns.front().size()};
   for (const TopRows& top : tops)
-    KeepHighest(rows, (*columns)[FindScores(spec, top.by, "the top rows")], top.count);
+    rows.chosen = Highest(rows, columns[FindScores(spec, top.by, "the top rows")], top.count);
   return rows;
 }
 
 std::uint32_t ResultTable::SubjectOf(std::uint32_t row) const {
   return InStoredGraph(
       *this, spec.subject(),
-      spec.rows == algorithms::RowKind::kAny ? columns->front().integers()[row] : row);
+      spec.rows == algorithms::RowKind::kAny ? columns.front().integers()[row] : row);
 }
 
 void StepResult::CheckFit() const {
   const std::uint64_t vertices = selection ? selection->vertices.size() : graph->info.vertices;
   const std::uint64_t edges = selection ? selection->edges.size() : graph->info.edges;
-  const auto fits = [&](const Columns& columns, const algorithms::TableSpec& spec) {
+  const auto fits = [&](const FrozenColumns& columns, const algorithms::TableSpec& spec) {
     CheckWellFormed(columns);
-    const auto is_as_declared = [&](const TypedColumn& column,
+    const auto is_as_declared = [&](const FrozenColumn& column,
                                     const algorithms::ColumnSpec& declared) {
       return Fits(column, declared.kind, vertices, edges);
     };
@@ -159,12 +182,12 @@ void StepResult::CheckFit() const {
             columns.front().size() ==
                 (spec.rows == algorithms::RowKind::kEdges ? edges : vertices));
   };
-  if (!std::ranges::equal(*tables, specs, fits))
+  if (!std::ranges::equal(tables, specs, fits))
     Fail(ErrorCode::kInternal, "a result does not fit its graph, or its algorithm's columns");
 }
 
 ResultTable StepResult::View(const RowsOfStep& rows) const {
-  return {specs.at(rows.table), {tables, &tables->at(rows.table)}, graph, selection, rows.tops};
+  return {specs.at(rows.table), tables.at(rows.table), graph, selection, rows.tops};
 }
 
 std::size_t FindScores(const algorithms::TableSpec& spec, const std::string& name,
@@ -184,18 +207,23 @@ std::size_t FindScores(const algorithms::TableSpec& spec, const std::string& nam
 // The size of a part is known only once it is made. So one that is far too large is made again.
 void StreamRows(const ResultTable& table, std::size_t part_bytes,
                 const std::function<bool(RecordBatch)>& sink) {
-  const std::vector<std::uint32_t> rows = table.Rows();
+  constexpr std::size_t kRowsToShed = 1 << 17;
+  const std::shared_ptr<const GraphContent> content = table.graph->Open();
+  const RowOrder rows = table.Rows();
   const std::size_t most =
       part_bytes / (protocol::kValueBytes * table.spec.ColumnNames().size()) + 1;
-  RowNumbers rest = rows;
-  for (std::size_t count = most;;) {
-    RecordBatch part = Gatherer(table).Gather(rest.first(std::min(count, rest.size())));
-    const std::size_t taken = part.rows();
+  std::vector<std::uint32_t> some;
+  for (std::size_t first = 0, count = most;;) {
+    const std::size_t taken = std::min(count, rows.size() - first);
+    some.resize(taken);
+    for (std::size_t i = 0; i < taken; ++i) some[i] = rows[first + i];
+    RecordBatch part = Gatherer(table, content->graph).Gather(some);
     const std::size_t times_too_large = BytesOf(part) / part_bytes;
     count = times_too_large > 1 ? taken / times_too_large + 1 : std::min(2 * count, most);
     if (times_too_large > 4 && taken > 1) continue;
-    rest = rest.subspan(taken);
-    if (!sink(std::move(part)) || rest.empty()) return;
+    if (first % kRowsToShed + taken >= kRowsToShed) ShedRows(table, content->graph);
+    first += taken;
+    if (!sink(std::move(part)) || first == rows.size()) return;
   }
 }
 

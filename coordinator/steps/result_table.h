@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "algorithms/algorithm.h"
+#include "common/frozen_columns.h"
 #include "coordinator/graph_store.h"
 #include "edgewise/job.h"
+#include "graph/selection.h"
 
 namespace edgewise::coordinator {
 
@@ -23,22 +25,32 @@ struct RowsOfStep {
   bool operator==(const RowsOfStep&) const = default;
 };
 
+// The rows of a table that are shown, in their order.
+struct RowOrder {
+  std::size_t size() const { return chosen ? chosen->size() : all; }
+  std::uint32_t operator[](std::size_t i) const {
+    return chosen ? (*chosen)[i] : static_cast<std::uint32_t>(i);
+  }
+
+  std::size_t all = 0;
+  std::optional<std::vector<std::uint32_t>> chosen;
+};
+
 struct ResultTable {
   algorithms::TableSpec spec;
-  std::shared_ptr<const Columns> columns;
+  FrozenColumns columns;
   std::shared_ptr<const GraphRecord> graph;
   std::shared_ptr<const graph::Selection> selection;  // If it is of a subgraph.
   std::vector<TopRows> tops;
 
-  // Those that are left, in the order that they are shown in.
-  std::vector<std::uint32_t> Rows() const;
+  RowOrder Rows() const;
   // The edge or the vertex of the stored graph that a row stands for.
   std::uint32_t SubjectOf(std::uint32_t row) const;
 };
 
 struct StepResult {
   std::vector<algorithms::TableSpec> specs;
-  std::shared_ptr<const Tables> tables;
+  FrozenTables tables;
   std::shared_ptr<const GraphRecord> graph;
   std::shared_ptr<const graph::Selection> selection;
 

@@ -33,7 +33,7 @@ bool IsLessAsInteger(std::string_view a, std::string_view b) {
 }
 
 // By vertex: the place of its id, among numbers if all are integers, and else among bytes.
-std::vector<algorithms::Index> IdOrder(const graph::IdTable& all_ids,
+std::vector<algorithms::Index> IdOrder(const FrozenStrings& all_ids,
                                        const graph::Selection* selection) {
   std::vector<std::string_view> ids(selection != nullptr ? selection->vertices.size()
                                                          : all_ids.size());
@@ -72,13 +72,13 @@ void Narrow(algorithms::Settings::Rows& rows, const graph::Selection& selection)
 algorithms::Settings SettingsOf(const BoundStep& step, const graph::Selection* selection) {
   algorithms::Settings settings = *step.settings;
   if (selection == nullptr) return settings;
+  const FrozenStrings ids = step.graph->Open()->graph.ids;
   for (algorithms::Settings::Entry& entry : settings.entries) {
     if (auto* const rows = std::get_if<algorithms::Settings::Rows>(&entry.value))
       Narrow(*rows, *selection);
     auto* const vertices = std::get_if<algorithms::Settings::VertexSet>(&entry.value);
     if (vertices == nullptr) continue;
-    for (VertexId& v : *vertices)
-      v = NumberIn(*selection, step.subgraph->name(), step.graph->graph->ids, v);
+    for (VertexId& v : *vertices) v = NumberIn(*selection, step.subgraph->name(), ids, v);
   }
   return settings;
 }
@@ -175,27 +175,31 @@ algorithms::CallStack CallsOf(const BoundStep& step, const StepCourse& course,
   return {{{{step.algorithm->name, SettingsOf(step, selection.get()), selection}}}};
 }
 
-Bytes InputOfTask(const Task& task, const BoundStep& step, const StepCourse& course,
-                  const StepResults& results) {
-  const graph::LabeledGraph& stored = *step.graph->graph;
-  const algorithms::Checkpoint none;
-  const algorithms::Checkpoint& checkpoint = course.checkpoint ? *course.checkpoint : none;
+Parcel InputOfTask(const Task& task, const BoundStep& step, const StepCourse& course,
+                   const StepResults& results) {
+  const auto checkpoint =
+      course.checkpoint ? course.checkpoint : std::make_shared<const algorithms::Checkpoint>();
   if (task.function == protocol::Function::kLoad)
-    return Pack(graph::Partition(stored.topology, task.index, task.count));
-  if (task.function == protocol::Function::kFinish) return Pack(checkpoint.sums);
+    return Parcel::Of(step.graph->Open()->graph.topology.Partition(task.index, task.count));
+  if (task.function == protocol::Function::kFinish)
+    return Parcel::Of(std::shared_ptr<const algorithms::Subtotal>(checkpoint, &checkpoint->sums));
 
   algorithms::Stage stage =
       course.calls ? course.calls->stage() : CallsOf(step, course, results).stage();
-  if (task.function == protocol::Function::kSelect)
-    return Pack(graph::MaskOf(stored.topology, *stage.subgraph, task.index, task.count));
-  if (task.function != protocol::Function::kBrief) return Pack(stage.settings);
+  if (task.function == protocol::Function::kSelect) {
+    const GraphInfo& whole = step.graph->info;
+    return Parcel::Of(graph::MaskOf(static_cast<VertexId>(whole.vertices),
+                                    static_cast<EdgeId>(whole.edges), *stage.subgraph, task.index,
+                                    task.count));
+  }
+  if (task.function != protocol::Function::kBrief) return Parcel::Of(std::move(stage.settings));
 
   algorithms::ProgramInput input{.settings = std::move(stage.settings),
-                                 .checkpoint = checkpoint.program};
+                                 .checkpoint = checkpoint->program};
   if (std::get<algorithms::PartitionedPlan>(algorithms::FindStage(stage.algorithm).plan)
           .wants_id_order)
-    input.id_order = IdOrder(stored.ids, stage.subgraph.get());
-  return Pack(input);
+    input.id_order = IdOrder(step.graph->Open()->graph.ids, stage.subgraph.get());
+  return Parcel::Of(std::move(input));
 }
 
 }  // namespace edgewise::coordinator

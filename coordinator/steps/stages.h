@@ -25,8 +25,8 @@ std::string VersionOf(const BoundStep& step, const StepCourse& course);
 // Both need the results that the step's subgraph does.
 algorithms::CallStack CallsOf(const BoundStep& step, const StepCourse& course,
                               const StepResults& results);
-// A partition, a mask, settings, a program's input or sums, packed.
-Bytes InputOfTask(const Task& task, const BoundStep& step, const StepCourse& course,
-                  const StepResults& results);
+// A partition, a mask, settings, a program's input or sums.
+Parcel InputOfTask(const Task& task, const BoundStep& step, const StepCourse& course,
+                   const StepResults& results);
 
 }  // namespace edgewise::coordinator

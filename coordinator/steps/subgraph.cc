@@ -18,20 +18,23 @@ struct Chosen {
 };
 
 Chosen ByScore(const ResultTable& table, const Choice& choice) {
-  const TypedColumn& scores = (*table.columns)[FindScores(table.spec, choice.by, "rows")];
+  const FrozenColumn& scores = table.columns[FindScores(table.spec, choice.by, "rows")];
   Chosen chosen{table.spec.subject()};
-  for (const std::uint32_t row : table.Rows()) {
-    if (table.spec.rows == algorithms::RowKind::kAny && !table.columns->front().has_value(row))
-      continue;
-    const double score = NumberAt(scores, row);
+  const RowOrder rows = table.Rows();
+  const auto look_at = [&](std::size_t i) {
+    const std::uint32_t row = rows[i];
+    if (table.spec.rows == algorithms::RowKind::kAny && !table.columns.front().has_value(row))
+      return;
+    const double score = scores.NumberAt(row);
     if (score >= choice.at_least.value_or(score) && score <= choice.at_most.value_or(score))
       chosen.rows.push_back(table.SubjectOf(row));
-  }
+  };
+  ForEachRow(rows.size(), look_at, scores);
   return chosen;
 }
 
 Chosen Largest(const ResultTable& components) {
-  const TypedColumn::Integers& numbers = components.columns->front().integers();
+  const FrozenColumn::Integers& numbers = components.columns.front().integers();
   std::vector<VertexId> sizes(numbers.size());
   for (const std::int64_t component : numbers) ++sizes.at(component);
   const auto largest = static_cast<double>(std::ranges::max_element(sizes) - sizes.begin());
@@ -41,13 +44,14 @@ Chosen Largest(const ResultTable& components) {
 // By way of the root that both graphs come from. Rows that the other one lacks are left out.
 Chosen InRelative(Chosen chosen, const GraphRecord& from, const GraphRecord& to) {
   if (from.id == to.id) return chosen;
-  const auto numbers = [&](const Lineage& lineage) -> std::span<const std::uint32_t> {
-    return chosen.kind == algorithms::RowKind::kEdges ? lineage.of_root.edges
-                                                      : lineage.of_root.vertices;
+  const auto numbers = [&](const Lineage& lineage) {
+    return (chosen.kind == algorithms::RowKind::kEdges ? lineage.edges : lineage.vertices).view();
   };
+  const std::optional<Lineage> of_from = from.Open()->lineage;
+  const std::optional<Lineage> of_to = to.Open()->lineage;
   for (const std::uint32_t row : std::exchange(chosen.rows, {})) {
-    const std::uint32_t in_root = from.lineage ? numbers(*from.lineage)[row] : row;
-    if (const auto place = to.lineage ? graph::PlaceAmong(numbers(*to.lineage), in_root) : in_root)
+    const std::uint32_t in_root = of_from ? numbers(*of_from)[row] : row;
+    if (const auto place = of_to ? graph::PlaceAmong(numbers(*of_to), in_root) : in_root)
       chosen.rows.push_back(*place);
   }
   return chosen;
@@ -78,9 +82,12 @@ bool Subgraph::CanSelect(const StepResults& results) const {
 std::shared_ptr<const graph::Selection> Subgraph::Select(const StepResults& results) const {
   const std::scoped_lock lock(mutex_);
   if (!selection_) {
-    selection_ = std::make_shared<const graph::Selection>(Apply(
-        parent_ ? *parent_->Select(results) : graph::Selection::Whole(stored_->graph->topology),
-        results));
+    const GraphInfo& whole = stored_->info;
+    selection_ = std::make_shared<const graph::Selection>(
+        Apply(parent_ ? *parent_->Select(results)
+                      : graph::Selection::Whole(static_cast<VertexId>(whole.vertices),
+                                                static_cast<EdgeId>(whole.edges)),
+              results));
     is_known_ = true;
   }
   return selection_;
@@ -93,7 +100,8 @@ std::optional<GraphInfo> Subgraph::Info() const {
 }
 
 graph::Selection Subgraph::Apply(graph::Selection kept, const StepResults& results) const {
-  const graph::LabeledGraph& stored = *stored_->graph;
+  const std::shared_ptr<const GraphContent> content = stored_->Open();
+  const graph::FrozenGraph& stored = content->graph;
   const Chosen chosen = Match(
       rule_.from,
       [&](SubgraphRule::LargestOf rule) { return Largest(results[rule.step]->View({})); },
@@ -108,7 +116,7 @@ graph::Selection Subgraph::Apply(graph::Selection kept, const StepResults& resul
         return Chosen{algorithms::RowKind::kVertices, listed};
       });
 
-  const graph::EdgeList& graph = stored.topology;
+  const graph::FrozenEdges& graph = stored.topology;
   const bool by_edge = chosen.kind == algorithms::RowKind::kEdges;
   std::vector<bool> goes(by_edge ? graph.edge_count() : graph.vertex_count, !rule_.choice.invert);
   for (const std::uint32_t row : chosen.rows) goes[row] = rule_.choice.invert;
@@ -121,16 +129,8 @@ graph::Selection Subgraph::Apply(graph::Selection kept, const StepResults& resul
   return kept;
 }
 
-bool AreMadeAlike(const Subgraph* a, const Subgraph* b) {
-  while (a != nullptr && b != nullptr && a->rule() == b->rule()) {
-    a = a->parent();
-    b = b->parent();
-  }
-  return a == b;
-}
-
 VertexId NumberIn(const graph::Selection& selection, std::string_view name,
-                  const graph::IdTable& ids, VertexId v) {
+                  const FrozenStrings& ids, VertexId v) {
   const std::optional<VertexId> place = graph::PlaceAmong(selection.vertices, v);
   if (!place) {
     Reject("the vertex {} is not in the subgraph {}; name one that is", Quoted(ids[v]),

@@ -16,6 +16,7 @@
 
 #include "coordinator/steps/result_table.h"
 #include "edgewise/job.h"
+#include "graph/selection.h"
 
 namespace edgewise::coordinator {
 
@@ -67,11 +68,8 @@ class Subgraph {
   mutable std::atomic<bool> is_known_ = false;
 };
 
-// Either may be null, for a stored graph.
-bool AreMadeAlike(const Subgraph* a, const Subgraph* b);
-
 // The number that `v` has in the subgraph of this name. Refuses one that is not in it.
 VertexId NumberIn(const graph::Selection& selection, std::string_view name,
-                  const graph::IdTable& ids, VertexId v);
+                  const FrozenStrings& ids, VertexId v);
 
 }  // namespace edgewise::coordinator

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "coordinator/store/record_file.h"
 #include "coordinator/store/stored_files.h"
 #include "coordinator/store/stored_rows.h"
 
@@ -62,12 +63,13 @@ void FromFormat1(StateLayout& state) {
       requests[id] = BlobOf(job);
     });
     for (int step = 0; step < job.steps_size(); ++step) {
-      const std::filesystem::path path = state.TablesPath(id, step);
+      const std::filesystem::path path = state.FilesOf(id).Tables(step);
       UnlessDamaged([&] {
-        std::vector<double> values =
-            ReadDoublesFile(std::filesystem::path(path).replace_extension(".result"));
-        WriteTablesFile(path,
-                        OneTable(OneColumn(Typed(std::move(values), job.steps(step).algorithm()))));
+        RecordReader file(std::filesystem::path(path).replace_extension(".result"));
+        TypedColumn column =
+            Typed(file.ReadArray<double>(std::nullopt).Copy(), job.steps(step).algorithm());
+        file.ExpectEnd();
+        WriteTablesFile(path, Freeze(OneTable(OneColumn(std::move(column)))));
       });
     }
   }
@@ -78,10 +80,29 @@ void FromFormat1(StateLayout& state) {
   });
 }
 
+void FromFormat2(Database& catalogue) {
+  catalogue.Transact([&] {
+    for (const char* sql : {
+             "ALTER TABLE graphs ADD COLUMN file INTEGER",
+             "ALTER TABLE graphs ADD COLUMN digest BLOB",
+             "ALTER TABLE jobs ADD COLUMN work BLOB",
+             "UPDATE graphs SET file = id",
+             "CREATE INDEX graphs_by_file ON graphs (file)",
+             "CREATE INDEX graphs_by_digest ON graphs (digest)",
+             "CREATE INDEX jobs_by_work ON jobs (work) WHERE work IS NOT NULL",
+             "PRAGMA user_version = 3",
+         }) {
+      catalogue.Run(sql);
+    }
+  });
+}
+
 }  // namespace
 
 void Migrate(StateLayout& state) {
-  if (state.catalogue().Run("PRAGMA user_version").at(0).Number(0) == 1) FromFormat1(state);
+  const auto format = [&] { return state.catalogue().Run("PRAGMA user_version").at(0).Number(0); };
+  if (format() == 1) FromFormat1(state);
+  if (format() == 2) FromFormat2(state.catalogue());
 }
 
 }  // namespace edgewise::coordinator

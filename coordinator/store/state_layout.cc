@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "common/errors.h"
+#include "common/machine.h"
 #include "coordinator/store/record_file.h"
 
 namespace edgewise::coordinator {
@@ -29,15 +30,19 @@ bool HasData(const fs::path& folder) {
 // The lock goes with the process, however that ends.
 FileDescriptor Lock(const fs::path& folder) {
   std::error_code error;
-  if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
+  try {
+    MakePrivateFolder(folder);
+  } catch (const Error& cause) {
+    Fail(cause.code(), "{}; choose another --state-dir, or pass --no-state", cause.what());
+  }
   FileDescriptor lock(open((folder / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  if (!lock)
-    FailWithErrno(error ? error.value() : errno, "cannot keep state in " + folder.string());
+  if (!lock) FailWithErrno(errno, "cannot keep state in " + folder.string());
   if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK) FailWithErrno(errno, "cannot lock " + folder.string());
-    Fail(ErrorCode::kUnavailable,
-         "{} is in use by another coordinator; stop that one, or choose another --state-dir",
-         folder.string());
+    throw FolderInUse(
+        ErrorCode::kUnavailable,
+        folder.string() +
+            " is in use by another coordinator; stop that one, or choose another --state-dir");
   }
   if (HasData(folder) && (fs::file_size(folder / kCatalogue, error) == 0 || error)) {
     Fail(ErrorCode::kDataLoss,
@@ -55,6 +60,25 @@ FileDescriptor Lock(const fs::path& folder) {
 }
 
 }  // namespace
+
+void Ledger::Note(const fs::path& path) {
+  const std::scoped_lock lock(mutex_);
+  std::error_code missing;
+  const std::uint64_t size = fs::file_size(path, missing);
+  if (const auto before = sizes_.extract(path.filename())) total_ -= before.mapped();
+  if (!missing) total_ += sizes_[path.filename()] = size;
+}
+
+std::uint64_t Ledger::BytesOf(const fs::path& path) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = sizes_.find(path.filename());
+  return found != sizes_.end() ? found->second : 0;
+}
+
+std::uint64_t Ledger::total() const {
+  const std::scoped_lock lock(mutex_);
+  return total_;
+}
 
 StateLayout::StateLayout(const fs::path& folder)
     : folder_(folder), lock_(Lock(folder)), catalogue_(folder / kCatalogue) {
@@ -75,11 +99,12 @@ StateLayout::StateLayout(const fs::path& folder)
   if (is_new) CreateTables();
 }
 
+// Those of format 2. A new folder comes by the rest as an old one does, so the two cannot differ.
 void StateLayout::CreateTables() {
   catalogue_.Transact([this] {
     for (const std::string& sql : {
              fmt::format("PRAGMA application_id = {}", kApplicationId),
-             fmt::format("PRAGMA user_version = {}", kFormatVersion),
+             std::string("PRAGMA user_version = 2"),
              std::string("CREATE TABLE last (epoch INTEGER, graph INTEGER, job INTEGER)"),
              std::string("INSERT INTO last VALUES (0, 0, 0)"),
              std::string(
@@ -95,36 +120,31 @@ void StateLayout::CreateTables() {
   });
 }
 
-fs::path StateLayout::GraphPath(GraphId graph) const {
-  return folder_ / kData / fmt::format("{}.graph", Raw(graph));
+fs::path StateLayout::data_folder() const { return folder_ / kData; }
+
+fs::path StateLayout::GraphPath(GraphId file) const {
+  return data_folder() / fmt::format("{}.graph", Raw(file));
 }
 
 fs::path StateLayout::LineagePath(GraphId graph) const {
   return GraphPath(graph).replace_extension(".lineage");
 }
 
-fs::path StateLayout::CheckpointPath(JobId job, std::size_t step) const {
-  return folder_ / kData / fmt::format("{}-{}.checkpoint", ToString(job), step);
-}
-
-fs::path StateLayout::TablesPath(JobId job, std::size_t step) const {
-  return CheckpointPath(job, step).replace_extension(".tables");
-}
-
 std::vector<std::string> StateLayout::Sweep(GraphId last_graph, JobId last_job) {
   std::set<fs::path> wanted;
-  for (const Database::Row& row : catalogue_.Run("SELECT id FROM graphs")) {
-    const auto graph = static_cast<GraphId>(row.Number(0));
-    wanted.insert({GraphPath(graph), LineagePath(graph)});
+  for (const Database::Row& row : catalogue_.Run("SELECT file, id FROM graphs")) {
+    wanted.insert({GraphPath(static_cast<GraphId>(row.Number(0))),
+                   LineagePath(static_cast<GraphId>(row.Number(1)))});
   }
   for (const Database::Row& row : catalogue_.Run("SELECT job, step FROM steps")) {
-    const auto job = static_cast<JobId>(row.Number(0));
-    wanted.insert({CheckpointPath(job, row.Number(1)), TablesPath(job, row.Number(1))});
+    const JobFiles files = FilesOf(static_cast<JobId>(row.Number(0)));
+    wanted.insert({files.Checkpoint(row.Number(1)), files.Tables(row.Number(1))});
   }
   const std::set<fs::path> endings = {".graph",  ".lineage", ".checkpoint",
                                       ".tables", ".result",  ".part"};
   std::vector<std::string> lines;
   for (const fs::path& path : fs::directory_iterator(folder_ / kData)) {
+    if (wanted.contains(path)) ledger_->Note(path);
     if (!endings.contains(path.extension()) || wanted.contains(path)) continue;
     const bool is_graph = path.extension() == ".graph" || path.extension() == ".lineage";
     const std::uint64_t id = std::strtoull(path.filename().c_str(), nullptr, is_graph ? 10 : 16);

@@ -3,14 +3,38 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
+#include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
 #include "common/file_descriptor.h"
 #include "common/ids.h"
 #include "coordinator/store/database.h"
+#include "coordinator/store/stored_files.h"
 
 namespace edgewise::coordinator {
+
+// The sizes of the files. Any thread may call.
+class Ledger {
+ public:
+  // After the file was written or removed.
+  void Note(const std::filesystem::path& path);
+  std::uint64_t BytesOf(const std::filesystem::path& path) const;
+  std::uint64_t total() const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::map<std::string, std::uint64_t> sizes_;  // By name.
+  std::uint64_t total_ = 0;
+};
+
+// The error of a folder that another coordinator has.
+class FolderInUse : public Error {
+ public:
+  using Error::Error;
+};
 
 class StateLayout {
  public:
@@ -20,14 +44,17 @@ class StateLayout {
 
   Database& catalogue() { return catalogue_; }
 
-  std::filesystem::path GraphPath(GraphId graph) const;
+  const std::shared_ptr<Ledger>& ledger() const { return ledger_; }
+
+  std::filesystem::path data_folder() const;
+  // Of the upload that was the first to have this content.
+  std::filesystem::path GraphPath(GraphId file) const;
   std::filesystem::path LineagePath(GraphId graph) const;
-  std::filesystem::path CheckpointPath(JobId job, std::size_t step) const;
-  std::filesystem::path TablesPath(JobId job, std::size_t step) const;
+  JobFiles FilesOf(JobId job) const { return {data_folder() / ToString(job)}; }
 
   // Clears away the files that no row accounts for. Those that are newer than all rows may only
   // lack theirs, as when an old catalogue was put back, and are set aside. Returns a line for each
-  // such.
+  // such. The rest go into the ledger.
   std::vector<std::string> Sweep(GraphId last_graph, JobId last_job);
 
  private:
@@ -36,6 +63,7 @@ class StateLayout {
   std::filesystem::path folder_;
   FileDescriptor lock_;
   Database catalogue_;
+  const std::shared_ptr<Ledger> ledger_ = std::make_shared<Ledger>();
 };
 
 // As the catalogue has it.

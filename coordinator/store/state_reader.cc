@@ -1,18 +1,71 @@
 #include "coordinator/store/state_reader.h"
 
-#include <map>
+#include <mutex>
 
 #include "common/errors.h"
 #include "common/text.h"
-#include "coordinator/store/stored_files.h"
+#include "coordinator/store/stored_graph.h"
 #include "coordinator/store/stored_rows.h"
 
 namespace edgewise::coordinator {
 namespace {
 
+namespace fs = std::filesystem;
+
+class GraphFiles {
+ public:
+  GraphFiles(const StateLayout& state, GraphId id, GraphId file, std::string name, bool is_sound)
+      : graph_(state.GraphPath(file)),
+        lineage_(state.LineagePath(id)),
+        name_(std::move(name)),
+        ledger_(state.ledger()) {
+    if (is_sound) sound_since_ = Written();
+  }
+
+  std::shared_ptr<const GraphContent> Open() {
+    const std::scoped_lock lock(mutex_);
+    try {
+      const bool checks_sums = sound_since_ != Written();
+      GraphContent content = ReadGraphFile(graph_, checks_sums);
+      if (content.digest.empty()) Upgrade(content);
+      if (exists(lineage_)) content.lineage = ReadLineageFile(lineage_, checks_sums);
+      sound_since_ = Written();
+      return std::make_shared<const GraphContent>(std::move(content));
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::kDataLoss) throw;
+      Fail(error.code(),
+           "the graph {} is lost, since {}; put back a copy, or load it again with --replace",
+           Quoted(name_), error.what());
+    }
+  }
+
+ private:
+  fs::file_time_type Written() const {
+    std::error_code missing;
+    return fs::last_write_time(graph_, missing);
+  }
+
+  // So that it need not be unpacked the next time.
+  void Upgrade(GraphContent& content) {
+    content.digest = content.graph.Digest();
+    try {
+      WriteGraphFile(graph_, content);
+      ledger_->Note(graph_);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): without room, the old file serves
+    }
+  }
+
+  const fs::path graph_;
+  const fs::path lineage_;
+  const std::string name_;
+  const std::shared_ptr<Ledger> ledger_;
+  std::mutex mutex_;
+  std::optional<fs::file_time_type> sound_since_;
+};
+
 class StateReader {
  public:
-  explicit StateReader(StateLayout& state) : state_(state) {}
+  StateReader(StateLayout& state, GraphsById& graphs) : state_(state), graphs_(graphs) {}
 
   Archive::Contents Read() {
     Database& catalogue = state_.catalogue();
@@ -20,91 +73,104 @@ class StateReader {
     if (last.size() != 1) catalogue.FailForDamage("it has lost its counters");
     contents_ = {static_cast<Epoch>(last[0].Number(0)), static_cast<GraphId>(last[0].Number(1)),
                  static_cast<JobId>(last[0].Number(2))};
-    for (const Database::Row& row : catalogue.Run("SELECT id, name, info FROM graphs"))
+
+    for (const Database::Row& row : catalogue.Run("SELECT id, name, info, file FROM graphs"))
       ReadGraph(row);
-    for (const Database::Row& row : catalogue.Run("SELECT id, request_id, request, end FROM jobs"))
+    for (const Database::Row& row : catalogue.Run("SELECT id, request_id, end FROM jobs"))
       contents_.jobs.push_back(ReadJob(row));
     return std::move(contents_);
   }
 
  private:
   void ReadGraph(const Database::Row& row) {
+    const auto id = static_cast<GraphId>(row.Number(0));
     const std::string name = row.Text(1);  // Empty once it was dropped.
-    GraphRecord record{.id = static_cast<GraphId>(row.Number(0)), .info = {name}};
     try {
-      record.info = ReadGraphInfo(row.Text(2));
-      record.graph =
-          std::make_shared<const graph::LabeledGraph>(ReadGraphFile(state_.GraphPath(record.id)));
-      if (const std::filesystem::path path = state_.LineagePath(record.id); exists(path))
-        record.lineage = ReadLineageFile(path);
+      const GraphInfo info = ReadGraphInfo(row.Text(2));
+      graphs_[id] = std::make_shared<const GraphRecord>(
+          id, info, OpenerOf(state_, id, static_cast<GraphId>(row.Number(3)), info.name));
     } catch (const Error& error) {
-      record.damage = fmt::format(
-          "the graph {} is lost, since {}; put back a copy and restart, or load it again with "
-          "--replace",
-          Quoted(record.info.name), error.what());
-      contents_.faults.push_back(record.damage);
+      const std::string& loss = contents_.faults.emplace_back(
+          fmt::format("the graph {} is lost, since {}; load it again with --replace", Quoted(name),
+                      error.what()));
+      graphs_[id] = std::make_shared<const GraphRecord>(
+          id, GraphInfo{name}, [loss]() -> std::shared_ptr<const GraphContent> {
+            throw Error(ErrorCode::kDataLoss, loss);
+          });
     }
-    const auto shared = std::make_shared<const GraphRecord>(std::move(record));
-    graphs_[shared->id] = shared;
-    if (!name.empty()) contents_.graphs.push_back(shared);
-  }
-
-  std::shared_ptr<const GraphRecord> FindGraph(GraphId id) const {
-    if (!graphs_.contains(id)) Fail(ErrorCode::kDataLoss, "its graph is not in the catalogue");
-    if (!graphs_.at(id)->damage.empty()) throw Error(ErrorCode::kDataLoss, graphs_.at(id)->damage);
-    return graphs_.at(id);
+    if (!name.empty()) contents_.graphs.push_back(graphs_[id]);
   }
 
   JobRecord ReadJob(const Database::Row& row) {
     JobRecord job{.id = static_cast<JobId>(row.Number(0)), .request_id = row.Text(1)};
+    job.is_end_stored = !row.Text(2).empty();
     try {
-      if (!row.Text(3).empty()) ReadEnd(row.Text(3), job);
-      ReadRequest(row.Text(2), [this](GraphId id) { return FindGraph(id); }, job);
-      job.courses.resize(job.bound.steps.size());
-      job.results.resize(job.bound.steps.size());
-      for (std::size_t step = 0; step < job.bound.steps.size(); ++step) ReadStep(job, step);
-      job.bound.SelectSubgraphs(job.results);
+      if (job.is_end_stored) ReadEnd(row.Text(2), job);
+      if (job.status.description.empty()) ReadRest(job);
     } catch (const Error& error) {
       const Error loss(ErrorCode::kDataLoss,
                        fmt::format("job {} cannot be read: {}", ToString(job.id), error.what()));
       contents_.faults.emplace_back(loss.what());
-      if (!job.final_status) job.ended = WallClock::now();
-      job.final_status = {.state = JobState::kFailed, .error = loss};
-      job.bound = {.outputs = std::move(job.bound.outputs)};
+      if (!job.has_ended()) job.ended = WallClock::now();
+      job.status.state = JobState::kFailed;
+      job.status.error = loss;
+      job.work.reset();
     }
+    job.status.id = ToString(job.id);
     return job;
   }
 
-  // Whatever of this is lost can be computed again, to the same bytes.
-  void ReadStep(JobRecord& job, std::size_t index) {
-    const BoundStep& step = job.bound.steps[index];
-    const auto attempt = [&](const std::filesystem::path& path, bool is_due, const auto& read) {
-      try {
-        if (is_due || exists(path)) read(path);
-      } catch (const Error& error) {
-        job.loss = fmt::format("{}; job {} computes that again", error.what(), ToString(job.id));
-        contents_.faults.push_back(job.loss);
-        job.final_status.reset();
-      }
-    };
-    // Without the tables that chose its subgraph, a result has no rows to belong to.
-    if (step.subgraph && !step.subgraph->CanSelect(job.results)) return;
-    step.Select(job.results);
-    attempt(state_.TablesPath(job.id, index), job.final_status.has_value(), [&](const auto& path) {
-      job.results[index] = step.ResultWith(ReadTablesFile(path), job.results);
-    });
-    if (job.results[index]) return;
-    attempt(state_.CheckpointPath(job.id, index), /*is_due=*/false,
-            [&](const auto& path) { job.courses[index] = ReadCheckpointFile(path, step); });
+  // Of a job that is to go on, or whose end an earlier format has stored without its description.
+  void ReadRest(JobRecord& job) {
+    Database& catalogue = state_.catalogue();
+    ReadSummary(catalogue.Run("SELECT request FROM jobs WHERE id = ?", {Key(job.id)}).at(0).Text(0),
+                job.status);
+    if (job.has_ended() && !job.is_done()) return;
+
+    JobWork work = ReadAsked(state_, graphs_, job.id);
+    if (job.is_done() && work.bound.subgraphs.empty()) return;
+    state_.FilesOf(job.id).ReadInto(work, job.is_done());
+    if (job.is_done()) {
+      job.status.graphs = work.KnownGraphs();
+      catalogue.Run("UPDATE jobs SET end = ? WHERE id = ?", {EndBlobOf(job), Key(job.id)});
+      return;
+    }
+    if (!work.loss.empty()) contents_.faults.push_back(work.loss);
+    work.is_from_before = true;
+    job.work = std::make_unique<JobWork>(std::move(work));
   }
 
   StateLayout& state_;
-  std::map<GraphId, std::shared_ptr<const GraphRecord>> graphs_;
+  GraphsById& graphs_;
   Archive::Contents contents_;
 };
 
 }  // namespace
 
-Archive::Contents ReadState(StateLayout& state) { return StateReader(state).Read(); }
+Archive::Contents ReadState(StateLayout& state, GraphsById& graphs) {
+  return StateReader(state, graphs).Read();
+}
+
+GraphRecord::Opener OpenerOf(const StateLayout& state, GraphId id, GraphId file,
+                             const std::string& name, bool is_sound) {
+  return [files = std::make_shared<GraphFiles>(state, id, file, name, is_sound)] {
+    return files->Open();
+  };
+}
+
+JobWork ReadAsked(StateLayout& state, const GraphsById& graphs, JobId id) {
+  const std::vector<Database::Row> rows = state.catalogue().Run(
+      "SELECT request, work FROM jobs WHERE id = ?1 AND EXISTS (SELECT 1 FROM steps WHERE job = "
+      "?1)",
+      {Key(id)});
+  if (rows.empty())
+    Fail(ErrorCode::kDataLoss, "the graph of job {} was not kept; run it anew", ToString(id));
+  JobWork work(ReadRequest(rows[0].Text(0), [&](GraphId graph) {
+    if (!graphs.contains(graph)) Fail(ErrorCode::kDataLoss, "its graph is not in the catalogue");
+    return graphs.at(graph);
+  }));
+  work.key = rows[0].Text(1);
+  return work;
+}
 
 }  // namespace edgewise::coordinator

@@ -1,29 +1,34 @@
-// Graphs, checkpoints and results as files of records.
+// Checkpoints and results as files of records.
 #pragma once
 
 #include <filesystem>
 #include <vector>
 
-#include "coordinator/steps/stages.h"
+#include "coordinator/job_work.h"
 
 namespace edgewise::coordinator {
-
-// The records are the messages of an upload.
-void WriteGraphFile(const std::filesystem::path& path, const graph::LabeledGraph& graph);
-graph::LabeledGraph ReadGraphFile(const std::filesystem::path& path);
-
-void WriteLineageFile(const std::filesystem::path& path, const Lineage& lineage);
-Lineage ReadLineageFile(const std::filesystem::path& path);
 
 // Reading refuses one that was made under another plan.
 void WriteCheckpointFile(const std::filesystem::path& path, const BoundStep& step,
                          const StepCourse& course);
 StepCourse ReadCheckpointFile(const std::filesystem::path& path, const BoundStep& step);
 
-void WriteTablesFile(const std::filesystem::path& path, const Tables& tables);
-Tables ReadTablesFile(const std::filesystem::path& path);
+void WriteTablesFile(const std::filesystem::path& path, const FrozenTables& tables);
+FrozenTables ReadTablesFile(const std::filesystem::path& path);
 
-// A result of format 1.
-std::vector<double> ReadDoublesFile(const std::filesystem::path& path);
+// The files of one job: PREFIX-STEP.tables once a step has finished, and else
+// PREFIX-STEP.checkpoint.
+struct JobFiles {
+  std::filesystem::path Checkpoint(std::size_t step) const;
+  std::filesystem::path Tables(std::size_t step) const;
+
+  // Returns the file.
+  std::filesystem::path Write(const JobWork& work, std::uint32_t step) const;
+  // Whatever is damaged, or is missing from a job that is done, can be computed again to the same
+  // bytes. So that is only noted as the work's loss.
+  void ReadInto(JobWork& work, bool is_done) const;
+
+  std::filesystem::path prefix;
+};
 
 }  // namespace edgewise::coordinator

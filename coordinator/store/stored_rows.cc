@@ -134,9 +134,10 @@ GraphInfo ReadGraphInfo(const std::string& blob) {
 
 std::string RequestBlobOf(const JobRecord& job) {
   stored::Job out;
-  out.set_description(job.description);
-  for (const auto& subgraph : job.bound.subgraphs) Put(*subgraph, out.add_subgraphs());
-  for (const BoundStep& step : job.bound.steps) {
+  const BoundJob& bound = job.work->bound;
+  out.set_description(job.status.description);
+  for (const auto& subgraph : bound.subgraphs) Put(*subgraph, out.add_subgraphs());
+  for (const BoundStep& step : bound.steps) {
     stored::Step& stored = *out.add_steps();
     stored.set_name(step.name);
     stored.set_algorithm(step.algorithm->name);
@@ -144,7 +145,7 @@ std::string RequestBlobOf(const JobRecord& job) {
     if (step.subgraph) stored.set_subgraph(step.subgraph->name());
     *stored.mutable_settings() = EncodeSettings(*step.settings);
   }
-  for (const JobOutput& output : job.bound.outputs) {
+  for (const JobOutput& output : bound.outputs) {
     stored::Output& stored = *out.add_outputs();
     stored.set_name(output.name);
     Put(output.rows, stored.mutable_rows());
@@ -152,40 +153,46 @@ std::string RequestBlobOf(const JobRecord& job) {
   return BlobOf(out);
 }
 
-void ReadRequest(const std::string& blob,
-                 const std::function<std::shared_ptr<const GraphRecord>(GraphId)>& find_graph,
-                 JobRecord& job) {
+void ReadSummary(const std::string& blob, JobStatus& status) {
   const auto request = Unseal<stored::Job>(blob);
-  job.description = request.description();
+  status.description = request.description();
+  status.outputs.clear();
+  for (const stored::Output& output : request.outputs()) status.outputs.push_back(output.name());
+}
+
+BoundJob ReadRequest(const std::string& blob,
+                     const std::function<std::shared_ptr<const GraphRecord>(GraphId)>& find_graph) {
+  const auto request = Unseal<stored::Job>(blob);
+  BoundJob bound;
   for (const stored::Output& output : request.outputs())
-    job.bound.outputs.push_back({output.name(), Get(output.rows())});
-  if (job.final_status && job.final_status->state != JobState::kDone) return;
+    bound.outputs.push_back({output.name(), Get(output.rows())});
 
   std::map<std::string, std::shared_ptr<const Subgraph>> subgraphs;
   for (const stored::Subgraph& subgraph : request.subgraphs()) {
     subgraphs[subgraph.name()] =
         std::make_shared<const Subgraph>(subgraph.name(), find_graph(GraphId{subgraph.graph()}),
                                          subgraphs[subgraph.parent()], RuleOf(subgraph));
-    job.bound.subgraphs.push_back(subgraphs[subgraph.name()]);
+    bound.subgraphs.push_back(subgraphs[subgraph.name()]);
   }
   for (const stored::Step& step : request.steps()) {
-    job.bound.steps.push_back(
+    bound.steps.push_back(
         {step.name(), &algorithms::FindAlgorithm(step.algorithm()),
          find_graph(GraphId{step.graph()}), subgraphs[step.subgraph()],
          std::make_shared<const algorithms::Settings>(DecodeSettings(step.settings()))});
   }
+  return bound;
 }
 
 std::string EndBlobOf(const JobRecord& job) {
   stored::JobEnd out;
-  *out.mutable_status() = protocol::Encode(*job.final_status);
+  *out.mutable_status() = protocol::Encode(job.status);
   out.set_unix_milliseconds(duration_cast<milliseconds>(job.ended.time_since_epoch()).count());
   return BlobOf(out);
 }
 
 void ReadEnd(const std::string& blob, JobRecord& job) {
   const auto end = Unseal<stored::JobEnd>(blob);
-  job.final_status = protocol::Decode(end.status());
+  job.status = protocol::Decode(end.status());
   job.ended = WallClock::time_point(milliseconds(end.unix_milliseconds()));
 }
 

@@ -24,10 +24,10 @@ GraphInfo ReadGraphInfo(const std::string& blob);
 
 // What was asked for.
 std::string RequestBlobOf(const JobRecord& job);
-// Sets the job's description, and its steps unless it has ended without a result.
-void ReadRequest(const std::string& blob,
-                 const std::function<std::shared_ptr<const GraphRecord>(GraphId)>& find_graph,
-                 JobRecord& job);
+// Sets the job's description and outputs.
+void ReadSummary(const std::string& blob, JobStatus& status);
+BoundJob ReadRequest(const std::string& blob,
+                     const std::function<std::shared_ptr<const GraphRecord>(GraphId)>& find_graph);
 
 std::string EndBlobOf(const JobRecord& job);
 void ReadEnd(const std::string& blob, JobRecord& job);

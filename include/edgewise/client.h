@@ -76,8 +76,10 @@ class Client {
   // Returns once the job has ended, however it did. Reports the status on the way.
   JobStatus WaitForJob(const std::string& id,
                        const std::function<void(const JobStatus&)>& on_status = {}) const;
-  // A job that has already ended stays as it is.
+  // Saves the finished work first. A job that has already ended stays as it is.
   JobStatus CancelJob(const std::string& id) const;
+  // Takes up a failed or cancelled job from its checkpoint. Any other stays as it is.
+  JobStatus RetryJob(const std::string& id) const;
   // Removes a job that has ended, with its results.
   void ForgetJob(const std::string& id) const;
 

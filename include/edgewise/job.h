@@ -76,8 +76,9 @@ struct Step {
 struct Job {
   std::vector<Step> steps;
   std::vector<std::string> outputs;  // The steps whose tables are kept.
-  // A job with the id of one that the cluster still has is not run again: that one stands for it.
-  // Without one, SubmitJob makes one up, which serves its own retries.
+  // A job with the id of one that the cluster still has is not run again: that one stands for it,
+  // and is taken up again if it had failed or was cancelled. Without one, SubmitJob makes one up,
+  // which serves its own retries.
   std::string request_id;
   std::vector<std::string> graphs;  // Subgraphs to work out, though no output needs them.
 };
@@ -123,6 +124,8 @@ struct JobStatus {
   std::string warning;            // What went wrong without failing it, such as a full disk.
   std::vector<std::string> outputs;
   std::vector<GraphInfo> graphs;  // The subgraphs that are known so far, named as their steps.
+  // If it went on from the checkpoint of an earlier run: the progress that it began with.
+  std::optional<double> resumed_from;
 };
 
 enum class ExplainFormat { kText, kDot };

@@ -22,6 +22,15 @@ struct LocalClusterOptions {
   // Serve the dashboard on this port of 127.0.0.1; 0 picks one. The cluster's status has its URL,
   // with the token that it takes.
   std::optional<std::uint16_t> dashboard_port;
+
+  // A job that does not get to its end leaves a checkpoint, which the same job on the same data
+  // goes on from, in any process.
+  std::string state_dir;  // Empty for $XDG_STATE_HOME/edgewise.
+  bool no_state = false;
+  double checkpoint_seconds = 30;
+  // A job that is done leaves its result there too, unless it is forgotten. So that is not lost if
+  // it cannot be written.
+  bool keep_until_forgotten = false;
 };
 
 // The same coordinator, ranks, task graph and workers as any other cluster, with no port for

@@ -6,6 +6,7 @@
 
 #include "algorithms/partitioned/round_loop.h"
 #include "comms/local/local_fabric.h"
+#include "graph/frozen_graph.h"
 #include "graph/partition.h"
 #include "tests/support/cases.h"
 #include "tests/support/errors.h"
@@ -30,7 +31,7 @@ std::vector<double> OnRanks(std::uint32_t ranks, const graph::EdgeList& graph, B
     const std::shared_ptr<device::Device> cpu = device::OpenCpu();
     const algorithms::Peers peers(*cpu, *members[rank], *members[rank]);
     algorithms::RoundLoop loop(peers, ranks == 2 ? 2 : 1);
-    return body(loop, graph::Partition(graph, rank, ranks));
+    return body(loop, graph::FrozenEdges::Of(graph).Partition(rank, ranks).Thaw());
   };
   std::vector<std::future<std::vector<double>>> parts(ranks);
   for (std::uint32_t rank = 0; rank < ranks; ++rank)

@@ -1,6 +1,10 @@
 // Who gets in.
 #include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
 
+#include <filesystem>
+
+#include "common/machine.h"
 #include "tests/cluster/harness/process_cluster.h"
 #include "tests/support/graphs.h"
 
@@ -79,6 +83,39 @@ TEST_F(Access, ByTokenAloneOnLoopback) {
   ProcessCluster cluster(token);
   ExpectRefusal(cluster, {}, 2, "wants a token");
   ExpectToRunAJob(cluster, token);
+}
+
+TEST_F(Access, IsForItsOwnUserAloneByDefault) {
+  ProcessCluster cluster;
+  ExpectToRunAJob(cluster, {});
+  const std::string path = FilesUnder(UserStateFolder() / "tokens").at(0);
+  const std::string made = ReadFile(path).substr(0, 32);
+  using std::filesystem::perms;
+  EXPECT_EQ(std::filesystem::status(path).permissions(), perms::owner_read | perms::owner_write);
+  EXPECT_THAT(cluster.Status()["dashboard"].get<std::string>(),
+              testing::EndsWith("#token=" + made));
+  EXPECT_FALSE(Contains(cluster.coordinator().ErrorsSoFar(), made));
+
+  // Another user has another state folder, and cannot enter this one.
+  const Launch other{.environment = {"XDG_STATE_HOME=" + keys.Path("other")}};
+  for (const char* const command : {"graphs", "worker"}) {
+    const Outcome refused = Edgewise({command, "--coordinator", cluster.address()}, other);
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err, HasSubstr("wants a token"));
+  }
+  const ProcessCluster open({"--insecure"});
+  EXPECT_EQ(Edgewise({"graphs", "--coordinator", open.address()}, other).status, 0);
+
+  cluster.RestartCoordinator();
+  ExpectRefusal(cluster, {"--token-file", keys.Write("old", made)}, 2, "refuses this token");
+  EXPECT_TRUE(cluster.IsReadyWith(1));
+}
+
+TEST_F(Access, IsClosedWithTlsAloneToo) {
+  ProcessCluster cluster(Own("server"));
+  ExpectRefusal(cluster, Trust("ca") + wrong_token, 2, "refuses this token");
+  for (const char* const name : {"a", "b"}) cluster.AddWorker(name, "here", Trust("ca"));
+  ExpectToRunAJob(cluster, Trust("ca"));
 }
 
 TEST_F(Access, IsNeverLeftOpenOrHalfSetUp) {

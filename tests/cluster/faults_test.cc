@@ -81,6 +81,18 @@ TEST(Faults, ATaskThatKillsThreeWorkersFailsItsJobAndNotTheCluster) {
             "vertex,betweenness\na,0\nb,1\nc,0\n");
 }
 
+TEST(Faults, WorkersThatAreKilledAndStartedAgainInTurnGetNoJobBlamed) {
+  ProcessCluster cluster;
+  const std::string job = cluster.Detach({"betweenness", "-"}, "a b\nb c\n");
+  for (int restart = 0; restart < 6; ++restart) {
+    const std::string name = "w" + std::to_string(restart);
+    cluster.AddWorker(name, "here", {}, Tripwire("compute begins", 1, SIGKILL));
+    ASSERT_EQ(cluster.worker(name).Wait().status, 128 + SIGKILL);
+  }
+  cluster.AddWorker("last");
+  EXPECT_EQ(cluster.Run({"result", job}).out, "vertex,betweenness\na,0\nb,1\nc,0\n");
+}
+
 TEST(Faults, AWorkerThatOnlyItsPeersCannotReachIsTheOneToGo) {
   if (!Network::WhyNot().empty()) GTEST_SKIP() << Network::WhyNot();
   Testbed bed(
@@ -114,7 +126,7 @@ TEST(Faults, ACoordinatorThatNeverComesBackIsGivenUpOn) {
 }
 
 TEST(Faults, ACoordinatorWithoutStateTakesItsWorkersAlongWhenItStops) {
-  ProcessCluster cluster;
+  ProcessCluster cluster({"--no-state"});
   cluster.AddWorker("w");
   cluster.coordinator().Signal(SIGTERM);
   for (Process* process : {&cluster.coordinator(), &cluster.worker("w")})

@@ -27,12 +27,7 @@ void Overwrite(const fs::path& path, std::streamoff place, const std::string& by
 class State : public testing::Test {
  protected:
   Words FilesEndingIn(const std::string& ending) const {
-    Words files;
-    for (const fs::path& path : fs::directory_iterator(folder / "data")) {
-      if (path.string().ends_with(ending)) files.push_back(path);
-    }
-    std::ranges::sort(files);
-    return files;
+    return FilesUnder(folder / "data", ending);
   }
   Outcome SecondCoordinator() const {
     return Edgewise({"coordinator", "--listen", "127.0.0.1:0", "--state-dir", folder});
@@ -134,7 +129,7 @@ TEST_F(State, StartsAStepAgainIfItsCheckpointIsDamaged) {
 
 TEST_F(State, LosesOnlyWhatIsInADamagedFileAndOnlyUntilItIsPutBack) {
   Load("first", kPath);
-  Load("second", kPath);
+  Load("second", std::string("\n") + kPath);  // Its lines differ, so it has a file of its own.
   cluster.AddWorker("w");
   const Words jobs = {RunToItsEnd("first"), RunToItsEnd("second")};
   const std::string graph = FilesEndingIn(".graph").at(0);
@@ -174,8 +169,8 @@ TEST_F(State, IsRefusedAndLeftAloneIfItIsInUseNewerOrWithoutItsCatalogue) {
   cluster.coordinator().Wait();
   const fs::path catalogue = folder / "catalogue.sqlite";
   const std::string sound = ReadFile(catalogue);
-  Overwrite(catalogue, 63, "\x03");  // SQLite's user_version.
-  expect_refusal("is of format 3, and this edgewise knows only those up to 2");
+  Overwrite(catalogue, 63, "\x04");  // SQLite's user_version.
+  expect_refusal("is of format 4, and this edgewise knows only those up to 3");
   for (const std::string& damaged : {std::string(sound.size(), 'x'), sound.substr(0, 5000)}) {
     scratch.Write("state/catalogue.sqlite", damaged);
     expect_refusal("catalogue.sqlite is damaged");

@@ -4,6 +4,7 @@
 
 #include "comms/local/local_fabric.h"
 #include "comms/striped_transport.h"
+#include "comms/ucx/ucx_communicator.h"
 
 namespace edgewise::test {
 
@@ -15,8 +16,15 @@ Medium TwoRails() {
           }};
 }
 
+Medium SealedUcx() {
+  return {"SealedUcx", true, [](std::uint32_t) {
+            return comms::NewUcxCommunicator({"lo"}, {Bytes(32), /*seals=*/true});
+          }};
+}
+
 INSTANTIATE_TEST_SUITE_P(Comms, Contract,
-                         testing::Values(Threads(), TwoRails(), SocketProcesses(), UcxProcesses()),
+                         testing::Values(Threads(), TwoRails(), SocketProcesses(), UcxProcesses(),
+                                         SealedUcx()),
                          NameOfMedium);
 
 TEST(Sockets, AreClosedToOtherUsers) {

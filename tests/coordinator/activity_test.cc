@@ -61,17 +61,19 @@ TEST(Activity, KeepsOnlyTheLatestSpans) {
   EXPECT_THAT(activity.SpansAfter(kCount + 1), IsEmpty());
 }
 
+coordinator::Histogram HistogramOf(const std::vector<double>& scores) {
+  return coordinator::Histogram::Of([&](const auto& take) { std::ranges::for_each(scores, take); });
+}
+
 TEST(Histogram, GivesSmallWholeScoresABinEach) {
-  const coordinator::Histogram histogram =
-      coordinator::Histogram::Of(std::vector<double>{0, 1, 1, 3, NAN, INFINITY});
+  const coordinator::Histogram histogram = HistogramOf({0, 1, 1, 3, NAN, INFINITY});
   EXPECT_THAT(histogram.counts, ElementsAre(1, 2, 0, 1));
   EXPECT_THAT(histogram.borders, ElementsAre(0, 1, 2, 3, 4));
   EXPECT_EQ(histogram.missing, 2);
 }
 
 TEST(Histogram, SpreadsOrdersOfMagnitudeEvenlyAndCountsZerosApart) {
-  const coordinator::Histogram histogram =
-      coordinator::Histogram::Of(std::vector<double>{0, 0, 1e-300, 2, 1e300});
+  const coordinator::Histogram histogram = HistogramOf({0, 0, 1e-300, 2, 1e300});
   EXPECT_TRUE(histogram.is_logarithmic);
   EXPECT_EQ(histogram.zeros, 2);
   EXPECT_EQ(histogram.counts.front(), 1);
@@ -81,9 +83,9 @@ TEST(Histogram, SpreadsOrdersOfMagnitudeEvenlyAndCountsZerosApart) {
 }
 
 TEST(Histogram, TakesEqualScoresAndNone) {
-  EXPECT_THAT(coordinator::Histogram::Of(std::vector<double>{0.5, 0.5}).counts, ElementsAre(2));
-  EXPECT_THAT(coordinator::Histogram::Of(std::vector<double>{1e300, 1e300}).counts, ElementsAre(2));
-  EXPECT_THAT(coordinator::Histogram::Of({}).counts, IsEmpty());
+  EXPECT_THAT(HistogramOf({0.5, 0.5}).counts, ElementsAre(2));
+  EXPECT_THAT(HistogramOf({1e300, 1e300}).counts, ElementsAre(2));
+  EXPECT_THAT(HistogramOf({}).counts, IsEmpty());
 }
 
 TEST(EtaEstimator, LeavesOutTheTimeBeforeProgressAndStartsAnewWhenWorkIsLost) {

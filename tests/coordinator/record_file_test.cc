@@ -3,6 +3,7 @@
 #include "algorithms/registry.h"
 #include "common/bytes.h"
 #include "coordinator/store/stored_files.h"
+#include "coordinator/store/stored_graph.h"
 #include "tests/support/errors.h"
 #include "tests/support/files.h"
 #include "tests/support/graphs.h"
@@ -13,9 +14,9 @@ namespace {
 TEST(StoredFiles, ShowEveryChangedByteEveryCutAndAWrongName) {
   const Scratch scratch;
   const std::string path = scratch.Path("1.graph");
-  const graph::LabeledGraph graph = WithIds(Triangle({0.1, 0.2, 0.3}));
-  coordinator::WriteGraphFile(path, graph);
-  ASSERT_EQ(coordinator::ReadGraphFile(path).topology, graph.topology);
+  const graph::EdgeList graph = Triangle({0.1, 0.2, 0.3});
+  coordinator::WriteGraphFile(path, {.graph = Frozen(graph), .digest = "any"});
+  ASSERT_EQ(coordinator::ReadGraphFile(path).graph.topology.Thaw(), graph);
 
   const std::string sound = ReadFile(path);
   const auto is_refused = [&](const std::string& name, const std::string& bytes) {
@@ -35,10 +36,11 @@ TEST(StoredFiles, ShowEveryChangedByteEveryCutAndAWrongName) {
 TEST(StoredFiles, GiveACheckpointBackOnlyUnderItsOwnPlan) {
   const Scratch scratch;
   const auto step_of_width = [](std::int64_t width) {
-    return coordinator::BoundStep{.algorithm = &algorithms::FindAlgorithm("betweenness"),
-                                  .graph = std::make_shared<coordinator::GraphRecord>(),
-                                  .settings = std::make_shared<algorithms::Settings>(
-                                      algorithms::Settings{{{"batch-width", width}}})};
+    return coordinator::BoundStep{
+        .algorithm = &algorithms::FindAlgorithm("betweenness"),
+        .graph = std::make_shared<coordinator::GraphRecord>(GraphId{}, GraphInfo(), nullptr),
+        .settings =
+            std::make_shared<algorithms::Settings>(algorithms::Settings{{{"batch-width", width}}})};
   };
   algorithms::Checkpoint saved{{{1, 0, 1}, algorithms::FixedSums(100'000)},
                                {Pack(7), Bytes(3'000'000, std::byte{5})}};
@@ -60,8 +62,8 @@ TEST(StoredFiles, GiveBackTablesOfEveryType) {
   const Tables tables = {{sparse, {Strings{{0, 1, 1, 3}, "abc"}}},
                          {{TypedColumn::Doubles()}},
                          {{TypedColumn::Doubles(300'000, 0.1)}}};
-  coordinator::WriteTablesFile(scratch.Path("t"), tables);
-  EXPECT_TRUE(coordinator::ReadTablesFile(scratch.Path("t")) == tables);
+  coordinator::WriteTablesFile(scratch.Path("t"), Freeze(tables));
+  EXPECT_TRUE(Unpack<Tables>(Pack(coordinator::ReadTablesFile(scratch.Path("t")))) == tables);
 }
 
 }  // namespace

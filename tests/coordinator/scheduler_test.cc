@@ -1,10 +1,5 @@
 // Transcripts: an event, then the effects that it must have.
-#include "coordinator/scheduler/scheduler.h"
-
-#include <gmock/gmock.h>
-
-#include "common/match.h"
-#include "tests/coordinator/fixtures.h"
+#include "tests/coordinator/transcript.h"
 
 namespace edgewise::test {
 namespace {
@@ -12,84 +7,6 @@ namespace {
 using testing::ElementsAre;
 using testing::FieldsAre;
 using testing::IsEmpty;
-using Lines = std::vector<std::string>;
-
-class SchedulerTest : public testing::Test {
- protected:
-  Lines Handle(const coordinator::Scheduler::Event& event) {
-    Lines lines;
-    now += std::chrono::seconds(1);
-    for (const coordinator::Scheduler::Effect& effect : scheduler.Handle(event, now)) {
-      Match(
-          effect, [](const auto&) {},
-          [&](const coordinator::Tell& tell) { lines.push_back(Describe(tell)); },
-          [&](const coordinator::Scheduler::JobEnded& ended) {
-            last_end = ended;
-            lines.push_back(
-                fmt::format("job {} {}", Raw(ended.job),
-                            std::array{"done", "failed",
-                                       "cancelled"}[static_cast<int>(ended.status.state) - 2]));
-          });
-    }
-    return lines;
-  }
-
-  Lines Submit(std::uint64_t job, const coordinator::StepSpec& step) {
-    return Handle(coordinator::Scheduler::Submitted{JobId{job}, {step}});
-  }
-
-  // The worker reports on its oldest open order.
-  Lines Answer(std::uint64_t worker,
-               const std::variant<protocol::TaskDone, protocol::TaskFailed>& outcome =
-                   protocol::TaskDone()) {
-    last_report = {WorkerId{worker}, {open[worker].at(0), outcome}};
-    open[worker].pop_front();
-    return Handle(last_report);
-  }
-
-  // Answers until no order is open, and returns what the last answer led to.
-  Lines AnswerAll() {
-    Lines lines;
-    for (bool any = true; std::exchange(any, false);) {
-      for (auto& [worker, orders] : open) {
-        if (orders.empty()) continue;
-        lines = Answer(worker);
-        any = true;
-      }
-    }
-    return lines;
-  }
-
-  void NewEpoch(Epoch epoch, const coordinator::EpochEnd& end) {
-    Handle(coordinator::Scheduler::EpochEnded{end});
-    open.clear();
-    Handle(coordinator::Scheduler::EpochBegan{Ranks(1, epoch)});
-  }
-
-  coordinator::Scheduler scheduler{std::chrono::seconds(1000)};
-  Instant now;
-  std::map<std::uint64_t, std::deque<protocol::TaskKey>> open;
-  coordinator::Scheduler::Reported last_report;
-  coordinator::Scheduler::JobEnded last_end;
-  std::uint64_t last_backlog = 0;
-  protocol::Operation last_compute;
-
- private:
-  std::string Describe(const coordinator::Tell& tell) {
-    const std::string who = fmt::format("w{} ", Raw(tell.worker));
-    if (std::holds_alternative<protocol::Abandon>(tell.message)) return who + "abandon";
-    if (std::holds_alternative<protocol::Release>(tell.message)) return who + "release";
-    const auto& order = std::get<protocol::Order>(tell.message);
-    open[Raw(tell.worker)].push_back(order.key);
-    last_backlog = order.backlog;
-    const std::string what = std::string(protocol::TraitsOf(order.operation.function).name);
-    if (order.operation.function == protocol::Function::kCompute) {
-      last_compute = order.operation;
-      return fmt::format("{}compute {}.{}", who, Raw(order.key.job), last_compute.index);
-    }
-    return who + what + (order.sequence == 0 ? "" : fmt::format(" #{}", order.sequence));
-  }
-};
 
 TEST_F(SchedulerTest, GathersBroadcastsComputesAndReduces) {
   EXPECT_THAT(Submit(1, StepOf(5)), IsEmpty());
@@ -164,16 +81,16 @@ TEST_F(SchedulerTest, GivesTheNextSlotToTheJobThatHasHadLeastOfTheWorkersTime) {
   EXPECT_THAT(Answer(0), ElementsAre("w0 compute 1.2"));
 }
 
-TEST_F(SchedulerTest, SavesARoundWhileTheNextRunsAndRunsOnlyUnsavedTasksAgain) {
+TEST_F(SchedulerTest, SavesWhatHasFinishedWhileALongTaskRunsAndRunsOnlyTheRestAgain) {
   Handle(coordinator::Scheduler::EpochBegan{Ranks(1)});
   Submit(1, StepOf(6));
-  for (int i = 0; i < 4; ++i) Answer(0);
+  for (int i = 0; i < 6; ++i) Answer(0);
+  EXPECT_THAT(Handle(coordinator::Scheduler::Ticked()), IsEmpty());
+
   now += std::chrono::seconds(1000);
-  EXPECT_THAT(Answer(0), ElementsAre("w0 compute 1.2"));
-  EXPECT_EQ(last_compute.round, 1);
-  EXPECT_THAT(Answer(0), ElementsAre("w0 reduce #2", "w0 compute 1.3"));
+  EXPECT_THAT(Handle(coordinator::Scheduler::Ticked()), ElementsAre("w0 reduce #2"));
+  EXPECT_THAT(AnswerLast(0), ElementsAre("w0 save"));
   EXPECT_THAT(Answer(0), ElementsAre("w0 compute 1.4"));
-  EXPECT_THAT(Answer(0), ElementsAre("w0 save"));
   Handle(coordinator::Scheduler::Saved{JobId{1}, 0, {1, 1, 0, 0, 0, 0}});
   EXPECT_EQ(scheduler.Status(JobId{1}, now).progress, 0.5);
 
@@ -221,11 +138,11 @@ TEST_F(SchedulerTest, CancelsAtOnceButReleasesOnlyAfterAnIssuedTransfer) {
 TEST_F(SchedulerTest, FailsAJobWithItsFirstFailedTask) {
   Handle(coordinator::Scheduler::EpochBegan{Ranks(2)});
   Submit(1, StepOf(5));
-  EXPECT_THAT(Answer(1, protocol::TaskFailed{ErrorCode::kResourceExhausted, "out of memory"}),
+  EXPECT_THAT(Answer(1, protocol::TaskFailed{ErrorCode::kInternal, "it is broken"}),
               ElementsAre("job 1 failed", "w0 abandon", "w1 abandon"));
   EXPECT_THAT(Answer(0, protocol::TaskFailed{ErrorCode::kCancelled, "abandoned"}),
               ElementsAre("w0 release", "w1 release"));
-  EXPECT_EQ(last_end.failure->cause.message, "worker w1 could not load: out of memory");
+  EXPECT_EQ(last_end.failure->cause.message, "worker w1 could not load: it is broken");
 }
 
 TEST_F(SchedulerTest, GivesUpOnAJobWhoseLinksBreakInEveryEpoch) {

@@ -50,7 +50,12 @@ std::vector<coordinator::StageSpec> LaterStages(Simulation& simulation, GraphId 
 }
 
 void Disturb(Simulation& simulation) {
-  switch (simulation.Below(16)) {
+  switch (simulation.Below(19)) {
+    case 16:
+    case 17: return simulation.Starve();
+    case 18:
+      return simulation.Handle(
+          coordinator::Scheduler::Cancelled{JobId{simulation.Below(12)}, /*saves_first=*/true});
     case 0: return simulation.Kill();
     case 1: return simulation.CutOff();
     case 2: return simulation.Terminate();
@@ -92,14 +97,15 @@ TEST(Simulation, EveryJobEndsEveryTaskCountsOnceAndNothingLeaks) {
   std::uint64_t done = 0;
   std::uint64_t retried = 0;
   std::uint64_t with_checkpoint = 0;
-  for (std::uint32_t seed = 0; seed < 3000 && !HasFailure(); ++seed) {
+  for (std::uint32_t seed = 0; seed < 3600 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     Simulation simulation(seed, 1, seed % 2 == 0 ? 10ms : 1s);
     RunDisturbed(simulation);
     for (const auto& [id, job] : simulation.jobs()) {
       const coordinator::Scheduler::JobEnded& end = job.end.value();
       if (end.failure) {
-        EXPECT_THAT(end.failure->cause.message, HasSubstr("3 workers were lost"));
+        EXPECT_THAT(end.failure->cause.message,
+                    testing::AnyOf(HasSubstr("workers were lost"), HasSubstr("out of memory")));
       }
       if (end.status.state != JobState::kDone) continue;
       EXPECT_THAT(job.has_result, testing::Each(true));
@@ -117,10 +123,11 @@ TEST(Simulation, EveryJobEndsEveryTaskCountsOnceAndNothingLeaks) {
 }
 
 TEST(Simulation, APoisonTaskKillsThreeWorkersAndTakesNoOtherJobWithIt) {
-  for (std::uint32_t seed = 0; seed < 1000 && !HasFailure(); ++seed) {
+  for (std::uint32_t seed = 0; seed < 300 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     Simulation simulation(seed, 1, 10ms);
-    for (std::uint32_t worker = 1 + simulation.Below(6); worker > 0; --worker) simulation.Join(4);
+    // So many that none has to be replaced.
+    for (std::uint32_t worker = 21 + simulation.Below(6); worker > 0; --worker) simulation.Join(4);
     for (int job = 0; job < 4; ++job)
       simulation.Submit(AnySteps(simulation), simulation.Below(3) == 0);
     simulation.Settle();
@@ -128,6 +135,21 @@ TEST(Simulation, APoisonTaskKillsThreeWorkersAndTakesNoOtherJobWithIt) {
       EXPECT_EQ(job.end->status.state, job.is_poison ? JobState::kFailed : JobState::kDone);
       // Each step has such a task.
       EXPECT_LE(job.kills, 2 * job.steps.size() + 1);
+    }
+  }
+}
+
+TEST(Simulation, APoisonTaskIsFoundOutEvenIfEveryWorkerIsReplaced) {
+  for (std::uint32_t seed = 0; seed < 300 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Simulation simulation(seed, 1, 10ms);
+    simulation.Join(4);
+    for (int job = 0; job < 4; ++job)
+      simulation.Submit({AnySteps(simulation).front()}, simulation.Below(3) == 0);
+    simulation.Settle();
+    for (const auto& [id, job] : simulation.jobs()) {
+      EXPECT_EQ(job.end->status.state, job.is_poison ? JobState::kFailed : JobState::kDone);
+      EXPECT_LE(job.kills, coordinator::Suspects::kRestartsToConvict + 1);
     }
   }
 }

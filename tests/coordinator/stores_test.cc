@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "algorithms/registry.h"
+#include "coordinator/archive.h"
 #include "coordinator/steps/bound_job.h"
 #include "tests/support/errors.h"
 #include "tests/support/graphs.h"
@@ -13,8 +14,11 @@ using testing::IsEmpty;
 
 std::shared_ptr<const coordinator::GraphRecord> GridNamed(const std::string& name,
                                                           VertexId side = 2) {
-  return std::make_shared<coordinator::GraphRecord>(coordinator::GraphRecord::Of(
-      GraphId{side}, name, std::make_shared<graph::LabeledGraph>(WithIds(Grid(side)))));
+  const GraphId id{side};
+  const coordinator::GraphContent content{Frozen(Grid(side))};
+  return std::make_shared<coordinator::GraphRecord>(
+      id, coordinator::GraphRecord::Named(content.graph.Info(), id, name),
+      coordinator::Archive().WriteGraph(id, name, content));
 }
 
 TEST(GraphStore, ReplacesOnlyWhenAskedAndLeavesJobsTheirGraph) {
@@ -80,7 +84,7 @@ TEST(JobSteps, ThatMakeNoSenseAreRefusedAtSubmission) {
 Column::Text TopOf(const Columns& columns, const std::vector<TopRows>& tops) {
   const coordinator::ResultTable table{
       {algorithms::RowKind::kVertices, {{"x"}, {"n", algorithms::ColumnKind::kInteger}}},
-      std::make_shared<Columns>(columns),
+      Freeze({columns}).front(),
       GridNamed("g"),
       nullptr,
       tops};

@@ -48,17 +48,48 @@ TEST(Cores, FollowTheAffinityMask) {
   sched_setaffinity(0, sizeof(before), &before);
 }
 
-TEST(Cores, FollowAContainersQuota) {
-  const Scratch cgroup;
-  EXPECT_EQ(device::CoreQuota(cgroup.Path(".")), std::nullopt);
-  std::filesystem::create_directory(cgroup.Path("cpu"));
-  cgroup.Write("cpu/cpu.cfs_quota_us", "400000\n");
-  cgroup.Write("cpu/cpu.cfs_period_us", "100000\n");
-  EXPECT_EQ(device::CoreQuota(cgroup.Path(".")), 4);
-  cgroup.Write("cpu.max", "max 100000\n");
-  EXPECT_EQ(device::CoreQuota(cgroup.Path(".")), std::nullopt);
-  cgroup.Write("cpu.max", "250000 100000\n");
-  EXPECT_EQ(device::CoreQuota(cgroup.Path(".")), 3);
+// A folder that stands for /proc/self, and for the mounts that it lists.
+class Cgroups : public testing::Test {
+ protected:
+  void Set(const std::string& file, const std::string& text) const {
+    std::filesystem::create_directories(std::filesystem::path(root.Path(file)).parent_path());
+    root.Write(file, text + '\n');
+  }
+  std::string Mount(const std::string& branch, const std::string& at,
+                    const std::string& kind) const {
+    return "30 20 0:26 " + branch + ' ' + root.Path(at) + " rw shared:4 - " + kind + '\n';
+  }
+  device::Folders Found() const { return device::CgroupsOf(root.Path("")); }
+
+  Scratch root;
+};
+
+TEST_F(Cgroups, OfASlurmStepHaveTheLeastLimitsOnTheWayUp) {
+  Set("cgroup", "0::/slurm/job_7/step_0/task_1");
+  Set("mountinfo", Mount("/", "with\\040blank", "cgroup2 cgroup2 rw"));
+  Set("with blank/slurm/job_7/step_0/task_1/memory.max", "max");
+  Set("with blank/slurm/job_7/step_0/task_1/cpu.max", "max 100000");
+  EXPECT_EQ(device::CoreQuota(Found()), std::nullopt);
+
+  Set("with blank/slurm/job_7/step_0/memory.max", "3000");
+  Set("with blank/slurm/job_7/memory.max", "5000");
+  Set("with blank/slurm/job_8/memory.max", "1000");
+  Set("with blank/slurm/job_7/step_0/cpu.max", "800000 100000");
+  Set("with blank/slurm/cpu.max", "250000 100000");
+  EXPECT_EQ(device::UsableMemory(Found()), 3000);
+  EXPECT_EQ(device::CoreQuota(Found()), 3);
+}
+
+TEST_F(Cgroups, OfVersionOneAreFoundBelowTheBranchThatAContainerMounts) {
+  Set("cgroup", "4:memory:/docker/abc/unit\n2:cpu,cpuacct:/docker/abc");
+  Set("mountinfo", Mount("/docker/abc", "memory", "cgroup cgroup rw,memory") +
+                       Mount("/docker/abc", "cpu", "cgroup cgroup rw,cpu,cpuacct"));
+  Set("memory/memory.limit_in_bytes", "9000");
+  Set("memory/unit/memory.limit_in_bytes", "2000");
+  Set("cpu/cpu.cfs_quota_us", "400000");
+  Set("cpu/cpu.cfs_period_us", "100000");
+  EXPECT_EQ(device::UsableMemory(Found()), 2000);
+  EXPECT_EQ(device::CoreQuota(Found()), 4);
 }
 
 }  // namespace

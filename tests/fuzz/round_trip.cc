@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "common/text.h"
+#include "graph/frozen_graph.h"
 #include "graph/io/graph_reader.h"
 #include "graph/io/output.h"
 
@@ -110,7 +111,7 @@ std::string FindBrokenPromise(std::string_view format, std::string_view bytes) {
   std::optional<ReadResult> read;
   try {
     read = ReadBytes(FilesOf(format, bytes.substr(0, bytes.size() - 1)), options);
-    graph::Validate(graph::GraphAccess::Unwrap(read->graph));
+    graph::Validate(graph::FrozenGraph::Of(graph::GraphAccess::Share(read->graph)));
     for (const auto* const remarks : {&read->notes, &read->warnings}) {
       for (const std::string& text : *remarks) {
         if (Printable(text) != text) return "a remark is not printable: " + Printable(text);

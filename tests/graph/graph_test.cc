@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "graph/frozen_graph.h"
 #include "graph/labeled_graph.h"
 #include "graph/partition.h"
 #include "tests/support/errors.h"
@@ -38,9 +39,9 @@ TEST(Partitions, AreEvenAndAddUpToTheGraph) {
   for (const Lengths lengths : {Lengths::kNone, Lengths::kSmall, Lengths::kRounded}) {
     for (const std::uint32_t count : {1, 2, 7, 2000}) {
       const graph::EdgeList graph = RandomGraph(random, count % 2 == 0, lengths);
-      graph::EdgeList gathered = graph::Partition(graph, 0, count);
+      graph::EdgeList gathered = graph::FrozenEdges::Of(graph).Partition(0, count).Thaw();
       for (std::uint32_t i = 1; i < count; ++i) {
-        const graph::EdgeList partition = graph::Partition(graph, i, count);
+        const graph::EdgeList partition = graph::FrozenEdges::Of(graph).Partition(i, count).Thaw();
         EXPECT_LE(partition.edge_count(), graph.edge_count() / count + 1);
         graph::AppendPartition(gathered, partition);
       }

@@ -24,14 +24,12 @@ TEST(Churn, OfWorkersChangesNoBitOfTheJobsOfSeveralUsers) {
     workers.emplace_back(coordinator, fabric, protocol::Hello{Version(), "here", "cpu", "", 0, 2});
   };
   const auto use = [&](VertexId side) {
-    const std::string graph =
-        coordinator.PutGraph(graph::GraphAccess::Wrap(WithIds(Grid(side))), {}).name;
+    const std::string graph = coordinator.PutGraph({Frozen(Grid(side))}, {}).name;
     coordinator.Cancel(coordinator.Submit(AlgorithmJob("betweenness", graph)).id);
     const std::string job = coordinator.Submit(AlgorithmJob("edge-betweenness", graph)).id;
     coordinator.DropGraph(graph);
     ASSERT_EQ(coordinator.AwaitJob(job, 5min).state, JobState::kDone);
-    EXPECT_TRUE(NumbersOf(*coordinator.ResultOf(job).columns) ==
-                Scores("edge-betweenness", Grid(side)));
+    EXPECT_TRUE(ScoresOf(coordinator, job) == Scores("edge-betweenness", Grid(side)));
   };
 
   join();

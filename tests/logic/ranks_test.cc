@@ -40,14 +40,13 @@ void CheckJoiningOrder(const std::vector<std::pair<std::string, std::string>>& o
                                  "node10/cuda:1"));
   EXPECT_EQ(workers.at(status.root).confirmed_rank(), Rank{0});
 
-  coordinator.PutGraph(graph::GraphAccess::Wrap(WithIds(graph)), {"g"});
+  coordinator.PutGraph({Frozen(graph)}, {"g"});
   const JobStatus job =
       coordinator.AwaitJob(coordinator.Submit(AlgorithmJob("edge-betweenness", "g")).id, kHang);
   ASSERT_EQ(job.state, JobState::kDone);
   EXPECT_EQ(job.root, status.root);
   EXPECT_TRUE(workers.at(status.root).delivered());
-  EXPECT_TRUE(
-      AreNear(NumbersOf(*coordinator.ResultOf(job.id).columns), ReferenceEdgeScores(graph)));
+  EXPECT_TRUE(AreNear(ScoresOf(coordinator, job.id), ReferenceEdgeScores(graph)));
   for (const WorkerShare& share : job.workers) EXPECT_GT(share.tasks, 0);
 }
 

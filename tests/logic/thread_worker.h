@@ -11,6 +11,11 @@
 
 namespace edgewise::test {
 
+inline std::vector<double> ScoresOf(const coordinator::Coordinator& coordinator,
+                                    const std::string& job) {
+  return std::get<FrozenColumn::Doubles>(coordinator.ResultOf(job).columns.front().values).Copy();
+}
+
 class ThreadWorker final : public worker::CoordinatorLink {
  public:
   ThreadWorker(coordinator::Coordinator& coordinator, const comms::LocalFabric& fabric,
@@ -19,7 +24,9 @@ class ThreadWorker final : public worker::CoordinatorLink {
         id_(coordinator.Attach(
             hello, [this](protocol::ToWorker message) { inbox_.Push(std::move(message)); })) {
     thread_ = std::jthread([this, fabric, threads = hello.threads] {
-      worker::Worker worker(threads, worker::EquipCpu(fabric), *this, MakeLogger("test", "off"));
+      worker::Worker worker(
+          threads, worker::EquipCpu(protocol::Hello().memory_limit, worker::WithoutKey(fabric)),
+          *this, MakeLogger("test", "off"));
       while (const std::optional<protocol::ToWorker> message = inbox_.Pop())
         worker.Handle(*message);
     });
@@ -41,12 +48,12 @@ class ThreadWorker final : public worker::CoordinatorLink {
   }
   void Quit(const std::string& reason) override { ADD_FAILURE() << reason; }
   Bytes Fetch(const protocol::TaskKey& task, const std::stop_token& /*stop*/) override {
-    return coordinator_.InputOf(task);
+    return coordinator_.InputOf(task).Whole();
   }
   void Deliver(const protocol::TaskKey& task, Bytes result,
                const std::stop_token& /*stop*/) override {
     delivered_ = true;
-    coordinator_.TakeOutput(task, result);
+    coordinator_.TakeOutput(task, InflowOf(result));
   }
 
  private:

@@ -8,6 +8,7 @@
 #include "protocol/worker_codec.h"
 #include "tests/support/errors.h"
 #include "tests/support/graphs.h"
+#include "tests/support/files.h"
 
 namespace edgewise::test {
 namespace {
@@ -38,9 +39,9 @@ Upload UploadOf(const graph::LabeledGraph& graph) {
   return wire;
 }
 
-graph::LabeledGraph Receive(Upload wire) {
+graph::FrozenGraph Receive(Upload wire, const std::string& folder = "") {
   const auto source = protocol::SourceOf<v1::UploadGraphRequest>(wire);
-  return protocol::ReadGraphBody(protocol::ReadGraphHeader(source), source);
+  return protocol::ReadGraphBody(protocol::ReadGraphHeader(source), source, folder);
 }
 
 TEST(Upload, OfALargeGraphArrivesWholeInBoundedMessages) {
@@ -53,10 +54,13 @@ TEST(Upload, OfALargeGraphArrivesWholeInBoundedMessages) {
        {graph::Weights(graph::ExactWeights{std::vector(edges, std::int64_t{1} << 42U), -3}),
         graph::Weights(graph::RoundedWeights{std::vector(edges, 0.1)})}) {
     graph.topology.weights = weights;
-    const graph::LabeledGraph received = Receive(UploadOf(graph));
-    EXPECT_TRUE(received.topology == graph.topology);
+    const Scratch folder;
+    const graph::FrozenGraph received = Receive(UploadOf(graph), folder.Path(""));
+    EXPECT_TRUE(received.topology.Thaw() == graph.topology);
     EXPECT_EQ(received.ids[250'099], graph.ids[250'099]);
-    EXPECT_EQ(received.origins.Locate(7), graph.origins.Locate(7));
+    EXPECT_TRUE(received.lines.Copy() == graph.origins.lines);
+    EXPECT_EQ(received.files.at(0).name, "a.csv");
+    EXPECT_TRUE(folder.Names().empty());
   }
 }
 
@@ -93,8 +97,42 @@ TEST(Upload, IsNotTrusted) {
   }));
   EXPECT_TRUE(refused("1 line number", [](auto&, auto&, auto& edges) { edges.add_lines(1); }));
 
+  for (const int exponent : {327, -327, std::numeric_limits<int>::min()}) {
+    EXPECT_TRUE(refused("exponent must be from -326 to 326", [&](auto& all, auto&, auto&) {
+      all[0].mutable_header()->set_weight_exponent(exponent);
+    }));
+  }
+  EXPECT_TRUE(refused("'4e308' is outside the range", [](auto& all, auto&, auto&) {
+    all[0].mutable_header()->set_weight_exponent(308);
+  }));
   square.topology.weights = graph::RoundedWeights{{1, 2, 3, std::nan("")}};
   EXPECT_TRUE(Rejects("finite", [&] { Receive(UploadOf(square)); }));
+}
+
+TEST(Upload, ThatNeverEndsIsRefusedAsSoonAsItIsPastALimit) {
+  v1::GraphHeader header;
+  header.mutable_graph()->set_edges(10);
+  const auto refused = [&](std::string_view message, int most_parts, const auto& fill) {
+    int parts = 0;
+    const protocol::Source<v1::UploadGraphRequest> endless = [&](v1::UploadGraphRequest& part) {
+      part.Clear();
+      fill(part);
+      return ++parts <= most_parts;
+    };
+    return Rejects(message, [&] { protocol::ReadGraphBody(header, endless); });
+  };
+  EXPECT_TRUE(refused("more line numbers than its 10 edges", 11, [](auto& part) { part.mutable_edges()->add_lines(1); }));
+  EXPECT_TRUE(refused("files can have 16.0 MiB at most", 16, [](auto& part) {
+    part.mutable_file()->set_name(std::string(1 << 20, 'x'));
+  }));
+}
+
+TEST(Upload, HasARepeatedIdFoundAmongMillions) {
+  graph::LabeledGraph graph;
+  for (int i = 0; i < 2'200'000; ++i) graph.ids.Append(std::to_string(i));
+  graph.ids.Append("1234567");
+  graph.topology.vertex_count = graph.ids.size();
+  EXPECT_TRUE(Rejects("two vertices have the id '1234567'", [&] { Receive(UploadOf(graph)); }));
 }
 
 TEST(Submission, WithAMillionSourcesArrivesWholeInBoundedMessages) {
@@ -117,13 +155,17 @@ TEST(Submission, WithAMillionSourcesArrivesWholeInBoundedMessages) {
 
 TEST(Payload, OfAnySizeArrivesWholeInBoundedMessages) {
   for (const std::size_t size : {0, 1 << 20, 5'000'000}) {
-    protocol::Payload payload{{Epoch{1}, JobId{2}, TaskId{3}}, Bytes(size)};
-    for (std::size_t i = 0; i < size; ++i) payload.bytes[i] = static_cast<std::byte>(i % 251);
+    Bytes bytes(size);
+    for (std::size_t i = 0; i < size; ++i) bytes[i] = static_cast<std::byte>(i % 251);
     Wire<internal::Chunk> wire;
-    protocol::WritePayload(payload, protocol::SinkOf<internal::Chunk>(wire));
-    const protocol::Payload received =
-        protocol::ReadPayload(protocol::SourceOf<internal::Chunk>(wire));
-    EXPECT_TRUE(received.bytes == payload.bytes);
+    protocol::WritePayload({Epoch{1}, JobId{2}, TaskId{3}}, Parcel::Of(bytes), protocol::SinkOf<internal::Chunk>(wire));
+
+    const Scratch folder;
+    const auto source = protocol::SourceOf<internal::Chunk>(wire);
+    const protocol::Payload received = protocol::ReadPayload(source);
+    EXPECT_TRUE(Unpack<SharedBytes>(received.data, folder.Path("")).Copy() == bytes);
+    wire.next = 0;
+    EXPECT_TRUE(protocol::ReadPayload(source).Whole() == Pack(bytes));
     EXPECT_EQ(received.key.task, TaskId{3});
   }
 }

@@ -10,6 +10,12 @@ for name in ("COORDINATOR", "ADDRESS_FILE", "TOKEN_FILE", "TLS_CA", "TLS_CERT", 
     os.environ.pop(f"EDGEWISE_{name}", None)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def state_home(tmp_path_factory):
+    """Nor their state folder."""
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
 @pytest.fixture(scope="module")
 def client():
     with edgewise.LocalCluster(2, threads=1, device="cpu") as cluster, cluster.get_client() as own:
@@ -17,6 +23,7 @@ def client():
 
 
 @pytest.fixture
-def processes(tmp_path):
+def processes(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "home"))
     with Processes(tmp_path) as started:
         yield started

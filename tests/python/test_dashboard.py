@@ -1,8 +1,10 @@
 """The dashboard in a real browser, its access rules, and the metrics."""
 
+import contextlib
 import http.client
 import re
 import shutil
+import socket
 import ssl
 import urllib.parse
 
@@ -71,8 +73,12 @@ def fetch(link, path, headers=None, method="GET", tls=None):
         return response.status, response.read().decode()
 
 
+def bearer(link):
+    return {"Authorization": f"Bearer {link.partition('#token=')[2]}"}
+
+
 def metrics(link):
-    families = text_string_to_metric_families(fetch(link, "/metrics")[1])
+    families = text_string_to_metric_families(fetch(link, "/metrics", bearer(link))[1])
     return {(s.name, *s.labels.values()): s.value for family in families for s in family.samples}
 
 
@@ -157,7 +163,7 @@ def test_it_needs_the_certificates_that_the_api_needs(processes):
 
 
 def test_it_refuses_changes_other_sites_and_nonsense(processes):
-    processes.coordinator()
+    processes.coordinator("--insecure")
     client = processes.client()
     link, job = client.dashboard_link, client.graph([(1, 2)]).betweenness().submit()
     assert fetch(link, "/feed/cluster", method="DELETE")[0] == 405
@@ -169,6 +175,34 @@ def test_it_refuses_changes_other_sites_and_nonsense(processes):
     whole = fetch(link, "/style.css")
     for span in ("999999-", "0-999999", "-999999", "0-1,999999-9999999"):
         assert fetch(link, "/style.css", {"Range": f"bytes={span}"}) == whole
+
+
+def test_by_default_it_is_for_the_link_that_its_owner_gets(processes):
+    processes.coordinator()
+    link = processes.client().dashboard_link
+    for path in ("/", "/metrics", "/feed/cluster"):
+        assert (fetch(link, path)[0], fetch(link, path, bearer(link))[0]) == (401, 200)
+
+
+def test_neither_long_headers_nor_slow_callers_hold_it_up(processes):
+    processes.coordinator()
+    link = processes.client().dashboard_link
+    place = ("127.0.0.1", urllib.parse.urlsplit(link).port)
+    assert fetch(link, "/metrics", bearer(link) | {"Cookie": "x" * 30_000})[0] == 200
+    assert fetch(link, "/metrics", {"Cookie": "x" * 33_000})[0] == 431
+    for start in (b"GET /", b"GET / HTTP/1.1\r\n"):
+        with socket.create_connection(place) as endless_headers, pytest.raises(ConnectionError):
+            endless_headers.sendall(start + b"a:b" * 20_000_000)
+
+    with contextlib.ExitStack() as stack:
+        slow = [stack.enter_context(socket.create_connection(place)) for _ in range(300)]
+        for caller in slow[-8:]:
+            caller.sendall(b"GET /metrics HTTP/1.1\r\n")
+        assert metrics(link)["edgewise_workers",] == 0
+        assert slow[0].recv(1) == b""
+        # The others were still open, so nothing had waited for them to time out.
+        slow[-1].sendall(b"\r\n")
+        assert slow[-1].recv(12) == b"HTTP/1.1 401"
 
 
 def test_metrics_count_jobs_and_work(processes):

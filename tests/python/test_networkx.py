@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 import pytest
 
 from edgewise import _networkx
@@ -30,6 +31,16 @@ def random_graph(seed):
         weight = dice.choice([{}, {"km": dice.randint(1, 4)}, {"km": dice.randint(1, 8) / 4}])
         graph.add_edge(dice.choice(nodes), dice.choice(nodes), **weight)
     return graph
+
+
+@pytest.mark.parametrize("kind", [random.Random, np.random.RandomState, np.random.default_rng])
+@pytest.mark.parametrize("function", [nx.betweenness_centrality, nx.edge_betweenness_centrality])
+def test_a_declined_call_leaves_the_seed_as_it_was(kind, function):
+    graph, seed = nx.path_graph(9), kind(1)
+    graph.edges[0, 1]["km"] = 0
+    with pytest.raises(NotImplementedError):
+        function(graph, k=3, weight="km", seed=seed, backend="edgewise")
+    assert seed.random() == kind(1).random()
 
 
 def test_networkx_passes_its_own_tests_and_the_manual_lists_those_declined(client, tmp_path):

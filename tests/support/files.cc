@@ -14,6 +14,15 @@ namespace edgewise::test {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// No test may read or leave anything in the state folder of the person who runs it.
+const Scratch state_home;
+// NOLINTNEXTLINE(concurrency-mt-unsafe): before main
+[[maybe_unused]] const int is_set = setenv("XDG_STATE_HOME", state_home.Path("").c_str(), 1);
+
+}  // namespace
+
 Scratch::Scratch() {
   std::string pattern = fs::temp_directory_path() / "edgewise-test-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) FailWithErrno(errno, pattern);
@@ -36,6 +45,17 @@ std::vector<std::string> Scratch::Names() const {
     names.push_back(entry.path().filename());
   std::ranges::sort(names);
   return names;
+}
+
+std::vector<std::string> FilesUnder(const fs::path& folder, const std::string& ending) {
+  std::vector<std::string> files;
+  std::error_code none;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, none)) {
+    if (entry.is_regular_file(none) && entry.path().string().ends_with(ending))
+      files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
 }
 
 std::string ReadFile(const fs::path& path) {

@@ -27,6 +27,10 @@ class Scratch {
   std::filesystem::path folder_;
 };
 
+// At any depth, sorted.
+std::vector<std::string> FilesUnder(const std::filesystem::path& folder,
+                                    const std::string& ending = "");
+
 // Empty if there is no such file.
 std::string ReadFile(const std::filesystem::path& path);
 

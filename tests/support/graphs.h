@@ -5,6 +5,7 @@
 #include <random>
 #include <string>
 
+#include "graph/frozen_graph.h"
 #include "graph/labeled_graph.h"
 
 namespace edgewise::test {
@@ -37,5 +38,9 @@ graph::LabeledGraph WithIds(graph::EdgeList graph);
 
 // As an edge list with those ids. Isolated vertices are lost.
 std::string AsText(const graph::EdgeList& graph);
+
+inline graph::FrozenGraph Frozen(const graph::EdgeList& graph) {
+  return graph::FrozenGraph::Of(std::make_shared<const graph::LabeledGraph>(WithIds(graph)));
+}
 
 }  // namespace edgewise::test

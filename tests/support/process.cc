@@ -49,7 +49,8 @@ Words operator+(Words words, const Words& more) {
 
 Process::Process(const Words& words, const Launch& launch) {
   Words command = Words{launch.program} + words;
-  Words environment = launch.environment + VariablesWith("SAN_OPTIONS=");
+  Words environment =
+      launch.environment + VariablesWith("SAN_OPTIONS=") + VariablesWith("XDG_STATE_HOME=");
   if (!launch.sees_gpus) environment.emplace_back("CUDA_VISIBLE_DEVICES=");
   const std::vector<char*> argv = NullTerminated(command);
   const std::vector<char*> envp = NullTerminated(environment);
@@ -79,6 +80,11 @@ Process::~Process() {
 
 void Process::Signal(int signal) const {
   if (!status_) kill(pid_, signal);
+}
+
+std::uint64_t Process::BytesOf(const std::string& key) const {
+  const std::string status = ReadFile("/proc/" + std::to_string(pid_) + "/status");
+  return std::stoull(status.substr(status.find(key + ':') + key.size() + 1)) << 10U;
 }
 
 testing::AssertionResult Process::Stops() const {

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 #include <sys/types.h>
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -25,7 +26,8 @@ struct Outcome {
 
 struct Launch {
   std::string input;
-  Words environment;  // NAME=VALUE. Nothing else is passed on, but what sanitizers need.
+  Words environment;  // NAME=VALUE. Nothing else is passed on, but the test's state folder and what
+                      // sanitizers need.
   std::string program = ProgramPath();
   bool sees_gpus = false;
   std::string network;  // The path of a network namespace to run in.
@@ -42,6 +44,8 @@ class Process {
   pid_t pid() const { return pid_; }
   void Signal(int signal) const;
   std::string ErrorsSoFar() const { return ReadFile(scratch_.Path("err")); }
+  // Of a line in its /proc/PID/status, such as "VmHWM".
+  std::uint64_t BytesOf(const std::string& key) const;
   // Whether it comes to be stopped, as by SIGSTOP.
   testing::AssertionResult Stops() const;
   Outcome Wait();

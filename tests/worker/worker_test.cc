@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <barrier>
 #include <future>
 
 #include "comms/local/local_fabric.h"
@@ -15,16 +16,14 @@ namespace {
 
 using testing::HasSubstr;
 
-TEST(PartialSums, AreKeptByRoundAndRefusedUnlessEveryTaskIsInExactlyOnce) {
+TEST(PartialSums, AreTakenInPartsAndRefusedUnlessEveryTaskIsInExactlyOnce) {
   const std::shared_ptr<const algorithms::Query> query = QueryOf("edge-betweenness", Grid(5));
   const auto total = [&](const std::vector<std::vector<std::uint32_t>>& rounds) {
     worker::PartialSums sums(query);
-    for (std::uint32_t round = 0; round < rounds.size(); ++round) {
-      for (const std::uint32_t task : rounds[round]) sums.Run({{{task, 3}}}, round, 1, {});
-    }
     algorithms::Subtotal all;
-    for (std::uint32_t round = 0; round < rounds.size(); ++round) {
-      const auto [times, limbs] = sums.TakeWords(round, 3);
+    for (const std::vector<std::uint32_t>& round : rounds) {
+      for (const std::uint32_t task : round) sums.Run({{{task, 3}}}, 1, {});
+      const auto [times, limbs] = sums.TakeWords(3);
       algorithms::Subtotal one = algorithms::Subtotal::Of(times, limbs);
       one.Add(all);
       all = one;
@@ -56,10 +55,40 @@ TEST(PartialSums, MakeNoMoreRunnersThanThereIsMemoryFor) {
   worker::PartialSums sums(query);
   std::vector<std::jthread> threads(8);
   for (std::uint32_t task = 0; task < 8; ++task)
-    threads[task] = std::jthread([&, task] { sums.Run({{{task, 8}}}, 0, 2, {}); });
+    threads[task] = std::jthread([&, task] { sums.Run({{{task, 8}}}, 2, {}); });
   threads.clear();
   EXPECT_LE(query->runners, 2);
-  EXPECT_THAT(sums.TakeWords(0, 8).times, testing::Each(1));
+  EXPECT_THAT(sums.TakeWords(8).times, testing::Each(1));
+}
+
+TEST(PartialSums, GiveUpFinishedTasksWhileTheNextOneRuns) {
+  // The first two tasks are long, and the last goes on until it is told.
+  struct Slow final : algorithms::Query, algorithms::TaskRunner {
+    std::size_t sum_count() const override { return 1; }
+    std::unique_ptr<algorithms::TaskRunner> NewRunner() const override {
+      return std::make_unique<Slow>(*this);
+    }
+    Tables Finish(algorithms::FixedSums /*sums*/) const override { return {}; }
+    void Run(std::span<const algorithms::TaskShare> tasks, algorithms::FixedSums& sums,
+             const std::stop_token& /*stop*/) override {
+      sums.AddWhole(0, 1);
+      if (tasks[0].index < 2)
+        return std::this_thread::sleep_for(worker::PartialSums::kMostKeptWork);
+      meeting->arrive_and_wait();
+      meeting->arrive_and_wait();
+    }
+    std::shared_ptr<std::barrier<>> meeting = std::make_shared<std::barrier<>>(2);
+  };
+  const auto query = std::make_shared<Slow>();
+  worker::PartialSums sums(query);
+  const std::jthread working([&] {
+    for (const std::uint32_t task : {0, 1, 2}) sums.Run({{{task, 3}}}, 1, {});
+  });
+  query->meeting->arrive_and_wait();
+  const auto [times, limbs] = sums.TakeWords(3);
+  query->meeting->arrive_and_wait();
+  EXPECT_THAT(times, testing::ElementsAre(1, 1, 0));
+  EXPECT_EQ(algorithms::Subtotal::Of(times, limbs).sums.Whole(0), 2);
 }
 
 TEST(OrderQueue, GangsUpOnlyComputeTasksOfOneStageAndPutsOthersFirst) {
@@ -107,8 +136,8 @@ class WorkerTest : public testing::Test, public worker::CoordinatorLink {
   }
 
   BlockingQueue<protocol::FromWorker> said;
-  worker::Worker worker{1, worker::EquipCpu(comms::LocalFabric()), *this,
-                        MakeLogger("test", "off")};
+  worker::Worker worker{1, worker::EquipCpu(1 << 30, worker::WithoutKey(comms::LocalFabric())),
+                        *this, MakeLogger("test", "off")};
 };
 
 TEST_F(WorkerTest, ReportsOnEveryAbandonedTask) {
@@ -121,6 +150,13 @@ TEST_F(WorkerTest, ReportsOnEveryAbandonedTask) {
     EXPECT_EQ(report.key.task, TaskId{task});
     EXPECT_EQ(std::get<protocol::TaskFailed>(report.outcome).code, ErrorCode::kCancelled);
   }
+}
+
+TEST_F(WorkerTest, TurnsToACheckpointWhileAllItsThreadsAreBusy) {
+  FormAlone(Epoch{1});
+  worker.Handle(protocol::Order{{Epoch{1}, JobId{7}, TaskId{1}}, {protocol::Function::kLoad}});
+  worker.Handle(protocol::Order{{Epoch{1}, JobId{7}, TaskId{2}}, {protocol::Function::kSave}});
+  EXPECT_EQ(Hear<protocol::Report>().key.task, TaskId{2});
 }
 
 TEST_F(WorkerTest, IgnoresOrdersOfAnotherEpoch) {

@@ -55,16 +55,18 @@ class Session final : public CoordinatorLink {
   Bytes Fetch(const protocol::TaskKey& task, const std::stop_token& stop) override {
     protocol::StoppableCall call(channel_, stop);
     const auto reader = stub_.Fetch(&call.context, protocol::Encode(task));
-    protocol::Payload payload = protocol::ReadPayload(protocol::SourceOf<internal::Chunk>(*reader));
+    const auto source = protocol::SourceOf<internal::Chunk>(*reader);
+    Bytes bytes = protocol::ReadPayload(source).Whole();
     protocol::CheckCall(reader->Finish(), channel_);
-    return std::move(payload.bytes);
+    return bytes;
   }
 
   void Deliver(const protocol::TaskKey& task, Bytes result, const std::stop_token& stop) override {
     protocol::StoppableCall call(channel_, stop);
     internal::Delivered delivered;
     const auto writer = stub_.Deliver(&call.context, &delivered);
-    protocol::WritePayload({task, std::move(result)}, protocol::SinkOf<internal::Chunk>(*writer));
+    protocol::WritePayload(task, {result.size(), [&](const ByteSink& sink) { sink(result); }},
+                           protocol::SinkOf<internal::Chunk>(*writer));
     writer->WritesDone();
     protocol::CheckCall(writer->Finish(), channel_);
   }

@@ -22,7 +22,7 @@ void Cancel(const Arguments& arguments, Interrupts& /*interrupts*/) {
 
 Command CancelCommand() {
   return {.name = "cancel",
-          .summary = "Stop a job",
+          .summary = "Stop a job, and keep its checkpoint",
           .groups = {{"Options", {{"ID", Takes::kOneWord, "", "The job"}, QuietFlag()}},
                      ClusterFlags()},
           .run = Cancel};

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "algorithms/lanes/instruction_sets.h"
+#include "common/digest.h"
 #include "common/errors.h"
 #include "common/text.h"
 #include "comms/nccl/library.h"
@@ -53,7 +54,7 @@ Finding CheckNccl() {
 
 Finding CheckUcx() {
   try {
-    comms::NewUcxCommunicator({"lo"});
+    comms::NewUcxCommunicator({"lo"}, {RandomBytes(32)});
     return {"ucx", comms::UcxVersion()};
   } catch (const std::exception&) {
     return {"ucx", fmt::format("{}, but {}", comms::UcxVersion(), CurrentError().what()),

@@ -2,7 +2,10 @@
 #include <latch>
 #include <optional>
 
+#include <malloc.h>
+
 #include "clients/cli/flags/cluster_flags.h"
+#include "clients/cli/flags/local_flags.h"
 #include "clients/cli/process/serving.h"
 #include "common/atomic_file.h"
 #include "common/errors.h"
@@ -29,9 +32,30 @@ coordinator::CoordinatorConfig ConfigOf(const Arguments& arguments) {
   config.worker_timeout = arguments.Time("--worker-timeout").value_or(config.worker_timeout);
   config.checkpoint_interval =
       arguments.Time("--checkpoint-interval").value_or(config.checkpoint_interval);
+  config.seals_links = arguments.Has("--tls-cert");
   config.retention.age = arguments.Time("--keep-results").value_or(config.retention.age);
   config.retention.count = arguments.Integer("--keep-jobs", 1).value_or(config.retention.count);
   return config;
+}
+
+// By default each port has a folder, so that a coordinator finds its own again.
+std::shared_ptr<coordinator::Archive> OpenArchive(const Arguments& arguments, std::uint16_t port) {
+  const coordinator::DiskLimit limit = arguments.Size("--disk-limit");
+  const std::optional<bool> has_folder = arguments.Either("--state-dir", "--no-state");
+  if (!has_folder)
+    return coordinator::OpenFreeStateFolder(UserStateFolder() / fmt::format("coordinator-{}", port),
+                                            limit);
+  return *has_folder ? coordinator::OpenStateFolder(arguments.Text("--state-dir"), limit)
+                     : coordinator::OpenTemporaryStateFolder(limit);
+}
+
+// Left to itself, the allocator learns to keep freed blocks of up to 32 MiB, for each thread.
+void ReturnFreedMemory() {
+  // NOLINTBEGIN(concurrency-mt-unsafe): they take the allocator's lock
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
+  mallopt(M_ARENA_MAX, 4);
+  // NOLINTEND(concurrency-mt-unsafe)
 }
 
 // Nobody can connect to "every address".
@@ -49,11 +73,11 @@ std::optional<coordinator::DashboardSite> SiteOf(const Arguments& arguments,
   if (!port) return std::nullopt;
   return coordinator::DashboardSite{.address = {api.address->host, *port},
                                     .takes_any_port = !arguments.Has("--dashboard-port"),
-                                    .access = api.access,
-                                    .token = protocol::ReadToken(api.access.token_file)};
+                                    .access = api.access};
 }
 
 void Serve(const Arguments& arguments, Interrupts& interrupts) {
+  ReturnFreedMemory();
   FollowLifeline(arguments);
   const coordinator::Listeners listeners{
       .address = protocol::Address::Parse(arguments.Text("--listen", kDefaultAddress)),
@@ -62,12 +86,11 @@ void Serve(const Arguments& arguments, Interrupts& interrupts) {
                  .tls_client_ca = arguments.Text("--tls-client-ca"),
                  .token_file = arguments.Text("--token-file"),
                  .is_insecure = arguments.Has("--insecure")}};
-  const std::optional<coordinator::DashboardSite> site = SiteOf(arguments, listeners);
+  std::optional<coordinator::DashboardSite> site = SiteOf(arguments, listeners);
   const coordinator::CoordinatorConfig config = ConfigOf(arguments);
   const Logger log = MakeLogger("coordinator", arguments.Text("--log-level", kLogLevel));
   const std::shared_ptr<coordinator::Archive> archive =
-      arguments.Has("--state-dir") ? coordinator::OpenStateFolder(arguments.Text("--state-dir"))
-                                   : std::make_shared<coordinator::Archive>();
+      OpenArchive(arguments, listeners.address->port);
   std::optional<AtomicFile> address_file;
   if (arguments.Has("--address-file")) address_file.emplace(arguments.Text("--address-file"));
 
@@ -76,12 +99,20 @@ void Serve(const Arguments& arguments, Interrupts& interrupts) {
   const Interrupts::Scope stopping(interrupts, [&] { interrupted.count_down(); }, kTimeToStop);
   const coordinator::CoordinatorServer server(coordinator, listeners);
   log->info("edgewise {} is listening on {}", Version(), server.address()->ToString());
+  if (archive->is_durable())
+    log->info("its state is in {}", archive->scratch_folder().parent_path().string());
+  const bool has_own_token = !server.own_token_path().empty();
+  if (has_own_token)
+    log->info("only this user is let in, by the token in {}", server.own_token_path());
   const protocol::Address advertised = AsOthersReachIt(*server.address(), arguments);
   std::optional<coordinator::Dashboard> dashboard;
   if (site) {
+    site->token = server.token();
     const std::string url = dashboard.emplace(coordinator, *site).Url(advertised.host);
-    coordinator.SetDashboardUrl(url);
-    log->info("the dashboard is at {}", url);
+    // Only those who have the token can ask for the status, but others may read the log.
+    coordinator.SetDashboardUrl(has_own_token ? url + "#token=" + site->token : url);
+    log->info("the dashboard is at {}{}", url,
+              has_own_token ? " (`edgewise status` has a link with the token)" : "");
   }
   if (address_file) {
     address_file->Write(advertised.ToString() + '\n');
@@ -95,40 +126,42 @@ void Serve(const Arguments& arguments, Interrupts& interrupts) {
 
 Command CoordinatorCommand() {
   using enum Takes;
-  return {.name = "coordinator",
-          .summary = "Run a cluster's coordinator",
-          .groups = {{"Options",
-                      {{"--listen", kValue, "HOST:PORT",
-                        fmt::format("Default {}; port 0 picks one", kDefaultAddress)},
-                       {"--address-file", kValue, "FILE", "Write the address here, once serving"},
-                       {"--advertise", kValue, "HOST",
-                        "The host to write there (default: the one listened on)"},
-                       {"--min-workers", kValue, "N",
-                        "Start no job before this many have joined (default 1)"},
-                       {"--worker-timeout", kValue, "TIME",
-                        "How long a silent worker has (default 10s)"},
-                       ConfigFlag(),
-                       LifelineFlag(),
-                       LogLevelFlag(kLogLevel)}},
-                     DashboardFlags(
-                         fmt::format("{} if it is free, on the host of --listen", kDashboardPort)),
-                     {"State",
-                      {{"--state-dir", kValue, "FOLDER",
-                        "Keep graphs, jobs and results here, across restarts"},
-                       {"--checkpoint-interval", kValue, "TIME",
-                        "The most work that a crash loses (default 30s)"},
-                       {"--keep-results", kValue, "TIME",
-                        "Forget a job this long after its end (default 7d)"},
-                       {"--keep-jobs", kValue, "N",
-                        "Or once this many have ended after it (default 10000)"}}},
-                     {"Access (any address but loopback needs TLS with a token or a client CA)",
-                      {{"--tls-cert", kValue, "FILE", "The coordinator's certificate"},
-                       {"--tls-key", kValue, "FILE", "Its key"},
-                       {"--token-file", kValue, "FILE", "Let in only those who have this token"},
-                       {"--tls-client-ca", kValue, "FILE",
-                        "Let in only those whose certificate this has signed"},
-                       {"--insecure", kNothing, "", "Let in whoever can reach the address"}}}},
-          .run = Serve};
+  return {
+      .name = "coordinator",
+      .summary = "Run a cluster's coordinator",
+      .groups =
+          {{"Options",
+            {{"--listen", kValue, "HOST:PORT",
+              fmt::format("Default {}; port 0 picks one", kDefaultAddress)},
+             {"--address-file", kValue, "FILE", "Write the address here, once serving"},
+             {"--advertise", kValue, "HOST",
+              "The host to write there (default: the one listened on)"},
+             {"--min-workers", kValue, "N",
+              "Start no job before this many have joined (default 1)"},
+             {"--worker-timeout", kValue, "TIME", "How long a silent worker has (default 10s)"},
+             ConfigFlag(),
+             LifelineFlag(),
+             LogLevelFlag(kLogLevel)}},
+           DashboardFlags(fmt::format("{} if it is free, on the host of --listen", kDashboardPort)),
+           {"State",
+            {{"--state-dir", kValue, "FOLDER",
+              "For graphs, jobs and results (default: $XDG_STATE_HOME/edgewise/coordinator-PORT)"},
+             {"--no-state", kNothing, "", "Keep nothing across a restart"},
+             CheckpointIntervalFlag(),
+             {"--keep-results", kValue, "TIME",
+              "Forget a job this long after its end (default 7d)"},
+             {"--keep-jobs", kValue, "N", "Or once this many have ended after it (default 10000)"},
+             {"--disk-limit", kValue, "SIZE",
+              "Or, oldest first, to stay within this (default: half of the free room)"}}},
+           {"Access (by default this user alone; any address but loopback needs TLS with a token "
+            "or a client CA)",
+            {{"--tls-cert", kValue, "FILE", "The coordinator's certificate"},
+             {"--tls-key", kValue, "FILE", "Its key"},
+             {"--token-file", kValue, "FILE", "Let in only those who have this token"},
+             {"--tls-client-ca", kValue, "FILE",
+              "Let in only those whose certificate this has signed"},
+             {"--insecure", kNothing, "", "Let in whoever can reach the address"}}}},
+      .run = Serve};
 }
 
 }  // namespace edgewise::cli

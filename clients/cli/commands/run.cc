@@ -18,6 +18,8 @@
 namespace edgewise::cli {
 namespace {
 
+constexpr Duration kTimeToSaveAndStop = std::chrono::seconds(10);
+
 std::optional<ExplainFormat> ExplainFormatOf(const Arguments& arguments) {
   if (!arguments.Has("--explain")) return std::nullopt;
   const std::string format = arguments.Text("--explain");
@@ -83,18 +85,20 @@ class JobGraph {
   const GraphInfo info_;
 };
 
-// An interrupt cancels the job, even one that comes while the job is being submitted.
+// An interrupt cancels the job, which keeps its checkpoint; even one that comes while the job is
+// being submitted.
 std::string SubmitAndAwait(const Client& client, const Job& job, ResultOutput& output,
                            Interrupts& interrupts, std::optional<JobGraph>& graph) {
   const std::shared_future<std::string> id =
       std::async(std::launch::deferred, [&] { return client.SubmitJob(job); });
-  const Interrupts::Scope cancelling(interrupts, [&client, id] {
+  const auto cancel = [&client, id] {
     try {
       client.CancelJob(id.get());
     } catch (const Error& error) {
       Console::Warn(fmt::format("could not cancel the job: {}", error.what()));
     }
-  });
+  };
+  const Interrupts::Scope cancelling(interrupts, cancel, kTimeToSaveAndStop);
   id.get();
   graph.reset();
   output.Await(client, id.get());
@@ -118,7 +122,10 @@ void Run(const Arguments& given, Interrupts& interrupts) {
 
   // A fault in the cluster shows before a large file is read.
   std::optional<LocalCluster> local;
-  if (local_options) local.emplace(*local_options);
+  if (local_options) {
+    local_options->keep_until_forgotten = true;
+    local.emplace(*local_options);
+  }
   std::optional<Graph> upload;
   if (arguments.Has("FILE")) upload = ReadGraphFiles(arguments).graph;
   if (upload && output) output->CheckCanWrite(*upload);
@@ -129,7 +136,9 @@ void Run(const Arguments& given, Interrupts& interrupts) {
                    graph.emplace(client, arguments, std::exchange(upload, std::nullopt)).name());
 
   if (output) {
-    output->Write(client, SubmitAndAwait(client, job, *output, interrupts, graph));
+    const std::string id = SubmitAndAwait(client, job, *output, interrupts, graph);
+    output->Write(client, id);
+    if (local) client.ForgetJob(id);
   } else {
     Print(explain ? client.ExplainJob(job, *explain) : client.SubmitJob(job) + '\n');
   }

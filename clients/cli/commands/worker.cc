@@ -40,9 +40,11 @@ protocol::Address AwaitAddress(const ClusterAccess& cluster, Duration patience) 
 }
 
 std::vector<std::string> ChooseInterfaces(const Arguments& arguments,
-                                          const std::string& coordinator_host) {
+                                          const protocol::Address& coordinator) {
   if (!arguments.Has("--interface")) {
-    const std::string toward = comms::InterfaceToward(coordinator_host);
+    std::string toward = comms::InterfaceToward(coordinator.host);
+    // A host's own name may resolve to 127.0.1.1, and yet other hosts know it by that name.
+    if (toward == "lo" && !coordinator.IsLoopback()) toward = comms::OutwardInterface();
     return comms::WithRdmaPorts({toward}, /*all=*/toward != "lo");
   }
   std::vector<std::string> names;
@@ -91,7 +93,7 @@ void Work(const Arguments& arguments, Interrupts& interrupts) {
       socket.empty() ? FindCluster(arguments) : std::nullopt;
   const protocol::Address address = cluster ? AwaitAddress(*cluster, config.connect_timeout)
                                             : protocol::Address::Parse(kDefaultAddress);
-  const std::vector<std::string> interfaces = ChooseInterfaces(arguments, address.host);
+  const std::vector<std::string> interfaces = ChooseInterfaces(arguments, address);
   TellNccl(interfaces, /*overrule=*/arguments.Has("--interface"));
 
   const device::DeviceChoice choice =
@@ -103,12 +105,12 @@ void Work(const Arguments& arguments, Interrupts& interrupts) {
       arguments.Size("--memory-limit").value_or(device::MemoryShare(choice, launched.local_count));
 
   protocol::Dialer dial = [&] { return protocol::OpenSocketChannel(socket); };
-  comms::CommunicatorFactory new_communicator = comms::NewSocketCommunicator;
+  worker::KeyedFactory new_communicator = worker::WithoutKey(comms::NewSocketCommunicator);
   if (socket.empty()) {
     const auto [text, options] = RequireCluster(arguments);
     dial = protocol::NewDialer(text, options);
     config.reconnect_timeout = FromSeconds(options.reconnect_seconds);
-    new_communicator = [&] { return comms::NewUcxCommunicator(interfaces); };
+    new_communicator = std::bind_front(comms::NewUcxCommunicator, interfaces);
   }
   config.equipment = worker::EquipForPeers(device, config.memory_limit, new_communicator);
   if (choice.is_cuda()) log->info("{} has passed its self-test", device.name());

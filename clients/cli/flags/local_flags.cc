@@ -37,6 +37,11 @@ device::DeviceChoice ChooseLocalDevices(const std::string& request,
 
 }  // namespace
 
+Parameter CheckpointIntervalFlag() {
+  return {"--checkpoint-interval", Takes::kValue, "TIME",
+          "The most finished work that a crash loses (default 30s)"};
+}
+
 ParameterGroup LocalFlags() {
   return {"Private local cluster (used when no coordinator is named)",
           {{"--workers", Takes::kValue, "N", "Default: one for each GPU, or else one for the CPU"},
@@ -44,6 +49,10 @@ ParameterGroup LocalFlags() {
             "For each worker (default: the cores, shared out; 1 on a GPU)"},
            DeviceFlag(),
            MemoryLimitFlag(),
+           {"--state-dir", Takes::kValue, "FOLDER",
+            "For the checkpoints of jobs that stop early (default: $XDG_STATE_HOME/edgewise)"},
+           {"--no-state", Takes::kNothing, "", "Keep none, and go on from none"},
+           CheckpointIntervalFlag(),
            ConfigFlag(),
            LogLevelFlag(kLogLevel)}};
 }
@@ -54,7 +63,7 @@ bool WantsLocalCluster(const Arguments& arguments) {
   if (arguments.Has("--coordinator") || arguments.Has("--address-file") ||
       arguments.Has("--graph") || arguments.Has("--detach")) {
     RequireCluster(arguments);
-    arguments.Forbid({"--config"},
+    arguments.Forbid({"--config", "--state-dir", "--no-state", "--checkpoint-interval"},
                      "is for a private local cluster; give it to `edgewise coordinator` instead");
     arguments.Forbid(flags, "is for a private local cluster; give it to `edgewise worker` instead");
     return false;
@@ -75,13 +84,19 @@ LocalClusterOptions ReadLocalFlags(const Arguments& arguments) {
     Console(arguments).Note(
         fmt::format("running on {}: {}", fmt::join(names, ", "), choice.reason));
   }
-  return {.workers = static_cast<int>(workers.value_or(choice.devices.size())),
-          .threads = static_cast<int>(threads),
-          .device = choice.devices.size() > 1 ? "cuda" : choice.devices.front().name(),
-          .program = std::filesystem::read_symlink("/proc/self/exe"),
-          .log_level = arguments.Text("--log-level", kLogLevel),
-          .config_file = arguments.Text("--config"),
-          .memory_limit = arguments.Size("--memory-limit").value_or(0)};
+  LocalClusterOptions options{
+      .workers = static_cast<int>(workers.value_or(choice.devices.size())),
+      .threads = static_cast<int>(threads),
+      .device = choice.devices.size() > 1 ? "cuda" : choice.devices.front().name(),
+      .program = std::filesystem::read_symlink("/proc/self/exe"),
+      .log_level = arguments.Text("--log-level", kLogLevel),
+      .config_file = arguments.Text("--config"),
+      .memory_limit = arguments.Size("--memory-limit").value_or(0),
+      .state_dir = arguments.Text("--state-dir"),
+      .no_state = arguments.Either("--no-state", "--state-dir").value_or(false)};
+  if (const std::optional<Duration> interval = arguments.Time("--checkpoint-interval"))
+    options.checkpoint_seconds = ToSeconds(*interval);
+  return options;
 }
 
 }  // namespace edgewise::cli

@@ -7,6 +7,7 @@
 namespace edgewise::cli {
 
 ParameterGroup LocalFlags();
+Parameter CheckpointIntervalFlag();
 
 // Otherwise the job goes to a cluster of the user's.
 bool WantsLocalCluster(const Arguments& arguments);

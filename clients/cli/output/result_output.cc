@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cmath>
+
 #include "clients/cli/output/json.h"
 #include "clients/cli/output/progress.h"
 #include "common/errors.h"
@@ -11,11 +13,22 @@
 namespace edgewise::cli {
 namespace {
 
-JobStatus WatchWithProgress(const Client& client, const std::string& job) {
+// A snapshot of rounds does not tell how far it is.
+std::string GoingOnFrom(double progress) {
+  return progress > 0
+             ? fmt::format("going on from a checkpoint, at {}%", std::floor(100 * progress))
+             : "going on from a checkpoint";
+}
+
+JobStatus WatchWithProgress(const Client& client, const std::string& job, const Console& console) {
+  bool is_first = true;
   Progress progress(isatty(STDERR_FILENO) != 0, Clock::now());
   try {
-    return client.WaitForJob(
-        job, [&](const JobStatus& status) { PrintAside(progress.Update(status, Clock::now())); });
+    return client.WaitForJob(job, [&](const JobStatus& status) {
+      if (std::exchange(is_first, false) && status.resumed_from)
+        console.Note(GoingOnFrom(*status.resumed_from));
+      PrintAside(progress.Update(status, Clock::now()));
+    });
   } catch (const Error&) {
     PrintAside(progress.Clear());
     throw;
@@ -87,7 +100,7 @@ void ResultOutput::CheckCanWrite(const Graph& graph) const {
 
 void ResultOutput::Await(const Client& client, const std::string& job) {
   const JobStatus status =
-      console_.quiet() ? client.WaitForJob(job) : WatchWithProgress(client, job);
+      console_.quiet() ? client.WaitForJob(job) : WatchWithProgress(client, job, console_);
   if (report_) {
     report_->Write(ToJson(status));
     report_->Commit();

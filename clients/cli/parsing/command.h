@@ -54,6 +54,8 @@ Command DropCommand();
 Command JobsCommand();
 Command ResultCommand();
 Command CancelCommand();
+Command RetryCommand();
+Command ForgetCommand();
 Command StatusCommand();
 Command LocalCommand();
 Command CoordinatorCommand();

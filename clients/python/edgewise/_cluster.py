@@ -19,6 +19,10 @@ class Cluster:
         threads: For each worker. By default the cores are shared out.
         device: "auto", "cpu", "cuda" or "cuda:N".
         memory_limit: For each worker, in bytes or such as "8G".
+        state_dir: Where a job that stops early leaves its checkpoint, for the same job to go on
+            from. By default `$XDG_STATE_HOME/edgewise`.
+        no_state: Keep no checkpoints, and go on from none.
+        checkpoint_interval: In seconds, or such as "5m". By default 30.
         config: A TOML file, as for `edgewise coordinator --config`.
         dashboard: Whether to serve it, from when its link is asked for; or a port to serve it on.
     """
@@ -30,6 +34,9 @@ class Cluster:
         threads: int | None = None,
         device: str | None = None,
         memory_limit: int | str | None = None,
+        state_dir: str | os.PathLike[str] | None = None,
+        no_state: bool = False,
+        checkpoint_interval: float | str | None = None,
         config: str | os.PathLike[str] | None = None,
         dashboard: bool | int = True,
     ) -> None:
@@ -42,6 +49,9 @@ class Cluster:
             "threads": threads,
             "device": device,
             "memory_limit": memory_limit,
+            "state_dir": state_dir,
+            "no_state": no_state,
+            "checkpoint_interval": checkpoint_interval,
             "config": config,
             "quiet": True,
         }

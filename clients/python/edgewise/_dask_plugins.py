@@ -47,7 +47,7 @@ class Coordinator(_Beside, SchedulerPlugin):
         listen = f"[{own}]:0" if ":" in own else f"{own}:0"
         try:
             where = {"listen": listen, "advertise": self._host, "address_file": address_file}
-            self.launch("coordinator", {**files, **where, "log_level": "warn"})
+            self.launch("coordinator", {**files, **where, "no_state": True, "log_level": "warn"})
             while self.service and not address_file.exists():
                 self.service.check_running()
                 await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)

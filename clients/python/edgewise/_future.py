@@ -32,6 +32,7 @@ class Future:
         self._status = pb.JobStatus(id=job, state=pb.JOB_STATE_QUEUED)
         self._output = output
         self._ids = ids
+        self._has_told = False
 
     def __repr__(self) -> str:
         return f"<Future: job {self.id} {self._status.description}".rstrip() + ">"
@@ -60,9 +61,17 @@ class Future:
         return self.report().state == pb.JOB_STATE_CANCELLED
 
     def cancel(self) -> bool:
-        """Cancels the whole job. Returns False if it had already ended otherwise."""
+        """Cancels the whole job, and keeps its checkpoint. False if it had ended otherwise."""
         self._status = pb.JobStatus.FromString(self._session.connection.cancel(self.id))
         return self.cancelled()
+
+    def retry(self) -> None:
+        """Takes up a failed or cancelled job from its checkpoint."""
+        self._status = pb.JobStatus.FromString(self._session.connection.retry(self.id))
+
+    def forget(self) -> None:
+        """Removes the job, which must have ended, with its result or checkpoint."""
+        self._session.connection.forget(self.id)
 
     def exception(self, timeout: float | None = None) -> Exception | None:
         """Waits for the job, and returns what `result` would raise."""
@@ -75,8 +84,11 @@ class Future:
 
     def result(self, timeout: float | None = None, *, progress: bool | None = None) -> pd.DataFrame:
         """Waits for the table. After a TimeoutError or Ctrl-C, the job goes on."""
+        began = time.monotonic()
         self._wait_for_success(timeout, progress)
-        return frame_of(self._session.connection.read(self.id, self._output), self._ids)
+        if timeout is not None:
+            timeout = max(began + timeout - time.monotonic(), _LEAST_SECONDS_TO_ANSWER)
+        return frame_of(self._session.connection.read(self.id, self._output, timeout), self._ids)
 
     def add_done_callback(self, callback: Callable[[Future], object]) -> None:
         """Calls it on another thread, once the job has ended."""
@@ -131,12 +143,18 @@ class Future:
                 bar.set_postfix_str(waiting, refresh=False)
                 bar.update(status.progress - bar.n)
 
+    def _tell_if_resumed(self) -> None:
+        if self._status.HasField("resumed_from") and not self._has_told:
+            self._has_told = True
+            log.warning("going on from a checkpoint, at %d%%", 100 * self._status.resumed_from)
+
     def _statuses_while_live(self, timeout: float | None) -> Iterator[pb.JobStatus]:
         """Each call to the engine takes a moment at most, and Ctrl-C is heard between them."""
         deadline = math.inf if timeout is None else time.monotonic() + timeout
         while _is_live(self._status):
             left = max(deadline - time.monotonic(), _LEAST_SECONDS_TO_ANSWER)
             self._status = pb.JobStatus.FromString(self._session.connection.watch(self.id, left))
+            self._tell_if_resumed()
             if not _is_live(self._status):
                 return
             if time.monotonic() >= deadline:

@@ -2,14 +2,16 @@
 
 import contextlib
 import dataclasses
+import functools
 import math
 import numbers
 import random
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any, ClassVar
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 
 from edgewise._client import Client
@@ -71,7 +73,7 @@ def edge_betweenness_centrality(
     client: Client | None = None,
 ) -> Scores:
     graph = _opened(G)
-    with _uploaded(graph, weight, client) as uploaded:
+    with _undrawn_if_declined(seed), _uploaded(graph, weight, client) as uploaded:
         sources = _draw(graph, k, seed)
         table = uploaded.edge_betweenness(sources=sources).compute(progress=False)
     scale = _scale(graph, len(graph), len(sources or graph), normalized)
@@ -92,7 +94,7 @@ def betweenness_centrality(
     client: Client | None = None,
 ) -> Scores:
     graph = _opened(G)
-    with _uploaded(graph, weight, client) as uploaded:
+    with _undrawn_if_declined(seed), _uploaded(graph, weight, client) as uploaded:
         sources = None if k == len(graph) else _draw(graph, k, seed)
         table = uploaded.betweenness(sources=sources, endpoints=bool(endpoints))
         scores = _by_node(graph, table.compute(progress=False))
@@ -223,6 +225,27 @@ def _uploaded(
 
 def _by_node(graph: Any, table: pd.DataFrame) -> Scores:
     return dict(zip(graph, table.iloc[:, -1].tolist(), strict=True))
+
+
+@contextlib.contextmanager
+def _undrawn_if_declined(seed: Any) -> Iterator[None]:
+    """NetworkX then draws for itself, and must find the caller's seed as it was."""
+    source = getattr(seed, "_rng", seed)  # That is where NetworkX wraps one of NumPy's.
+    restore: Callable[[], object]
+    if isinstance(source, np.random.Generator):
+        bits = source.bit_generator
+        restore = functools.partial(setattr, bits, "state", bits.state)
+    elif isinstance(source, np.random.RandomState):
+        restore = functools.partial(source.set_state, source.get_state())
+    elif isinstance(source, random.Random) and not isinstance(source, random.SystemRandom):
+        restore = functools.partial(source.setstate, source.getstate())
+    else:
+        restore = contextlib.nullcontext
+    try:
+        yield
+    except NotImplementedError:
+        restore()
+        raise
 
 
 def _draw(graph: Any, k: int | None, seed: random.Random | None) -> list[int] | None:

@@ -23,6 +23,9 @@ class ClusterOptions(TypedDict, total=False):
     threads: int
     device: str
     memory_limit: int | str
+    state_dir: str | os.PathLike[str]
+    no_state: bool
+    checkpoint_interval: float | str
 
 
 class CallOptions(GraphOptions, ClusterOptions, total=False):
@@ -49,7 +52,7 @@ def graph_for_call(edges: Edges, options: CallOptions) -> Iterator[Graph]:
         with Client() as named:
             yield named.graph(edges, **reading)
     else:
-        own = _resident(os.getpid(), **local)
+        own = _resident((os.getpid(), os.getenv("XDG_STATE_HOME")), **local)
         with contextlib.ExitStack() as cleanup:
             if own is None:
                 cluster = cleanup.enter_context(LocalCluster(dashboard=False, **local))
@@ -60,7 +63,7 @@ def graph_for_call(edges: Edges, options: CallOptions) -> Iterator[Graph]:
 
 
 @functools.lru_cache(maxsize=1)
-def _resident(_pid: int, **local: Any) -> Client | None:
+def _resident(_surroundings: object, **local: Any) -> Client | None:
     """An engine that stays for the next call, since starting one takes as long as a small job.
 
     That is only for one that then holds nothing but idle threads: no processes, and no GPU.

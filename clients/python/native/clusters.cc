@@ -5,11 +5,13 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 
 #include "clients/cli/flags/local_flags.h"
 #include "clients/python/native/waiting.h"
+#include "common/columns.h"
 #include "device/choice.h"
 #include "protocol/api_codec.h"
 #include "protocol/job_codec.h"
@@ -80,6 +82,31 @@ class Connection {
   // A coordinator in this process always answers soon, and a thread would cost more than the call.
   template <typename Method, typename... Arguments>
   auto Call(Seconds timeout, Method method, const Arguments&... arguments) const {
+    const Instant began = Clock::now();
+    return CallSince([began] { return began; }, timeout, method, arguments...);
+  }
+
+  // A large result may take any time, so the timeout is for each of its parts.
+  Columns Read(const std::string& id, const std::string& output, Seconds timeout) const {
+    if (!retries_) return Call({}, &Client::GetBatch, id, ResultOptions{output}).columns;
+    const auto heard = std::make_shared<std::atomic<Instant>>(Clock::now());
+    return CallSince([heard] { return heard->load(); }, timeout,
+                     [=](const Client& client) {
+                       Columns all;
+                       const auto take = [&](RecordBatch rows) {
+                         AppendRows(all, std::move(rows.columns));
+                         *heard = Clock::now();
+                       };
+                       client.StreamBatches(id, take, {output});
+                       return all;
+                     });
+  }
+
+ private:
+  template <typename Method, typename... Arguments>
+  std::invoke_result_t<Method, Client, Arguments...> CallSince(
+      const std::function<Instant()>& since, Seconds timeout, Method method,
+      const Arguments&... arguments) const {
     auto call = [=, client = *client_.get()](const std::stop_token& stop) {
       return std::invoke(method, client.Until(stop), arguments...);
     };
@@ -87,15 +114,14 @@ class Connection {
       const WithoutGil unlocked;
       return call({});
     }
-    return Interruptibly(std::move(call), [&, began = Clock::now()] {
+    return Interruptibly(std::move(call), [&] {
       retries_->Log();
-      if (!timeout || ToSeconds(Clock::now() - began) < *timeout) return;
+      if (!timeout || ToSeconds(Clock::now() - since()) < *timeout) return;
       PyErr_SetString(PyExc_TimeoutError, "no answer from the coordinator in time");
       throw nb::python_error();
     });
   }
 
- private:
   ClientOptions Reporting(ClientOptions options) const {
     options.on_retry = [retries = retries_](const Error& error) {
       const std::scoped_lock lock(retries->mutex);
@@ -194,6 +220,7 @@ void BindClusters(nb::module_& module) {
       .def("get_job", Asking(&Client::GetJob), "id"_a, timeout)
       .def("list_jobs", Asking(&Client::ListJobs), timeout)
       .def("cancel", Asking(&Client::CancelJob), "id"_a, timeout)
+      .def("retry", Asking(&Client::RetryJob), "id"_a, timeout)
       .def("cluster_status", Asking(&Client::GetClusterStatus), timeout)
       .def("list_algorithms", Asking(&Client::ListAlgorithms), timeout)
       .def("upload",
@@ -232,9 +259,7 @@ void BindClusters(nb::module_& module) {
           "id"_a, timeout)
       .def("forget", [](const Connection& own,
                         const std::string& id) { own.Call({}, &Client::ForgetJob, id); })
-      .def("read", [](const Connection& own, const std::string& id, const std::string& output) {
-        return own.Call({}, &Client::GetBatch, id, ResultOptions{output}).columns;
-      });
+      .def("read", &Connection::Read, "id"_a, "output"_a, timeout);
 }
 
 }  // namespace edgewise::python

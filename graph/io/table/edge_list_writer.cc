@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/text.h"
+#include "graph/io/graph_reader.h"
 #include "graph/io/table/layout.h"
 #include "graph/io/table/names.h"
 #include "graph/repeats.h"
@@ -58,34 +59,75 @@ void WarnOfLoneVertices(const EdgeList& graph, Output& out) {
   }
 }
 
-}  // namespace
-
-void WriteEdgeList(const LabeledGraph& graph, char delimiter, Output& out, Formulas formulas) {
-  const EdgeList& topology = graph.topology;
-  WarnOfLoneVertices(topology, out);
-  RowWriter rows(out, delimiter, formulas);
-  bool has_types = topology.directed;
+struct Style {
+  char delimiter = kBlanks;
+  Formulas formulas{};
+  bool has_types = false;
   bool has_header = true;
-  if (delimiter == kBlanks) {
-    // Other programs take each row of such a file for an edge, so it speaks in comments if it can.
-    has_types = topology.directed && IsSymmetric(topology.edges);
-    if (topology.directed && !has_types) out.Write("# Directed graph\n");
-    const Sample sample = SampleOf(graph);
-    has_header =
-        has_types || (!sample.rows.empty() && !NeedNoHeader(sample, topology.edge_count()));
-    if (has_header && NamingOf(sample.rows.front(), {}) != Naming::kClear) out.Write("# ");
-  }
-  if (has_header) {
-    for (const std::string& name : HeaderFor(graph, has_types)) rows.AddText(name);
+  bool hides_header = false;  // In a comment.
+};
+
+void WriteFirstEdges(const LabeledGraph& graph, EdgeId count, const Style& style, Output& out) {
+  const EdgeList& topology = graph.topology;
+  RowWriter rows(out, style.delimiter, style.formulas);
+  if (topology.directed && !style.has_types) out.Write("# Directed graph\n");
+  if (style.has_header) {
+    if (style.hides_header) out.Write("# ");
+    for (const std::string& name : HeaderFor(graph, style.has_types)) rows.AddText(name);
     rows.EndRow();
   }
-  for (EdgeId e = 0; e < topology.edge_count(); ++e) {
+  for (EdgeId e = 0; e < count; ++e) {
     rows.AddText(graph.ids[topology.edges[e].source]);
     rows.AddText(graph.ids[topology.edges[e].target]);
     if (IsWeighted(topology)) rows.AddNumber(WeightText(topology, e));
-    if (has_types) rows.AddText("Directed");
+    if (style.has_types) rows.AddText("Directed");
     rows.EndRow();
   }
+}
+
+// Ids may look like a header, a title or the signature of another format. The reader itself is the
+// only judge of all that.
+bool ReadsBack(const LabeledGraph& graph, const Style& style) {
+  const auto count = static_cast<EdgeId>(std::min(graph.topology.edges.size(), kSampleRows));
+  std::string text;
+  Output out([&](std::string_view more) { text += more; });
+  WriteFirstEdges(graph, count, style, out);
+  out.Flush();
+
+  const ReadOptions options{.multigraph = true, .ids = IdRule::kExact};
+  try {
+    GraphReader reader(options);
+    Input input("", [rest = std::string_view(text)](std::span<char> into) mutable {
+      const std::size_t size = rest.copy(into.data(), into.size());
+      rest.remove_prefix(size);
+      return size;
+    });
+    reader.Read(input);
+    return std::move(reader).Finish().graph.info().edges == count;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+// Other programs take each row of such a file for an edge, so it speaks in comments if it can.
+Style StyleForBlanks(const LabeledGraph& graph, Formulas formulas) {
+  const EdgeList& topology = graph.topology;
+  Style style{kBlanks, formulas, topology.directed && IsSymmetric(topology.edges), false};
+  const Sample sample = SampleOf(graph);
+  if (sample.rows.empty()) return style;
+
+  style.has_header = style.has_types || !NeedNoHeader(sample, topology.edge_count());
+  style.hides_header = NamingOf(sample.rows.front(), {}) != Naming::kClear;
+  return ReadsBack(graph, style) ? style : Style{'\t', formulas, topology.directed};
+}
+
+}  // namespace
+
+void WriteEdgeList(const LabeledGraph& graph, char delimiter, Output& out, Formulas formulas) {
+  WarnOfLoneVertices(graph.topology, out);
+  const Style style = delimiter == kBlanks ? StyleForBlanks(graph, formulas)
+                                           : Style{delimiter, formulas, graph.topology.directed};
+  WriteFirstEdges(graph, graph.topology.edge_count(), style, out);
 }
 
 }  // namespace edgewise::graph

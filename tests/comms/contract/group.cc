@@ -52,7 +52,7 @@ void PlayRank(Board& board, std::uint32_t index, std::uint32_t size, const Mediu
     std::vector<Bytes> addresses;
     for (const Board::Slot& slot : std::span(board.slots).first(size))
       addresses.emplace_back(slot.address.begin(), slot.address.begin() + slot.length);
-    peer.comm->Connect(addresses, Later());
+    peer.comm->Connect(addresses, Clock::now() + peer.patience);
   };
   peer.meet = [&] { Gather(board.met, size); };
   peer.vanish = [&](int signal) {
@@ -107,7 +107,7 @@ Medium SocketProcesses() {
 }
 
 Medium UcxProcesses() {
-  return {"Ucx", true, [](std::uint32_t) { return comms::NewUcxCommunicator({"lo"}); }};
+  return {"Ucx", true, [](std::uint32_t) { return comms::NewUcxCommunicator({"lo"}, {}); }};
 }
 
 void RunUnconnected(const Medium& medium, std::uint32_t size,

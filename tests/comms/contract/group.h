@@ -25,6 +25,7 @@ struct Peer {
   std::unique_ptr<comms::Communicator> comm;
   std::uint32_t index = 0;  // Its place in the list of addresses.
   std::function<void()> connect;
+  Duration patience = std::chrono::minutes(2);  // Of that.
   std::function<void()> meet;              // Waits until all ranks have called it. For one use.
   std::function<void(int signal)> vanish;  // Has a process send itself SIGKILL or SIGSTOP.
 };

@@ -14,6 +14,9 @@ void ModelWorker::Take(const protocol::ToWorker& message) {
                  {},    propose.epoch,    propose.rank};
         outbox.emplace_back(protocol::Offer{epoch});
       },
+      [&](const protocol::StandAside&) {
+        *this = {hello, std::move(inbox), std::move(outbox), is_cut_off};
+      },
       [&](const protocol::Connect& connect) {
         outbox.emplace_back(protocol::Confirm{
             connect.epoch, rank, static_cast<std::uint32_t>(connect.addresses.size())});
@@ -29,8 +32,7 @@ void ModelWorker::Take(const protocol::ToWorker& message) {
 
 std::vector<std::uint64_t> ModelWorker::TakeCounts(const protocol::Operation& reduce) {
   std::vector<std::uint64_t> counts(reduce.count);
-  for (const std::uint32_t task : std::exchange(computed[{reduce.state, reduce.round}], {}))
-    ++counts[task];
+  for (const std::uint32_t task : std::exchange(computed[reduce.state], {})) ++counts[task];
   return counts;
 }
 
@@ -50,7 +52,7 @@ void ModelWorker::Execute(const protocol::Order& order, const algorithms::Subtot
   if (is(kSnapshot, kCollect)) {
     EXPECT_TRUE(held.contains(op.state)) << "there is no program";
   }
-  if (is(kCompute)) computed[{op.state, op.round}].push_back(op.index);
+  if (is(kCompute)) computed[op.state].push_back(op.index);
   if (is(kCompute, kRounds, kReduce)) held.insert(op.state);
   if (is(kLoad, kSelect, kReceive, kPrepare, kBroadcast, kAsk, kShard, kBrief))
     held.insert(op.output);

@@ -25,7 +25,7 @@ struct ModelWorker {
   void Take(const protocol::ToWorker& message);
   // Fails the test if an input is not here. A reduce is given the sums of all ranks.
   void Execute(const protocol::Order& order, const algorithms::Subtotal& reduced = {});
-  // How often each task is in its part of the round.
+  // How often each task is in its part of the sums.
   std::vector<std::uint64_t> TakeCounts(const protocol::Operation& reduce);
 
   protocol::Hello hello;
@@ -39,7 +39,7 @@ struct ModelWorker {
   std::vector<protocol::Order> tasks;
   std::deque<protocol::Order> transfers;
   std::set<DataId> held;
-  std::map<std::pair<DataId, std::uint32_t>, std::vector<std::uint32_t>> computed;  // By round.
+  std::map<DataId, std::vector<std::uint32_t>> computed;  // Since the last reduce.
   std::map<DataId, algorithms::Subtotal> subtotals;
   std::map<DataId, std::uint64_t> stretches;
 };

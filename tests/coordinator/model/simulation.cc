@@ -84,6 +84,16 @@ void Simulation::BreakLink() {
     workers_[*id].outbox.emplace_back(protocol::GroupBroke{workers_[*id].epoch});
 }
 
+void Simulation::Starve() {
+  const auto id = AnyWorker();
+  if (!id || workers_[*id].tasks.empty()) return;
+  ModelWorker& worker = workers_[*id];
+  worker.outbox.emplace_back(
+      protocol::Report{worker.tasks.back().key,
+                       protocol::TaskFailed{ErrorCode::kResourceExhausted, "out of memory"}});
+  worker.tasks.pop_back();
+}
+
 // What the workers had yet to say may still come, to the new coordinator.
 void Simulation::Restart() {
   control_.emplace(config_, checkpoint_interval_);
@@ -115,6 +125,7 @@ void Simulation::Tick() {
     if (!worker.is_cut_off) Handle(coordinator::Membership::Heard{id, protocol::Heartbeat()});
   }
   Handle(coordinator::Membership::Ticked{1s});
+  Handle(coordinator::Scheduler::Ticked());
 }
 
 void Simulation::Step() {

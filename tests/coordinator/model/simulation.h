@@ -46,6 +46,8 @@ class Simulation {
   void CutOff();
   void Terminate();
   void BreakLink();
+  // A task that is waiting runs out of memory.
+  void Starve();
   void Restart();
   void Tick();
 

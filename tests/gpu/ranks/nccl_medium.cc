@@ -15,7 +15,7 @@ class Staged final : public comms::Communicator {
  public:
   explicit Staged(std::uint32_t index)
       : device_(OpenDeviceOf(index)),
-        groups_(comms::NewUcxCommunicator({"lo"}),
+        groups_(comms::NewUcxCommunicator({"lo"}, {}),
                 [&](comms::Group group, comms::Communicator& host) {
                   return comms::NewNcclCommunicator(comms::LoadNccl(), *device::AsGpu(*device_),
                                                     host, {Rank{index}, group, {}, family_});

@@ -1,0 +1,108 @@
+#include "coordinator/store/stored_graph.h"
+
+#include "common/match.h"
+#include "coordinator/store/record_file.h"
+#include "edgewise/internal/stored.pb.h"
+#include "protocol/api_codec.h"
+#include "protocol/graph_codec.h"
+
+namespace edgewise::coordinator {
+namespace {
+
+graph::FrozenGraph ReadUpload(RecordReader& file, const std::filesystem::path& folder) {
+  const protocol::Source<v1::UploadGraphRequest> parts = [&](auto& part) {
+    return file.ReadMessage(part);
+  };
+  try {
+    return protocol::ReadGraphBody(protocol::ReadGraphHeader(parts), parts, folder);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::kInvalidArgument) throw;
+    file.FailForDamage(error.what());
+  }
+}
+
+GraphContent ReadArrays(RecordReader& file) {
+  stored::Graph sizes;
+  file.ReadMessage(sizes);
+  const GraphInfo info = protocol::Decode(sizes.header().graph());
+
+  graph::FrozenGraph graph{.merged_repeat = sizes.header().merged_repeat()};
+  for (const v1::InputFile& input : sizes.files())
+    graph.files.push_back({input.name(), input.lines_before()});
+  graph.ids = {file.ReadArray<std::int64_t>(info.vertices + 1),
+               file.ReadArray<char>(sizes.id_bytes())};
+  graph.topology = {static_cast<VertexId>(info.vertices), info.directed,
+                    file.ReadArray<graph::Edge>(info.edges)};
+  if (info.weights == WeightKind::kExact) {
+    graph.topology.weights = graph::FrozenEdges::Exact{file.ReadArray<std::int64_t>(info.edges),
+                                                       sizes.header().weight_exponent()};
+  } else if (info.weights == WeightKind::kRounded) {
+    graph.topology.weights = graph::FrozenEdges::Rounded{file.ReadArray<double>(info.edges)};
+  }
+  graph.lines = file.ReadArray<std::uint64_t>(sizes.lines());
+  return {.graph = std::move(graph), .digest = sizes.digest()};
+}
+
+}  // namespace
+
+void WriteGraphFile(const std::filesystem::path& path, const GraphContent& content) {
+  const graph::FrozenGraph& graph = content.graph;
+  stored::Graph sizes;
+  v1::GraphHeader& header = *sizes.mutable_header();
+  *header.mutable_graph() = protocol::Encode(graph.Info());
+  header.set_merged_repeat(graph.merged_repeat);
+  if (const auto* const exact = std::get_if<graph::FrozenEdges::Exact>(&graph.topology.weights))
+    header.set_weight_exponent(exact->exponent);
+  for (const auto& [name, lines_before] : graph.files) {
+    v1::InputFile& input = *sizes.add_files();
+    input.set_name(name);
+    input.set_lines_before(lines_before);
+  }
+  sizes.set_id_bytes(graph.ids.bytes.size());
+  sizes.set_lines(graph.lines.size());
+  sizes.set_digest(content.digest);
+
+  RecordWriter file(path);
+  file.WriteItems(sizes.SerializeAsString());
+  file.Write(graph.ids.offsets);
+  file.Write(graph.ids.bytes);
+  file.Write(graph.topology.edges);
+  Match(
+      graph.topology.weights, [](std::monostate) {},
+      [&](const auto& weights) { file.Write(weights.values); });
+  file.Write(graph.lines);
+  file.Commit();
+}
+
+GraphContent ReadGraphFile(const std::filesystem::path& path, bool checks_sums) {
+  RecordReader file(path, checks_sums);
+  GraphContent content =
+      file.is_cut_up() ? GraphContent{ReadUpload(file, path.parent_path())} : ReadArrays(file);
+  file.ExpectEnd();
+  return content;
+}
+
+void WriteLineageFile(const std::filesystem::path& path, const Lineage& lineage) {
+  stored::Lineage header;
+  header.set_root(Raw(lineage.root));
+  header.mutable_of_root()->set_vertices(lineage.vertices.size());
+  header.mutable_of_root()->set_edges(lineage.edges.size());
+
+  RecordWriter file(path);
+  file.WriteItems(header.SerializeAsString());
+  file.Write(lineage.vertices);
+  file.Write(lineage.edges);
+  file.Commit();
+}
+
+Lineage ReadLineageFile(const std::filesystem::path& path, bool checks_sums) {
+  RecordReader file(path, checks_sums);
+  stored::Lineage header;
+  file.ReadMessage(header);
+  Lineage lineage{GraphId{header.root()}, file.ReadArray<VertexId>(header.of_root().vertices()),
+                  file.ReadArray<EdgeId>(header.of_root().edges())};
+  file.ExpectEnd();
+  return lineage;
+}
+
+}  // namespace edgewise::coordinator
