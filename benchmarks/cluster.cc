@@ -3,12 +3,14 @@
 #include <gtest/gtest.h>
 
 #include <future>
+#include <ranges>
 #include <nlohmann/json.hpp>
 
 #include "tests/cluster/harness/testbed.h"
 #include "tests/coordinator/fixtures.h"
 #include "tests/coordinator/model/simulation.h"
 #include "tests/support/graphs.h"
+#include "common/timing.h"
 
 namespace edgewise::test {
 namespace {
@@ -77,6 +79,32 @@ TEST(Users, Many) {
     EXPECT_TRUE(Eventually([&] { return cluster.client().ListJobs().size() == 200; }));
     fmt::print("After {},000 jobs ({:.0f} a second): coordinator {}; root {}\n", round,
                1000 / seconds, Footprint(cluster.coordinator()), Footprint(cluster.worker("a")));
+  }
+}
+
+// They all wait for a worker, which then comes.
+TEST(Users, Crowd) {
+  for (const int count : {3'000, 30'000}) {
+    const Scratch state;
+    ProcessCluster cluster({"--state-dir", state.Path("state"), "--keep-jobs", "100000"});
+    const Client client = cluster.client();
+    const Graph graph = ReadGraph({state.Write("grid.txt", AsText(Grid(6)))}).graph;
+    std::vector<std::string> jobs(count);
+    const Instant start = Clock::now();
+    for (std::string& job : jobs) job = client.SubmitJob(AlgorithmJob("edge-betweenness", client.UploadGraph(graph).name));
+
+    const Instant submitted = Clock::now();
+    Duration slowest{};
+    std::jthread asking = RunPeriodically(std::chrono::milliseconds(100), [&] {
+      const Instant asked = Clock::now();
+      client.GetClusterStatus();
+      slowest = std::max(slowest, Clock::now() - asked);
+    });
+    cluster.AddWorker("w", "here", {"--threads", "2"});
+    for (const std::string& job : std::views::reverse(jobs)) EXPECT_EQ(client.WaitForJob(job).state, JobState::kDone);
+    asking = {};
+    fmt::print("{} jobs on as many graphs: submitted in {:.1f} s, done in {:.1f} s; the slowest status took {:.0f} ms; coordinator {}\n",
+               count, ToSeconds(submitted - start), ToSeconds(Clock::now() - submitted), 1000 * ToSeconds(slowest), Footprint(cluster.coordinator()));
   }
 }
 

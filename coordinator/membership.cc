@@ -226,6 +226,8 @@ void Membership::BeginEpoch(const EpochEnd& end) {
   for (const WorkerId worker : InRankOrder()) {
     if (present_.at(worker).leaving_for) Remove(worker, kHasLeft, Then::kExit);
   }
+  if (is_closing_ || present_.size() < Quorum()) return;
+
   std::vector<WorkerId> proposed;
   for (const WorkerId worker : InRankOrder()) {
     if (aside_.contains(worker)) {
@@ -234,7 +236,7 @@ void Membership::BeginEpoch(const EpochEnd& end) {
       proposed.push_back(worker);
     }
   }
-  if (is_closing_ || proposed.size() < Quorum()) return;
+  if (proposed.empty()) return;
 
   epoch_ = Next(epoch_);
   const comms::GroupKey key = config_.new_key();

@@ -37,6 +37,7 @@ void CheckIdsAreDistinct(const FrozenStrings& ids) {
       for (auto b = a + 1; b != entries.end() && b->first == a->first; ++b) {
         if (ids[a->second] == ids[b->second])
           Reject("two vertices have the id {}", Quoted(ids[a->second]));
+        ids.Shed();
       }
     }
   }

@@ -87,7 +87,7 @@ class Executor {
   protocol::TaskDone HandIn(const T& value, Context context) {
     Bytes packed = Pack(value);
     const Stewardship none(
-        nullptr);  // What a coordinator in this process keeps is not the worker's.
+        nullptr);  // The link's libraries free blocks where no count sees it.
     link_.Deliver(context.order().key, std::move(packed), context.stop);
     return {};
   }

@@ -12,12 +12,13 @@ namespace {
 
 class DirectService final : public Service {
  public:
-  DirectService(std::shared_ptr<coordinator::Coordinator> coordinator, std::stop_token stop)
-      : coordinator_(std::move(coordinator)), stop_(std::move(stop)) {}
+  DirectService(std::shared_ptr<coordinator::Coordinator> coordinator, std::shared_ptr<Steward> budget, std::stop_token stop)
+      : coordinator_(std::move(coordinator)), budget_(std::move(budget)), stop_(std::move(stop)) {}
 
   GraphInfo UploadGraph(const Graph& graph, const UploadOptions& options) const override {
-    return coordinator_->PutGraph({graph::FrozenGraph::Of(graph::GraphAccess::Share(graph))},
-                                  options);
+    graph::FrozenGraph frozen = graph::FrozenGraph::Of(graph::GraphAccess::Share(graph));
+    if (budget_) budget_->Admit(nullptr, frozen.bytes());
+    return coordinator_->PutGraph({std::move(frozen)}, options);
   }
 
   GraphInfo GetGraph(const std::string& name) const override {
@@ -75,7 +76,7 @@ class DirectService final : public Service {
   }
 
   std::shared_ptr<const Service> Until(const std::stop_token& stop) const override {
-    return std::make_shared<const DirectService>(coordinator_, stop);
+    return std::make_shared<const DirectService>(coordinator_, budget_, stop);
   }
 
  private:
@@ -87,14 +88,15 @@ class DirectService final : public Service {
     };
   }
   const std::shared_ptr<coordinator::Coordinator> coordinator_;
+  const std::shared_ptr<Steward> budget_;
   const std::stop_token stop_;
 };
 
 }  // namespace
 
 std::shared_ptr<const Service> ServeDirectly(
-    std::shared_ptr<coordinator::Coordinator> coordinator) {
-  return std::make_shared<const DirectService>(std::move(coordinator), std::stop_token());
+    std::shared_ptr<coordinator::Coordinator> coordinator, std::shared_ptr<Steward> budget) {
+  return std::make_shared<const DirectService>(std::move(coordinator), std::move(budget), std::stop_token());
 }
 
 }  // namespace edgewise::client

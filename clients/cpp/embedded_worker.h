@@ -11,9 +11,10 @@ namespace edgewise::client {
 
 class EmbeddedWorker final : public worker::CoordinatorLink {
  public:
-  // Throws if it is refused, or cannot start its threads. The coordinator must outlive it.
+  // Throws if it is refused, or cannot start its threads. The coordinator must outlive it. What
+  // that keeps of the worker's results is charged to the budget, if there is one.
   EmbeddedWorker(coordinator::Coordinator& coordinator, const worker::WorkerConfig& config,
-                 const Logger& log);
+                 std::shared_ptr<Steward> budget, const Logger& log);
   ~EmbeddedWorker() override { Leave("it was stopped"); }
 
   void Send(const protocol::FromWorker& message) override { coordinator_.Hear(id_, message); }
@@ -23,6 +24,7 @@ class EmbeddedWorker final : public worker::CoordinatorLink {
   }
   void Deliver(const protocol::TaskKey& task, Bytes result,
                const std::stop_token& /*stop*/) override {
+    const Stewardship counted(budget_);
     coordinator_.TakeOutput(task, InflowOf(result));
   }
 
@@ -31,6 +33,7 @@ class EmbeddedWorker final : public worker::CoordinatorLink {
   void Leave(const std::string& reason);
 
   coordinator::Coordinator& coordinator_;
+  const std::shared_ptr<Steward> budget_;
   BlockingQueue<protocol::ToWorker> inbox_;
   worker::Worker worker_;
   const WorkerId id_;

@@ -42,7 +42,7 @@ std::shared_ptr<coordinator::Archive> ArchiveOf(const LocalClusterOptions& optio
     MakePrivateFolder(std::filesystem::path(options.state_dir) / "runs");
   return coordinator::OpenCheckpointShelf(
       {options.state_dir.empty() ? UserStateFolder() : std::filesystem::path(options.state_dir),
-       std::string(device::DeviceKind(device.name())), options.keep_until_forgotten});
+       std::string(device::DeviceKind(device.name())), options.is_for_one_job});
 }
 
 // Also chooses the devices, which the workers take in turn.
@@ -88,8 +88,9 @@ class LocalCluster::Impl {
 
   const std::shared_ptr<coordinator::Coordinator>& coordinator() const { return coordinator_; }
 
-  std::string address() const {
-    const std::scoped_lock lock(mutex_);
+  const std::shared_ptr<Steward>& budget() const { return budget_; }
+
+  std::string address() const { const std::scoped_lock lock(mutex_);
     return socket_ ? std::string(protocol::kSocketPrefix) + socket_->path() : "";
   }
 
@@ -119,7 +120,8 @@ class LocalCluster::Impl {
         .threads = options.threads,
         .memory_limit = options.memory_limit,
         .equipment = worker::EquipAlone(device, options.memory_limit)};
-    embedded_.emplace(*coordinator_, config, MakeLogger("worker", options.log_level));
+    if (options.is_for_one_job) budget_ = config.equipment.budget;
+    embedded_.emplace(*coordinator_, config, budget_, MakeLogger("worker", options.log_level));
   }
 
   void StartProcesses(const LocalClusterOptions& options,
@@ -160,6 +162,7 @@ class LocalCluster::Impl {
   std::unique_ptr<client::PrivateSocket> socket_;
   std::list<coordinator::CoordinatorServer> servers_;
   std::optional<coordinator::Dashboard> dashboard_;
+  std::shared_ptr<Steward> budget_;  // For what the coordinator holds, if that is counted.
   std::optional<client::EmbeddedWorker> embedded_;
   client::WorkerProcesses processes_;
 };
@@ -170,7 +173,7 @@ LocalCluster::LocalCluster(LocalCluster&&) noexcept = default;
 LocalCluster& LocalCluster::operator=(LocalCluster&&) noexcept = default;
 LocalCluster::~LocalCluster() = default;
 
-Client LocalCluster::client() const { return Client(client::ServeDirectly(impl_->coordinator())); }
+Client LocalCluster::client() const { return Client(client::ServeDirectly(impl_->coordinator(), impl_->budget())); }
 
 std::string LocalCluster::address() const { return impl_->address(); }
 

@@ -6,6 +6,7 @@
 #include <stop_token>
 
 #include "edgewise/client.h"
+#include "common/allocations.h"
 
 namespace edgewise::coordinator {
 class Coordinator;
@@ -44,7 +45,8 @@ class Service {
   virtual std::shared_ptr<const Service> Until(const std::stop_token& stop) const = 0;
 };
 
-std::shared_ptr<const Service> ServeDirectly(std::shared_ptr<coordinator::Coordinator> coordinator);
+// A budget, if there is one, is charged for each graph for good.
+std::shared_ptr<const Service> ServeDirectly(std::shared_ptr<coordinator::Coordinator> coordinator, std::shared_ptr<Steward> budget);
 std::shared_ptr<const Service> ServeByGrpc(const std::string& address,
                                            const ClientOptions& options);
 

@@ -67,7 +67,7 @@ class StateFolder final : public Archive {
     content.digest = graph.Digest();
     const GraphId file =
         Reserve(id, DigestOf(content.digest, graph.files, graph.lines, graph.merged_repeat),
-                PackedSize(graph.topology) + PackedSize(graph.ids) + graph.lines.size_bytes());
+                graph.bytes());
 
     if (const fs::path path = state_.GraphPath(file); file == id || !IsSound(path)) {
       WriteGraphFile(path, content);

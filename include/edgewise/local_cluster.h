@@ -28,9 +28,10 @@ struct LocalClusterOptions {
   std::string state_dir;  // Empty for $XDG_STATE_HOME/edgewise.
   bool no_state = false;
   double checkpoint_seconds = 30;
-  // A job that is done leaves its result there too, unless it is forgotten. So that is not lost if
-  // it cannot be written.
-  bool keep_until_forgotten = false;
+  // For a process that is there to run one job. Its graph and its result then count toward the
+  // memory limit of a worker in this process. And unless the job is forgotten, it leaves its result
+  // as a checkpoint, so that one which cannot be written is not lost.
+  bool is_for_one_job = false;
 };
 
 // The same coordinator, ranks, task graph and workers as any other cluster, with no port for

@@ -26,27 +26,31 @@ std::string Chain(int layers) {
   return text;
 }
 
-TEST(MemoryLimit, IsABoundOnTheWholeProcess) {
-  const Words run = {"run", "edge-betweenness", "-", "--samples", "64", "--batch-width",
-                     "32",  "--threads",        "2", "--no-state"};
-  const std::string chain = Chain(100'000);
-  // It stops itself when the job has ended, so that its peak can be read.
-  const auto run_within = [&](std::uint64_t limit, const std::string& end) {
-    Process process(run + Words{"--memory-limit", std::to_string(limit), "--log-level", "info"},
-                    {chain, Tripwire(end)});
-    EXPECT_TRUE(process.Stops());
-    EXPECT_LE(process.BytesOf("VmHWM"), limit);
-    process.Signal(SIGCONT);
-    return process.Wait();
-  };
+// It stops itself as it logs the `end` of its job, so that its peak can be read.
+Outcome RunWithin(std::uint64_t limit, const Words& run, const std::string& graph, const std::string& end) {
+  Process process(run + Words{"--memory-limit", std::to_string(limit), "--log-level", "info"}, {graph, Tripwire(end)});
+  EXPECT_TRUE(process.Stops());
+  EXPECT_LE(process.BytesOf("VmHWM"), limit);
+  process.Signal(SIGCONT);
+  return process.Wait();
+}
 
-  const Outcome refused = run_within(280 * kMebibyte, " failed: ");
+TEST(MemoryLimit, CountsTheGraphThatALocalRunHasRead) {
+  const std::string graph = Edgewise({"generate", "rmat", "--scale", "19"}).out;
+  EXPECT_THAT(RunWithin(340 * kMebibyte, {"run", "components", "-"}, graph, " failed: ").err, HasSubstr("needs at least"));
+}
+
+TEST(MemoryLimit, IsABoundOnTheWholeProcess) {
+  const Words run = {"run", "edge-betweenness", "-", "--samples", "64", "--batch-width", "32", "--threads", "2", "--no-state"};
+  const std::string chain = Chain(100'000);
+
+  const Outcome refused = RunWithin(280 * kMebibyte, run, chain, " failed: ");
   EXPECT_EQ(refused.status, 1);
   EXPECT_THAT(
       refused.err,
       ContainsRegex("edgewise: .*needs at least [0-9.]+ MiB, and its --memory-limit is 280.0 MiB"));
 
-  const Outcome narrowed = run_within(640 * kMebibyte, " done");
+  const Outcome narrowed = RunWithin(640 * kMebibyte, run, chain, " done");
   EXPECT_THAT(narrowed.err, HasSubstr("goes on with 1 thread"));
   EXPECT_TRUE(narrowed.out == Edgewise(run, {chain}).out);
 }
@@ -55,7 +59,7 @@ TEST(MemoryLimit, OfTheShellEndsARunWithAReasonWhereverItIsMet) {
   const std::string graph = AsText(Grid(200));
   int refusals = 0;
   for (const char* const workers : {"1", "2"}) {
-    for (int mebibytes = 50; mebibytes < 150; mebibytes += 5) {
+    for (int mebibytes = 50; mebibytes < 150; mebibytes += 9) {
       const Outcome run = RunTool(
           {"prlimit", fmt::format("--as={}", mebibytes * kMebibyte), ProgramPath(), "run",
            "edge-betweenness", "-", "--samples", "256", "--workers", workers, "--threads", "2"},

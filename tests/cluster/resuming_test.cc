@@ -69,7 +69,7 @@ TEST_F(LocalRun, OfSeveralStepsGoesOnAfterThoseThatHaveFinished) {
 TEST_F(LocalRun, NeverMeetsTheCheckpointOfOtherDataOrOptions) {
   StopWith(SIGTERM);
   std::string moved = graph;  // As many vertices and edges.
-  moved.replace(0, moved.find('\n'), "0 2");
+  moved.replace(0, moved.find('\n'), "v0 v2");
   for (const Outcome& other :
        {Edgewise(run, {moved}), Edgewise(run + Words{"--normalized"}, {graph}),
         Edgewise(run + Words{"--directed"}, {graph}),

@@ -110,7 +110,8 @@ def test_it_follows_a_job_through_the_death_of_the_root(processes, page):
     bars = page.find_elements("css selector", ".histogram span")
     assert sum(int(bar.get_attribute("title").split()[-2]) for bar in bars) == 16
     page.keep_picture("done")
-    assert page.get_log("browser") == []
+    # The page itself is asked for without the token, which stays in the browser.
+    assert [entry["message"][-18:] for entry in page.get_log("browser")] == ["401 (Unauthorized)"]
 
     coordinator.kill()
     page.shows("trouble", "No answer")
@@ -170,7 +171,7 @@ def test_it_refuses_changes_other_sites_and_nonsense(processes):
     assert fetch(link, "/feed/cluster", {"Host": "elsewhere.invalid"})[0] == 403
     assert fetch(link, "/../CMakeLists.txt")[0] == 404
     assert fetch(link, "/feed/result?job=none")[0] == 404
-    assert fetch(link, f"/feed/result?job={job.id}") == (400, "the job has not ended\n")
+    assert fetch(link, f"/feed/result?job={job.id}") == (400, f"job {job.id} has not ended\n")
     assert fetch(link, "/feed/cluster?spans=-1")[0] == 400
     whole = fetch(link, "/style.css")
     for span in ("999999-", "0-999999", "-999999", "0-1,999999-9999999"):

@@ -96,6 +96,11 @@ testing::AssertionResult Process::Stops() const {
          << ErrorsSoFar();
 }
 
+bool Process::HasEnded() const {
+  siginfo_t info{};
+  return status_ || (waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0);
+}
+
 Outcome Process::Wait() {
   if (int raw = 0; !status_ && waitpid(pid_, &raw, 0) == pid_) {
     status_ = WIFEXITED(raw) ? WEXITSTATUS(raw) : 128 + WTERMSIG(raw);

@@ -48,6 +48,7 @@ class Process {
   std::uint64_t BytesOf(const std::string& key) const;
   // Whether it comes to be stopped, as by SIGSTOP.
   testing::AssertionResult Stops() const;
+  bool HasEnded() const;
   Outcome Wait();
 
  private:

@@ -123,7 +123,7 @@ void Run(const Arguments& given, Interrupts& interrupts) {
   // A fault in the cluster shows before a large file is read.
   std::optional<LocalCluster> local;
   if (local_options) {
-    local_options->keep_until_forgotten = true;
+    local_options->is_for_one_job = true;
     local.emplace(*local_options);
   }
   std::optional<Graph> upload;
