@@ -3,14 +3,14 @@
 #include <gtest/gtest.h>
 
 #include <future>
-#include <ranges>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
+#include "common/timing.h"
 #include "tests/cluster/harness/testbed.h"
 #include "tests/coordinator/fixtures.h"
 #include "tests/coordinator/model/simulation.h"
 #include "tests/support/graphs.h"
-#include "common/timing.h"
 
 namespace edgewise::test {
 namespace {
@@ -91,7 +91,8 @@ TEST(Users, Crowd) {
     const Graph graph = ReadGraph({state.Write("grid.txt", AsText(Grid(6)))}).graph;
     std::vector<std::string> jobs(count);
     const Instant start = Clock::now();
-    for (std::string& job : jobs) job = client.SubmitJob(AlgorithmJob("edge-betweenness", client.UploadGraph(graph).name));
+    for (std::string& job : jobs)
+      job = client.SubmitJob(AlgorithmJob("edge-betweenness", client.UploadGraph(graph).name));
 
     const Instant submitted = Clock::now();
     Duration slowest{};
@@ -101,10 +102,14 @@ TEST(Users, Crowd) {
       slowest = std::max(slowest, Clock::now() - asked);
     });
     cluster.AddWorker("w", "here", {"--threads", "2"});
-    for (const std::string& job : std::views::reverse(jobs)) EXPECT_EQ(client.WaitForJob(job).state, JobState::kDone);
+    for (const std::string& job : std::views::reverse(jobs))
+      EXPECT_EQ(client.WaitForJob(job).state, JobState::kDone);
     asking = {};
-    fmt::print("{} jobs on as many graphs: submitted in {:.1f} s, done in {:.1f} s; the slowest status took {:.0f} ms; coordinator {}\n",
-               count, ToSeconds(submitted - start), ToSeconds(Clock::now() - submitted), 1000 * ToSeconds(slowest), Footprint(cluster.coordinator()));
+    fmt::print(
+        "{} jobs on as many graphs: submitted in {:.1f} s, done in {:.1f} s; the slowest status "
+        "took {:.0f} ms; coordinator {}\n",
+        count, ToSeconds(submitted - start), ToSeconds(Clock::now() - submitted),
+        1000 * ToSeconds(slowest), Footprint(cluster.coordinator()));
   }
 }
 

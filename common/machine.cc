@@ -40,8 +40,8 @@ void MakePrivateFolder(const std::filesystem::path& folder) {
 }
 
 std::string DescribeUlimits() {
-  // The system's own limit on processes is always set, and is far above this.
-  constexpr rlim_t kManyProcesses = 4097;
+  // The limit on processes is always set, and systems leave it at this or above.
+  constexpr rlim_t kManyProcesses = 1024;
   std::vector<std::string> flags;
   const auto note = [&](char flag, auto resource, rlim_t unit, rlim_t ample) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur < ample) {

@@ -1,4 +1,6 @@
 // What the coordinator hands to its archive while jobs run, and what it takes away again.
+#include <algorithm>
+
 #include "coordinator/coordinator.h"
 
 namespace edgewise::coordinator {
@@ -93,12 +95,17 @@ void Coordinator::Expire() {
   });
 }
 
+// In small changes, since a full disk may have no room for the journal of a large one.
 void Coordinator::Remove(std::span<const JobId> ids) {
-  if (ids.empty()) return;
-  archive_->RemoveJobs(ids);
-  for (const JobId id : ids) {
-    jobs_.Remove(id);
-    behind_.erase(id);
+  constexpr std::size_t kMostAtOnce = 32;
+  while (!ids.empty()) {
+    const std::span<const JobId> some = ids.first(std::min(ids.size(), kMostAtOnce));
+    archive_->RemoveJobs(some);
+    for (const JobId id : some) {
+      jobs_.Remove(id);
+      behind_.erase(id);
+    }
+    ids = ids.subspan(some.size());
   }
 }
 

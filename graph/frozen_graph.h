@@ -55,7 +55,9 @@ struct FrozenGraph {
   std::string merged_repeat;
 
   GraphInfo Info() const;
-  std::uint64_t bytes() const { return PackedSize(topology) + PackedSize(ids) + lines.size_bytes(); }
+  std::uint64_t bytes() const {
+    return PackedSize(topology) + PackedSize(ids) + lines.size_bytes();
+  }
   // Of all that a result can depend on: the ids, the edges and their weights.
   std::string Digest() const;
   // The same error, with the line and the ends of its edge in front.

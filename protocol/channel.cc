@@ -1,10 +1,10 @@
 #include "protocol/channel.h"
 
 #include <absl/synchronization/mutex.h>
+#include <grpc/grpc.h>
 #include <grpc/support/log.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
-#include <grpc/grpc.h>
 
 #include "common/machine.h"
 #include "common/small_file.h"

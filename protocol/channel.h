@@ -3,8 +3,8 @@
 
 #include <functional>
 #include <memory>
-#include <string>
 #include <optional>
+#include <string>
 
 #include "edgewise/client.h"
 #include "protocol/address.h"

@@ -92,7 +92,8 @@ class GraphReceiver {
         weights_(folder),
         lines_(folder) {
     if (promised_.vertices > graph::kMaxVertices || promised_.edges > graph::kMaxEdges)
-      Reject("a graph can have at most {}, and as many vertices", Counted(graph::kMaxEdges, "edge"));
+      Reject("a graph can have at most {}, and as many vertices",
+             Counted(graph::kMaxEdges, "edge"));
     if (exponent_ < -kMostExponent || exponent_ > kMostExponent)
       Reject("the weights' exponent must be from -{0} to {0}, not {1}", kMostExponent, exponent_);
     EndId();

@@ -5,9 +5,9 @@
 
 #include "edgewise/client.h"
 #include "edgewise/v1/edgewise.pb.h"
+#include "graph/frozen_graph.h"
 #include "graph/labeled_graph.h"
 #include "protocol/stream.h"
-#include "graph/frozen_graph.h"
 
 namespace edgewise::protocol {
 

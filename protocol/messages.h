@@ -124,7 +124,8 @@ struct Dismiss {
   static auto Fields(auto& self) { return std::tie(self.reason, self.then); }
 };
 
-using ToWorker = std::variant<Welcome, Propose, StandAside, Connect, Publish, Order, Abandon, Release, Dismiss>;
+using ToWorker =
+    std::variant<Welcome, Propose, StandAside, Connect, Publish, Order, Abandon, Release, Dismiss>;
 
 // From a worker
 
@@ -174,7 +175,9 @@ struct TaskFailed {
   std::variant<std::monostate, EdgeId> edge;  // The one to blame, if the error was an EdgeError.
   bool is_over_limit = false;  // It was the worker's own count that refused it memory.
 
-  static auto Fields(auto& self) { return std::tie(self.code, self.message, self.edge, self.is_over_limit); }
+  static auto Fields(auto& self) {
+    return std::tie(self.code, self.message, self.edge, self.is_over_limit);
+  }
 };
 
 // What a worker did just before a report, for those who watch.

@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <memory>
 
-#include "common/errors.h"
-#include "common/small_file.h"
 #include "common/digest.h"
+#include "common/errors.h"
 #include "common/machine.h"
+#include "common/small_file.h"
 
 namespace edgewise::protocol {
 namespace {
@@ -75,7 +75,8 @@ std::string FindOwnToken(std::uint16_t port) {
 
 bool BearsToken(std::string_view authorization, const std::string& token) {
   const std::string wanted = DigestOf(kTokenPrefix + token);
-  return CRYPTO_memcmp(DigestOf(std::string(authorization)).data(), wanted.data(), wanted.size()) == 0;
+  return CRYPTO_memcmp(DigestOf(std::string(authorization)).data(), wanted.data(), wanted.size()) ==
+         0;
 }
 
 }  // namespace edgewise::protocol

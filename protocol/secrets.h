@@ -1,10 +1,10 @@
 // Tokens, certificates and keys. gRPC would take a wrong one without saying what is wrong.
 #pragma once
 
-#include <string>
-#include <string_view>
 #include <cstdint>
 #include <filesystem>
+#include <string>
+#include <string_view>
 
 namespace edgewise::protocol {
 

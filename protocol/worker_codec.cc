@@ -104,7 +104,8 @@ void WritePayload(const TaskKey& key, const Parcel& data, const Sink<internal::C
 
 Bytes Payload::Whole() const {
   const auto write = [this](const ByteSink& sink) {
-    for (std::span<const std::byte> part = data.next(); !part.empty(); part = data.next()) sink(part);
+    for (std::span<const std::byte> part = data.next(); !part.empty(); part = data.next())
+      sink(part);
   };
   return Parcel{data.size, write}.Whole();
 }

@@ -86,8 +86,7 @@ class Executor {
   template <typename T>
   protocol::TaskDone HandIn(const T& value, Context context) {
     Bytes packed = Pack(value);
-    const Stewardship none(
-        nullptr);  // The link's libraries free blocks where no count sees it.
+    const Stewardship none(nullptr);  // The link's libraries free blocks where no count sees it.
     link_.Deliver(context.order().key, std::move(packed), context.stop);
     return {};
   }

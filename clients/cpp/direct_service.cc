@@ -12,7 +12,8 @@ namespace {
 
 class DirectService final : public Service {
  public:
-  DirectService(std::shared_ptr<coordinator::Coordinator> coordinator, std::shared_ptr<Steward> budget, std::stop_token stop)
+  DirectService(std::shared_ptr<coordinator::Coordinator> coordinator,
+                std::shared_ptr<Steward> budget, std::stop_token stop)
       : coordinator_(std::move(coordinator)), budget_(std::move(budget)), stop_(std::move(stop)) {}
 
   GraphInfo UploadGraph(const Graph& graph, const UploadOptions& options) const override {
@@ -94,9 +95,10 @@ class DirectService final : public Service {
 
 }  // namespace
 
-std::shared_ptr<const Service> ServeDirectly(
-    std::shared_ptr<coordinator::Coordinator> coordinator, std::shared_ptr<Steward> budget) {
-  return std::make_shared<const DirectService>(std::move(coordinator), std::move(budget), std::stop_token());
+std::shared_ptr<const Service> ServeDirectly(std::shared_ptr<coordinator::Coordinator> coordinator,
+                                             std::shared_ptr<Steward> budget) {
+  return std::make_shared<const DirectService>(std::move(coordinator), std::move(budget),
+                                               std::stop_token());
 }
 
 }  // namespace edgewise::client

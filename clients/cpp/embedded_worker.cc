@@ -5,8 +5,10 @@
 namespace edgewise::client {
 
 EmbeddedWorker::EmbeddedWorker(coordinator::Coordinator& coordinator,
-                               const worker::WorkerConfig& config, std::shared_ptr<Steward> budget, const Logger& log)
-    : coordinator_(coordinator), budget_(std::move(budget)),
+                               const worker::WorkerConfig& config, std::shared_ptr<Steward> budget,
+                               const Logger& log)
+    : coordinator_(coordinator),
+      budget_(std::move(budget)),
       worker_(config.threads, config.equipment, *this, log),
       id_(coordinator.Attach(worker::HelloOf(config), [this](protocol::ToWorker message) {
         inbox_.Push(std::move(message));

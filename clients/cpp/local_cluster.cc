@@ -90,7 +90,8 @@ class LocalCluster::Impl {
 
   const std::shared_ptr<Steward>& budget() const { return budget_; }
 
-  std::string address() const { const std::scoped_lock lock(mutex_);
+  std::string address() const {
+    const std::scoped_lock lock(mutex_);
     return socket_ ? std::string(protocol::kSocketPrefix) + socket_->path() : "";
   }
 
@@ -173,7 +174,9 @@ LocalCluster::LocalCluster(LocalCluster&&) noexcept = default;
 LocalCluster& LocalCluster::operator=(LocalCluster&&) noexcept = default;
 LocalCluster::~LocalCluster() = default;
 
-Client LocalCluster::client() const { return Client(client::ServeDirectly(impl_->coordinator(), impl_->budget())); }
+Client LocalCluster::client() const {
+  return Client(client::ServeDirectly(impl_->coordinator(), impl_->budget()));
+}
 
 std::string LocalCluster::address() const { return impl_->address(); }
 

@@ -5,8 +5,8 @@
 #include <memory>
 #include <stop_token>
 
-#include "edgewise/client.h"
 #include "common/allocations.h"
+#include "edgewise/client.h"
 
 namespace edgewise::coordinator {
 class Coordinator;
@@ -46,7 +46,8 @@ class Service {
 };
 
 // A budget, if there is one, is charged for each graph for good.
-std::shared_ptr<const Service> ServeDirectly(std::shared_ptr<coordinator::Coordinator> coordinator, std::shared_ptr<Steward> budget);
+std::shared_ptr<const Service> ServeDirectly(std::shared_ptr<coordinator::Coordinator> coordinator,
+                                             std::shared_ptr<Steward> budget);
 std::shared_ptr<const Service> ServeByGrpc(const std::string& address,
                                            const ClientOptions& options);
 

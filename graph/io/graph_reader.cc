@@ -9,7 +9,6 @@
 #include "common/text.h"
 #include "graph/io/line_reader.h"
 #include "graph/io/vertex_list.h"
-#include "common/machine.h"
 
 namespace edgewise::graph {
 namespace {
@@ -228,9 +227,9 @@ ReadResult ReadGraph(const std::vector<std::string>& paths, const ReadOptions& o
       if (replaced.size() == known || !can_start_over) throw;
     } catch (const std::bad_alloc&) {
       Fail(ErrorCode::kResourceExhausted,
-           "out of memory while reading {}{}{}; free some, or read it on a machine with more",
+           "out of memory while reading {}{}; free some, or read it on a machine with more",
            paths.front() == "-" ? "standard input" : Printable(paths.front()),
-           paths.size() > 1 ? " and " + Counted(paths.size() - 1, "more file") : "", DescribeUlimits());
+           paths.size() > 1 ? " and " + Counted(paths.size() - 1, "more file") : "");
     }
   }
 }

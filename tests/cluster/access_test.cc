@@ -1,17 +1,17 @@
 // Who gets in.
 #include <gmock/gmock.h>
-#include <nlohmann/json.hpp>
 #include <netinet/in.h>
 #include <poll.h>
 #include <sys/socket.h>
+#include <nlohmann/json.hpp>
 
 #include <filesystem>
 #include <regex>
 
+#include "common/file_descriptor.h"
 #include "common/machine.h"
 #include "tests/cluster/harness/process_cluster.h"
 #include "tests/support/graphs.h"
-#include "common/file_descriptor.h"
 
 namespace edgewise::test {
 namespace {
@@ -155,12 +155,18 @@ TEST(WorkerAccess, EndsForStrangersOnceTheRanksArePublished) {
   for (const char* const name : {"a", "b"}) cluster.AddWorker(name);
   ASSERT_TRUE(cluster.IsReadyWith(2));
 
-  const std::string listening = RunTool({"ss", "--no-header", "--listening", "--tcp", "--numeric", "--processes"}).out;
+  const std::string listening =
+      RunTool({"ss", "--no-header", "--listening", "--tcp", "--numeric", "--processes"}).out;
   std::smatch port;
-  ASSERT_TRUE(std::regex_search(listening, port, std::regex(fmt::format(R"(127\.0\.0\.1:(\d+) .*pid={},)", cluster.worker("a").pid())))) << listening;
+  ASSERT_TRUE(std::regex_search(
+      listening, port,
+      std::regex(fmt::format(R"(127\.0\.0\.1:(\d+) .*pid={},)", cluster.worker("a").pid()))))
+      << listening;
   const FileDescriptor stranger(socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0));
-  const sockaddr_in address{AF_INET, htons(static_cast<std::uint16_t>(std::stoi(port[1]))), {htonl(INADDR_LOOPBACK)}};
-  EXPECT_NE(connect(stranger.get(), reinterpret_cast<const sockaddr*>(&address), sizeof(address)), 0);
+  const sockaddr_in address{
+      AF_INET, htons(static_cast<std::uint16_t>(std::stoi(port[1]))), {htonl(INADDR_LOOPBACK)}};
+  EXPECT_NE(connect(stranger.get(), reinterpret_cast<const sockaddr*>(&address), sizeof(address)),
+            0);
 
   EXPECT_EQ(cluster.Run({"run", "betweenness", "-"}, "a b\nb c\n").status, 0);
   pollfd connected{stranger.get(), POLLOUT};

@@ -27,8 +27,10 @@ std::string Chain(int layers) {
 }
 
 // It stops itself as it logs the `end` of its job, so that its peak can be read.
-Outcome RunWithin(std::uint64_t limit, const Words& run, const std::string& graph, const std::string& end) {
-  Process process(run + Words{"--memory-limit", std::to_string(limit), "--log-level", "info"}, {graph, Tripwire(end)});
+Outcome RunWithin(std::uint64_t limit, const Words& run, const std::string& graph,
+                  const std::string& end) {
+  Process process(run + Words{"--memory-limit", std::to_string(limit), "--log-level", "info"},
+                  {graph, Tripwire(end)});
   EXPECT_TRUE(process.Stops());
   EXPECT_LE(process.BytesOf("VmHWM"), limit);
   process.Signal(SIGCONT);
@@ -37,11 +39,13 @@ Outcome RunWithin(std::uint64_t limit, const Words& run, const std::string& grap
 
 TEST(MemoryLimit, CountsTheGraphThatALocalRunHasRead) {
   const std::string graph = Edgewise({"generate", "rmat", "--scale", "19"}).out;
-  EXPECT_THAT(RunWithin(340 * kMebibyte, {"run", "components", "-"}, graph, " failed: ").err, HasSubstr("needs at least"));
+  EXPECT_THAT(RunWithin(340 * kMebibyte, {"run", "components", "-"}, graph, " failed: ").err,
+              HasSubstr("needs at least"));
 }
 
 TEST(MemoryLimit, IsABoundOnTheWholeProcess) {
-  const Words run = {"run", "edge-betweenness", "-", "--samples", "64", "--batch-width", "32", "--threads", "2", "--no-state"};
+  const Words run = {"run", "edge-betweenness", "-", "--samples", "64", "--batch-width",
+                     "32",  "--threads",        "2", "--no-state"};
   const std::string chain = Chain(100'000);
 
   const Outcome refused = RunWithin(280 * kMebibyte, run, chain, " failed: ");

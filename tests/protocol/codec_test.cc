@@ -7,8 +7,8 @@
 #include "protocol/job_codec.h"
 #include "protocol/worker_codec.h"
 #include "tests/support/errors.h"
-#include "tests/support/graphs.h"
 #include "tests/support/files.h"
+#include "tests/support/graphs.h"
 
 namespace edgewise::test {
 namespace {
@@ -121,7 +121,8 @@ TEST(Upload, ThatNeverEndsIsRefusedAsSoonAsItIsPastALimit) {
     };
     return Rejects(message, [&] { protocol::ReadGraphBody(header, endless); });
   };
-  EXPECT_TRUE(refused("more line numbers than its 10 edges", 11, [](auto& part) { part.mutable_edges()->add_lines(1); }));
+  EXPECT_TRUE(refused("more line numbers than its 10 edges", 11,
+                      [](auto& part) { part.mutable_edges()->add_lines(1); }));
   EXPECT_TRUE(refused("files can have 16.0 MiB at most", 16, [](auto& part) {
     part.mutable_file()->set_name(std::string(1 << 20, 'x'));
   }));
@@ -158,7 +159,8 @@ TEST(Payload, OfAnySizeArrivesWholeInBoundedMessages) {
     Bytes bytes(size);
     for (std::size_t i = 0; i < size; ++i) bytes[i] = static_cast<std::byte>(i % 251);
     Wire<internal::Chunk> wire;
-    protocol::WritePayload({Epoch{1}, JobId{2}, TaskId{3}}, Parcel::Of(bytes), protocol::SinkOf<internal::Chunk>(wire));
+    protocol::WritePayload({Epoch{1}, JobId{2}, TaskId{3}}, Parcel::Of(bytes),
+                           protocol::SinkOf<internal::Chunk>(wire));
 
     const Scratch folder;
     const auto source = protocol::SourceOf<internal::Chunk>(wire);

@@ -98,7 +98,8 @@ testing::AssertionResult Process::Stops() const {
 
 bool Process::HasEnded() const {
   siginfo_t info{};
-  return status_ || (waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0);
+  return status_ ||
+         (waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0);
 }
 
 Outcome Process::Wait() {

@@ -9,6 +9,7 @@
 #include "clients/cli/output/console.h"
 #include "clients/cli/process/memory_cap.h"
 #include "common/errors.h"
+#include "common/machine.h"
 #include "common/text.h"
 
 namespace edgewise::cli {
@@ -110,8 +111,15 @@ ParameterGroup GraphFlags() {
 
 ReadResult ReadAndTell(const Arguments& arguments, const std::vector<std::string>& paths,
                        const ReadOptions& options) {
-  const MemoryCap cap(MemoryCap::Available());
-  ReadResult read = ReadGraph(paths, options);
+  ReadResult read = [&] {
+    try {
+      const MemoryCap cap(MemoryCap::Available());
+      return ReadGraph(paths, options);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::kResourceExhausted) throw;
+      throw Error(error.code(), error.what() + DescribeUlimits());
+    }
+  }();
   for (const std::string& note : read.notes) Console(arguments).Note(note);
   for (const std::string& warning : read.warnings) Console::Warn(warning);
   return read;

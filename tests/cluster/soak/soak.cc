@@ -44,7 +44,8 @@ class Soak : public testing::Test {
     // The last two kinds take a while to bite, so they come early.
     const auto kind = random() % 8;
     const double latest = kind >= 6 ? 0.1 : 0.6;
-    const double progress = random() % 4 == 0 ? 0 : std::uniform_real_distribution(0.0, latest)(random);
+    const double progress =
+        random() % 4 == 0 ? 0 : std::uniform_real_distribution(0.0, latest)(random);
     EXPECT_TRUE(Eventually([&] { return cluster.Job(job)["progress"] >= progress; }));
     if (IsDone()) return "";
 
@@ -76,8 +77,9 @@ class Soak : public testing::Test {
   std::mt19937 random{std::stoul(Environment("SOAK_SEED").value_or("1"))};
   Scratch state;
   // Each large block is then asked of the system, where a limit can refuse it.
-  Testbed bed{{.devices = {.launch = {.environment = {"MALLOC_MMAP_THRESHOLD_=65536"}}}},
-              {"--worker-timeout", "1", "--checkpoint-interval", "0.1", "--state-dir", state.Path("")}};
+  Testbed bed{
+      {.devices = {.launch = {.environment = {"MALLOC_MMAP_THRESHOLD_=65536"}}}},
+      {"--worker-timeout", "1", "--checkpoint-interval", "0.1", "--state-dir", state.Path("")}};
   ProcessCluster& cluster = bed.cluster();
   Words request;
   std::string job;
@@ -102,11 +104,14 @@ class Soak : public testing::Test {
       const Limited no_more(bed.worker(victim), RLIMIT_DATA, 1 << 20);
       EXPECT_TRUE(Eventually([&] { return cluster.Status()["epoch"] > epoch || IsDone(); }));
     }
-    const bool has_said_so = Contains(bed.worker(victim).ErrorsSoFar().substr(logged), "out of memory");
+    const bool has_said_so =
+        Contains(bed.worker(victim).ErrorsSoFar().substr(logged), "out of memory");
     EXPECT_TRUE(Eventually([&] {
       const nlohmann::json workers = cluster.Status()["workers"];
-      if (bed.worker(victim).HasEnded() && std::cmp_less(workers.size(), bed.size())) bed.Start(victim);
-      return IsDone() && std::cmp_equal(workers.size(), bed.size()) && !workers.back()["rank"].is_null();
+      if (bed.worker(victim).HasEnded() && std::cmp_less(workers.size(), bed.size()))
+        bed.Start(victim);
+      return IsDone() && std::cmp_equal(workers.size(), bed.size()) &&
+             !workers.back()["rank"].is_null();
     })) << cluster.Job(job);
     return has_said_so ? "workers out of memory" : "";
   }
@@ -114,7 +119,8 @@ class Soak : public testing::Test {
   std::string FillDisk() {
     const Limited full(cluster.coordinator(), RLIMIT_FSIZE, 1000);
     bool has_warned = false;
-    EXPECT_TRUE(Eventually([&] { return (has_warned = !cluster.Job(job)["warning"].is_null()) || IsDone(); }));
+    EXPECT_TRUE(Eventually(
+        [&] { return (has_warned = !cluster.Job(job)["warning"].is_null()) || IsDone(); }));
     return has_warned ? "full disks" : "";
   }
 
