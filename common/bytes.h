@@ -221,7 +221,8 @@ T Unpack(From&&... from) {
 struct Parcel {
   template <typename T>
   static Parcel Of(std::shared_ptr<T> value) {
-    return {PackedSize(*value), [value](const ByteSink& sink) { PackInto(*value, sink); }};
+    const std::size_t size = PackedSize(*value);
+    return {size, [value = std::move(value)](const ByteSink& sink) { PackInto(*value, sink); }};
   }
   template <typename T>
   static Parcel Of(T value) {

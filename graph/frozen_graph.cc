@@ -59,8 +59,9 @@ void CheckUnits(const FrozenEdges::Exact& exact) {
   std::int64_t most = 0;
   exact.values.InParts([&](std::span<const std::int64_t> part) {
     const std::optional<std::int64_t> more = TotalUnits(part);
-    if (!more || (total += *more) > kMaxTotalUnits)
+    if (!more || *more > kMaxTotalUnits - total)
       Reject("twice the total of the exact weights outgrows 63 bits; send them as doubles");
+    total += *more;
     for (const std::int64_t units : part) {
       if (units > 0) least = std::min(least, units);
       most = std::max(most, units);

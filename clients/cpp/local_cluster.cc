@@ -50,8 +50,9 @@ std::vector<device::DeviceInfo> Settle(LocalClusterOptions& options) {
   if (options.workers < 1) Reject("a cluster needs at least 1 worker, not {}", options.workers);
   if (options.threads < 0 || options.threads > device::kMaxThreads)
     Reject("a worker cannot have {} threads", options.threads);
-  if (!(options.checkpoint_seconds > 0 && options.checkpoint_seconds <= kMostSeconds))
-    Reject("checkpoints cannot be {} s apart", options.checkpoint_seconds);
+  const bool is_an_interval =
+      options.checkpoint_seconds > 0 && options.checkpoint_seconds <= kMostSeconds;
+  if (!is_an_interval) Reject("checkpoints cannot be {} s apart", options.checkpoint_seconds);
   device::DeviceChoice choice = options.workers == 1
                                     ? device::ChooseDevices(options.device)
                                     : worker::ChooseDevicesForPeers(options.device);

@@ -18,10 +18,14 @@
 namespace edgewise::comms {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 4> kTcpSettings = {{
+constexpr std::array<std::pair<const char*, const char*>, 6> kTcpSettings = {{
     // Without both of these, a peer that dies during wire-up can abort a survivor.
     {"CONN_NB", "y"},
     {"MAX_POLL", "1"},
+    // These make every send copy. One that does not, and fails halfway, is completed twice, which
+    // aborts.
+    {"MAX_IOV", "0"},
+    {"SENDV_THRESH", "inf"},
     // Unequal segment sizes abort the receiver, so neither is left to the environment.
     {"TX_SEG_SIZE", "256k"},
     {"RX_SEG_SIZE", "256k"},

@@ -237,7 +237,7 @@ class Scheduler {
   void BeginStages();
   // Returns whether all that were ready have begun.
   bool BeginStagesOf(JobId id);
-  bool FindRoom(JobId id, std::uint32_t step);
+  bool FindRoom(JobId id, std::uint32_t index);
   void BeginStage(JobId id, std::uint32_t step);
   void Recount(LiveJob& job);
   std::uint32_t ThreadsFor(const LiveJob& job, const Member& member) const;

@@ -54,7 +54,8 @@ void Scheduler::On(const Submitted& event) {
 void Scheduler::On(const Cancelled& event) {
   if (!jobs_.contains(event.job)) return;
   LiveJob& job = jobs_.at(event.job);
-  if (!event.failure.empty()) job.closing_failure = {{ErrorCode::kUnavailable, event.failure}};
+  if (!event.failure.empty())
+    job.closing_failure = Failure{.cause = {ErrorCode::kUnavailable, event.failure}};
   if (!event.saves_first || !job.is_active()) return Close(event.job);
   job.mode = Mode::kClosing;
   touched_.push_back(event.job);

@@ -59,6 +59,31 @@ TEST(Ucx, APeerThatDiesWhileConnectingTakesNobodyWithIt) {
   }
 }
 
+// So it does if the first sign of a death is a send that fails halfway.
+TEST(Ucx, APeerThatDiesWhileBothSendTakesNobodyWithIt) {
+  for (int round = 0; round < 80; ++round) {
+    RunGroup(UcxProcesses(), 2, [round](Peer& peer) {
+      const Bytes out(8 * kWords);
+      Bytes in(out.size());
+      std::vector<std::span<const std::byte>> outgoing(2);
+      std::vector<std::span<std::byte>> incoming(2);
+      outgoing[1 - peer.index] = out;
+      incoming[1 - peer.index] = in;
+      peer.meet();
+      std::jthread killer;
+      if (peer.index == 1) {
+        killer = std::jthread([&] {
+          std::this_thread::sleep_for(std::chrono::microseconds(5000 + 150 * round));
+          peer.vanish(SIGKILL);
+        });
+      }
+      EXPECT_TRUE(FailsWith(ErrorCode::kUnavailable, "", [&] {
+        while (true) peer.comm->AllToAll(outgoing, incoming, Later());
+      }));
+    });
+  }
+}
+
 TEST(Interfaces, TowardThisMachineAreLoopbackAlone) {
   EXPECT_EQ(comms::InterfaceToward("127.0.0.1"), "lo");
   EXPECT_NO_THROW(comms::CheckInterface("lo"));

@@ -17,9 +17,11 @@ namespace fs = std::filesystem;
 namespace {
 
 // No test may read or leave anything in the state folder of the person who runs it.
+// NOLINTBEGIN(bugprone-throwing-static-initialization): no test can run without it
 const Scratch state_home;
 // NOLINTNEXTLINE(concurrency-mt-unsafe): before main
 [[maybe_unused]] const int is_set = setenv("XDG_STATE_HOME", state_home.Path("").c_str(), 1);
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 }  // namespace
 

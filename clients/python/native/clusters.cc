@@ -105,7 +105,7 @@ class Connection {
  private:
   template <typename Method, typename... Arguments>
   std::invoke_result_t<Method, Client, Arguments...> CallSince(
-      const std::function<Instant()>& since, Seconds timeout, Method method,
+      const std::function<Instant()>& since, Seconds timeout, const Method& method,
       const Arguments&... arguments) const {
     auto call = [=, client = *client_.get()](const std::stop_token& stop) {
       return std::invoke(method, client.Until(stop), arguments...);
