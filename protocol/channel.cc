@@ -73,8 +73,9 @@ Dialer NewDialer(const std::string& address, const ClientOptions& options) {
 
 // No pings: a local coordinator that was suspended at the terminal will be back.
 Channel OpenSocketChannel(const std::string& path) {
-  return {Open(std::string(kSocketPrefix) + path, {}, grpc::InsecureChannelCredentials()),
-          "the local coordinator"};
+  return {.grpc = Open(std::string(kSocketPrefix) + path, {}, grpc::InsecureChannelCredentials()),
+          .peer = "the local coordinator",
+          .is_local = true};
 }
 
 void KeepGrpcUpIfLimited() {

@@ -22,6 +22,7 @@ struct Channel {
   std::string token;
   bool has_tls = false;
   std::optional<std::uint16_t> own_port;  // If the token was not given, but looked for under this.
+  bool is_local = false;                  // It leads to the coordinator of a local cluster.
 };
 
 // Opens a new channel each time, since a coordinator may come back at another address.

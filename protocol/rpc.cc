@@ -1,8 +1,8 @@
 #include "protocol/rpc.h"
 
-#include "protocol/secrets.h"
-
+#include "common/machine.h"
 #include "protocol/api_codec.h"
+#include "protocol/secrets.h"
 
 namespace edgewise::protocol {
 namespace {
@@ -35,6 +35,11 @@ void CheckCall(const grpc::Status& status, const Channel& channel) {
          channel.peer, channel.token.empty() ? "wants a token" : "refuses this token",
          channel.own_port ? ", or run as its user and with its XDG_STATE_HOME" : "");
   }
+  // gRPC could not start a thread for the call. A local coordinator has no other callers to wait
+  // out.
+  if (status.error_code() == grpc::RESOURCE_EXHAUSTED && channel.is_local)
+    Fail(ErrorCode::kResourceExhausted, "{} is out of memory or processes for another thread{}",
+         channel.peer, DescribeUlimits());
   if (status.error_code() == grpc::RESOURCE_EXHAUSTED || status.error_code() == grpc::UNIMPLEMENTED)
     Fail(ErrorCode::kUnavailable, "{} cannot serve this call ({})", channel.peer,
          status.error_message());

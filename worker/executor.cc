@@ -43,8 +43,16 @@ void Executor::Transfer(Context context, const std::function<void(Instant)>& par
   });
 }
 
+// A worker that lacks the memory to connect leaves, or a peer would in the end get the blame.
 void Executor::Join(const protocol::Connect& connect) {
-  WithPeers([&] { groups_.Connect(connect.addresses, DeadlineFor(0)); });
+  WithPeers([&] {
+    try {
+      groups_.Connect(connect.addresses, DeadlineFor(0));
+    } catch (const std::bad_alloc&) {
+      link_.Quit(fmt::format("cannot connect to the other workers: {}", CurrentError().what()));
+      throw;
+    }
+  });
   link_.Send(protocol::Confirm{epoch_, groups_.rank(), groups_.size()});
 }
 

@@ -16,6 +16,7 @@
 #include <csignal>
 #include <cstring>
 #include <mutex>
+#include <new>
 #include <optional>
 #include <thread>
 
@@ -175,6 +176,7 @@ class UcxTransport final : public Transport {
   void Wake() { eventfd_write(wake_.get(), 1); }
 
   void Check(ucs_status_t status, std::string_view what) {
+    if (status == UCS_ERR_NO_MEMORY && !failure_) lacks_memory_ = true;
     if (status != UCS_OK) Break(fmt::format("{}: {}", what, ucs_status_string(status)));
   }
 
@@ -193,6 +195,7 @@ class UcxTransport final : public Transport {
   void ThrowIfBroken(std::unique_lock<std::mutex>& lock) {
     if (!failure_) return;
     Close(lock);
+    if (lacks_memory_) throw std::bad_alloc();
     throw Unheard(*failure_);
   }
 
@@ -230,6 +233,7 @@ class UcxTransport final : public Transport {
   std::vector<ucp_ep_h> endpoints_;  // By rank.
   std::vector<Request> requests_;
   std::optional<Unheard> failure_;  // The first one.
+  bool lacks_memory_ = false;       // That was its cause, so no peer is at fault.
   std::jthread progress_;
 };
 

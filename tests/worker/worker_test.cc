@@ -7,6 +7,7 @@
 #include <future>
 
 #include "comms/local/local_fabric.h"
+#include "comms/peer_communicator.h"
 #include "tests/support/errors.h"
 #include "tests/support/graphs.h"
 #include "tests/support/scores.h"
@@ -113,7 +114,10 @@ TEST(OrderQueue, GangsUpOnlyComputeTasksOfOneStageAndPutsOthersFirst) {
 class WorkerTest : public testing::Test, public worker::CoordinatorLink {
  protected:
   void Send(const protocol::FromWorker& message) override { said.Push(message); }
-  void Quit(const std::string& reason) override { ADD_FAILURE() << reason; }
+  void Quit(const std::string& reason) override {
+    EXPECT_TRUE(may_quit) << reason;
+    reasons_to_quit.Push(reason);
+  }
   void Deliver(const protocol::TaskKey& /*task*/, Bytes /*result*/,
                const std::stop_token& /*stop*/) override {}
   Bytes Fetch(const protocol::TaskKey& /*task*/, const std::stop_token& stop) override {
@@ -135,6 +139,8 @@ class WorkerTest : public testing::Test, public worker::CoordinatorLink {
     worker.Handle(protocol::Publish{epoch, Rank{0}});
   }
 
+  bool may_quit = false;
+  BlockingQueue<std::string> reasons_to_quit;
   BlockingQueue<protocol::FromWorker> said;
   worker::Worker worker{1, worker::EquipCpu(1 << 30, worker::WithoutKey(comms::LocalFabric())),
                         *this, MakeLogger("test", "off")};
@@ -157,6 +163,27 @@ TEST_F(WorkerTest, TurnsToACheckpointWhileAllItsThreadsAreBusy) {
   worker.Handle(protocol::Order{{Epoch{1}, JobId{7}, TaskId{1}}, {protocol::Function::kLoad}});
   worker.Handle(protocol::Order{{Epoch{1}, JobId{7}, TaskId{2}}, {protocol::Function::kSave}});
   EXPECT_EQ(Hear<protocol::Report>().key.task, TaskId{2});
+}
+
+TEST_F(WorkerTest, LeavesIfItLacksTheMemoryToConnect) {
+  struct Starved final : comms::Transport {
+    Bytes address() const override { return {}; }
+    void Open(std::span<const Bytes> /*addresses*/, Rank /*own*/) override {
+      throw std::bad_alloc();
+    }
+    void Exchange(std::span<const Outgoing> /*sends*/, std::span<const Incoming> /*receives*/,
+                  Instant /*deadline*/) override {}
+    void Abort() override {}
+  };
+  const auto starved = [] { return comms::NewPeerCommunicator(std::make_unique<Starved>()); };
+  may_quit = true;
+  worker::Worker poor(1, worker::EquipCpu(1 << 30, worker::WithoutKey(starved)), *this,
+                      MakeLogger("test", "off"));
+  poor.Handle(protocol::Propose{Epoch{1}});
+  poor.Handle(protocol::Connect{Epoch{1}, {Hear<protocol::Offer>().address}});
+  Hear<protocol::GroupBroke>();
+  reasons_to_quit.Close();
+  EXPECT_THAT(reasons_to_quit.Pop(), testing::Optional(HasSubstr("out of memory")));
 }
 
 TEST_F(WorkerTest, IgnoresOrdersOfAnotherEpoch) {

@@ -96,7 +96,7 @@ class Soak : public testing::Test {
     return kind;
   }
 
-  // A library that cannot pass the failure on ends the worker instead.
+  // It ends if that comes while it connects, or in a library that cannot pass the failure on.
   std::string Starve(int victim) {
     const int epoch = cluster.Status()["epoch"];
     const std::size_t logged = bed.worker(victim).ErrorsSoFar().size();
