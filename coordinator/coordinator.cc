@@ -7,6 +7,7 @@
 
 #include "common/digest.h"
 #include "common/errors.h"
+#include "common/machine.h"
 #include "common/match.h"
 #include "common/text.h"
 #include "common/timing.h"
@@ -225,7 +226,12 @@ void Coordinator::GiveUpIfDeserted() {
   if (control_.membership().size() == 0)
     Raise(Scheduler::GaveUp{"all workers of the local cluster were lost"});
   if (control_.membership().size() >= config_.min_workers) return;
-  if (const std::optional<std::string> reason = control_.scheduler().WhyStarved())
+  std::optional<std::string> reason = control_.scheduler().WhyStarved();
+  // Members wait for an epoch only if all of them have been set aside.
+  if (control_.membership().size() > 0 &&
+      control_.membership().Status().state == ClusterState::kWaiting)
+    reason = "the others lack the memory for this job" + DescribeUlimits();
+  if (reason)
     Raise(Scheduler::GaveUp{"a worker of the local cluster was lost, and now " + *reason});
 }
 

@@ -19,3 +19,4 @@ edgewise_warnings(edgewise_main)
 
 add_executable(edgewise $<TARGET_OBJECTS:edgewise_main>)
 target_link_libraries(edgewise PRIVATE ${STATIC_GRPC} edgewise::cli)
+target_link_options(edgewise PRIVATE LINKER:--wrap=pthread_create)  # See process/last_words.cc.

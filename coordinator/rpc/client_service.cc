@@ -141,6 +141,8 @@ class ClientService final : public v1::Edgewise::Service {
   Status ReadBatches(Context* context, const v1::ReadResultRequest* request,
                      ServerWriter<v1::RecordBatch>* writer) override {
     return Serve([&] {
+      // Left to the first write, it is lost if that runs out of memory, and the call never ends.
+      writer->SendInitialMetadata();
       Stream(*context, *request,
              [&](const RecordBatch& rows) { return writer->Write(protocol::Encode(rows)); });
     });
@@ -149,6 +151,7 @@ class ClientService final : public v1::Edgewise::Service {
   Status ReadResult(Context* context, const v1::ReadResultRequest* request,
                     ServerWriter<v1::ResultChunk>* writer) override {
     return Serve([&] {
+      writer->SendInitialMetadata();
       Stream(*context, *request, [&](const RecordBatch& rows) {
         return writer->Write(protocol::Encode(PlainView(rows)));
       });

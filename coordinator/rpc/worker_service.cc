@@ -49,6 +49,8 @@ class WorkerService final : public internal::Workers::Service {
                      grpc::ServerWriter<internal::Chunk>* writer) override {
     return protocol::Serve([&] {
       const Stewardship paged = coordinator_.OutOfCore();
+      // Left to the first write, it is lost if that runs out of memory, and the call never ends.
+      writer->SendInitialMetadata();
       const protocol::TaskKey key = protocol::Decode(*request);
       protocol::WritePayload(key, coordinator_.InputOf(key),
                              protocol::SinkOf<internal::Chunk>(*writer));

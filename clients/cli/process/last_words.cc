@@ -48,6 +48,24 @@ void OnTerminate() {
 
 }  // namespace
 
+// gRPC goes on without a thread that it could not start, and what it gave that thread is never
+// done. So the program's link sends gRPC's pthread_create through here. Other links lack the first
+// name.
+[[gnu::weak]] int RealStartThread(pthread_t* thread, const pthread_attr_t* attributes,
+                                  void* (*body)(void*),
+                                  void* argument) asm("__real_pthread_create");
+// NOLINTNEXTLINE(misc-use-internal-linkage): the linker looks for it
+int StartThread(pthread_t* thread, const pthread_attr_t* attributes, void* (*body)(void*),
+                void* argument) asm("__wrap_pthread_create");
+
+int StartThread(pthread_t* thread, const pthread_attr_t* attributes, void* (*body)(void*),
+                void* argument) {
+  const int error = RealStartThread(thread, attributes, body, argument);
+  if (error != 0 && last_words != nullptr && !last_words->ulimits.empty())
+    ExitWith(last_words->of_threads);
+  return error;
+}
+
 void PrepareLastWords() {
   last_words = new LastWords;
   std::set_terminate(OnTerminate);
