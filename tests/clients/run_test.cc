@@ -1,8 +1,11 @@
 // `edgewise run` on a private cluster, as a user sees it.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 
 #include <csignal>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "algorithms/lanes/instruction_sets.h"
@@ -196,6 +199,28 @@ TEST(Run, ExplainsWithoutRunning) {
               HasSubstr("gather partition 2 from rank 1"));
   EXPECT_THAT(RunOnInput("betweenness", kPath, {"--explain=dot"}).out, StartsWith("digraph"));
   EXPECT_EQ(RunOnInput("betweenness", kPath, {"--explain=svg"}).status, 2);
+}
+
+TEST(Run, FailsWhenTheOnlyWorkerLeftWasSetAside) {
+  const Scratch scratch;
+  const std::string pipe = scratch.Path("grid.txt");
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  Process run({"run", "edge-betweenness", pipe, "--workers", "2", "--log-level", "info"});
+  ASSERT_TRUE(Eventually([&] { return Contains(run.ErrorsSoFar(), "rank=1 is"); }));
+  const std::vector<std::string> workers = ChildrenOf(run.pid());
+  ASSERT_EQ(workers.size(), 2);
+  const std::string status = ReadFile("/proc/" + workers[0] + "/status");
+  const rlim_t used = std::stoull(status.substr(status.find("VmData:") + 7)) << 10U;
+  const rlimit little{used + (20U << 20U), RLIM_INFINITY};
+  ASSERT_EQ(prlimit(std::stoi(workers[0]), RLIMIT_DATA, &little, nullptr), 0);
+  std::ofstream(pipe) << AsText(Grid(600));
+
+  ASSERT_TRUE(Eventually([&] { return Contains(run.ErrorsSoFar(), "set aside, until"); }));
+  kill(std::stoi(workers[1]), SIGKILL);
+  ASSERT_TRUE(Eventually([&] { return run.HasEnded(); }));
+  const Outcome outcome = run.Wait();
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("the others lack the memory for this job"));
 }
 
 class LongRun : public testing::Test {
