@@ -124,11 +124,15 @@ class Soak : public testing::Test {
     return has_warned ? "full disks" : "";
   }
 
-  // A client with the same request waits for the same job.
+  // A client with the same request waits for the same job. The workers pause, or that would end
+  // before the client is up.
   std::string StopClient() {
+    for (int worker = 0; worker < bed.size(); ++worker) bed.Deal(Fault::kFreeze, worker);
     Process client(Words{"run"} + request, cluster.With());
-    std::this_thread::sleep_for(std::chrono::milliseconds(20 + random() % 60));
+    std::this_thread::sleep_for(std::chrono::milliseconds(200 + random() % 60));
     client.Signal(SIGTERM);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    for (int worker = 0; worker < bed.size(); ++worker) bed.Undo(Fault::kFreeze, worker);
     client.Wait();
     if (cluster.Job(job)["state"] != "cancelled") return "";
     if (random() % 2 == 0) {
