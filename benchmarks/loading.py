@@ -97,6 +97,13 @@ def compare(program: Path, files: dict[int, Path], rounds: int) -> None:
         )
 
 
+def report_all_cores(program: Path, files: dict[int, Path], rounds: int) -> None:
+    print_header("Edges", "`info` on all cores, wall (s)")
+    for rows, path in files.items():
+        seconds = min(run_info(program, path, rows).seconds for _ in range(rounds))
+        print_row(f"{rows:,}", f"{seconds:.2f}")
+
+
 def peak_megabytes(pid: int) -> str:
     kibibytes = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]
     return f"{int(kibibytes) * 1024 / 1e6:.0f}"
@@ -134,6 +141,7 @@ def main() -> None:
             write_edges(path, rows)
         with one_core():
             compare(arguments.program, files, arguments.rounds)
+        report_all_cores(arguments.program, files, arguments.rounds)
         if MAIN_SIZE in files:
             load(arguments.program, files[MAIN_SIZE], Path(folder))
 

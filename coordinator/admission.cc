@@ -1,8 +1,8 @@
 #include "coordinator/admission.h"
 
+#include "common/cores.h"
 #include "common/errors.h"
 #include "common/text.h"
-#include "device/cores.h"
 #include "device/device.h"
 
 namespace edgewise::coordinator {
@@ -29,7 +29,7 @@ void CheckWelcome(const protocol::Hello& hello, const std::string& version,
   CheckName("device", hello.device);
   CheckName("worker", hello.name);
   if (!hello.pci_address.empty()) CheckName("device", hello.pci_address);
-  if (hello.threads < 1 || hello.threads > device::kMaxThreads)
+  if (hello.threads < 1 || hello.threads > kMaxThreads)
     Reject("a worker cannot have {} threads", hello.threads);
   if (hello.gang_size < 1 || hello.gang_size > kMaxGangSize)
     Reject("a worker cannot run {} tasks together", hello.gang_size);

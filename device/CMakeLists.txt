@@ -1,4 +1,4 @@
-edgewise_library(device SOURCES choice.cc cores.cc host.cc PUBLIC edgewise::common PRIVATE absl::strings)
+edgewise_library(device SOURCES choice.cc host.cc PUBLIC edgewise::common)
 
 if(WITH_CUDA)
   edgewise_sources(edgewise_device cuda/check.cc cuda/gpu.cc cuda/parts.cc cuda/survey.cc)

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <charconv>
 
+#include "common/cores.h"
 #include "common/errors.h"
 #include "common/features.h"
 #include "common/text.h"
-#include "device/cores.h"
 #include "device/cuda/gpu.h"
 
 namespace edgewise::device {
@@ -62,6 +62,10 @@ void RefuseDevice(std::string_view request, const MissingDependency& lack) {
 std::string Describe(const DeviceInfo& device) {
   if (!device.cuda_index) return device.name();
   return fmt::format("{} ({} at {})", device.name(), device.model, device.pci_address);
+}
+
+int DefaultThreads(const DeviceInfo& device, int workers) {
+  return device.cuda_index ? 1 : std::max(1, UsableCores() / workers);
 }
 
 std::uint64_t MemoryShare(const DeviceChoice& choice, std::size_t workers) {

@@ -30,6 +30,9 @@ DeviceChoice ChooseDevices(std::string_view request,
 // "cpu", or "cuda:0 (MODEL at PCI-ADDRESS)".
 std::string Describe(const DeviceInfo& device);
 
+// For each of `workers` on this machine. One thread is enough to keep a GPU busy.
+int DefaultThreads(const DeviceInfo& device, int workers = 1);
+
 // The memory for each of so many workers, who take the devices in turn.
 std::uint64_t MemoryShare(const DeviceChoice& choice, std::size_t workers);
 

@@ -13,8 +13,8 @@ edgewise_library(graph HOT
     io/sources/parts.cc
     io/table/attributes.cc io/table/cells.cc io/table/columns.cc io/table/delimiter.cc
     io/table/dialect.cc io/table/edge_list_reader.cc io/table/edge_list_writer.cc io/table/header.cc
-    io/table/layout.cc io/table/names.cc io/table/row_reader.cc io/table/row_writer.cc
-    io/table/sample.cc io/table/shapes.cc io/table/weight_reader.cc
+    io/table/layout.cc io/table/names.cc io/table/plain_rows.cc io/table/row_reader.cc
+    io/table/row_writer.cc io/table/sample.cc io/table/shapes.cc io/table/weight_reader.cc
   PUBLIC edgewise::common absl::flat_hash_map absl::flat_hash_set
   PRIVATE EXPAT::EXPAT FastFloat::fast_float nlohmann_json::nlohmann_json PkgConfig::Utf8proc
     edgewise::archive ZLIB::ZLIB)

@@ -6,7 +6,9 @@
 #include <numeric>
 #include <utility>
 
+#include "common/cores.h"
 #include "common/errors.h"
+#include "common/huge_pages.h"
 #include "common/text.h"
 #include "graph/repeats.h"
 
@@ -14,6 +16,7 @@ namespace edgewise::graph {
 namespace {
 
 constexpr std::size_t kMaxWaitingRows = 64;
+constexpr std::size_t kLeastRowsForThreads = 1U << 18U;
 // Few merges are wasted on a graph without repeats, and a log that is all repeats stays small.
 constexpr std::size_t kGrowthBetweenMerges = 8;
 
@@ -113,6 +116,43 @@ void GraphAssembler::AddEdge(Edge edge, const std::optional<Decimal>& weight, st
   EndRow(weight, line);
 }
 
+void GraphAssembler::FindKnownEnds(NumberedRows& rows) const {
+  for (const auto [source, target] : std::span(rows.ids).subspan(rows.known_ends.size()))
+    rows.known_ends.push_back({numbering_->Find(source), numbering_->Find(target)});
+}
+
+void GraphAssembler::AddEdges(const NumberedRows& more, std::uint64_t first_line) {
+  if (more.size() == 0) return;
+  PlaceWaitingRows();
+  const std::uint64_t line = lines_before_ + first_line;
+  ReserveInHugePages(rows(), rows().size() + more.size());
+  const auto added = rows().insert(rows().end(), more.known_ends.begin(), more.known_ends.end());
+  const auto has_new_end = [&](std::size_t i) {
+    return std::max(more.known_ends[i].source, more.known_ends[i].target) == Numbering::kNone;
+  };
+  for (std::size_t i = 0; Edge & edge : std::span(added, rows().end())) {
+    if (const std::size_t soon = i + kMaxWaitingRows; soon < more.size() && has_new_end(soon)) {
+      Prefetch(more.ids[soon].source);
+      Prefetch(more.ids[soon].target);
+    }
+    if (has_new_end(i)) {
+      edge = {numbering_->VertexOf(more.ids[i].source), numbering_->VertexOf(more.ids[i].target)};
+      first_lines_.Extend(vertex_count(), line + i);
+    }
+    ++i;
+  }
+  ReserveInHugePages(weights_, weights_.size() + more.weights.size());
+  for (std::size_t i = 0; const Decimal& weight : more.weights) AddWeight(weight, line + i++);
+  has_spelled_ends_ = true;
+  last_line_ = std::max(last_line_, line + more.size() - 1);
+  MergeRepeatsIfDue();
+}
+
+std::size_t GraphAssembler::threads() {
+  if (threads_ <= 0) threads_ = UsableCores();
+  return threads_;
+}
+
 std::span<const Edge> GraphAssembler::Edges() {
   PlaceWaitingRows();
   return rows();
@@ -168,11 +208,17 @@ void GraphAssembler::CheckWeight(const std::optional<Decimal>& weight) const {
 
 void GraphAssembler::EndRow(const std::optional<Decimal>& weight, std::uint64_t line) {
   last_line_ = std::max(last_line_, lines_before_ + line);
-  if (weight) {
-    weights_.push_back(*weight);
-    Origins& origins = result_.graph.origins;
-    if (!origins.files.empty()) origins.lines.push_back(lines_before_ + line);
-  }
+  if (weight) AddWeight(*weight, lines_before_ + line);
+  MergeRepeatsIfDue();
+}
+
+void GraphAssembler::AddWeight(const Decimal& weight, std::uint64_t line_of_all) {
+  weights_.push_back(weight);
+  Origins& origins = result_.graph.origins;
+  if (!origins.files.empty()) origins.lines.push_back(line_of_all);
+}
+
+void GraphAssembler::MergeRepeatsIfDue() {
   if (rows().size() + waiting_.size() / 2 < next_merge_) return;
 
   PlaceWaitingRows();
@@ -240,12 +286,14 @@ void GraphAssembler::MergeRepeats() {
   const bool has_no_rule = options_.weighted && options_.repeats == RepeatRule::kUnset;
   std::optional<EdgeId> first_in_doubt;
   std::vector<bool> merged(rows().size());
+  bool has_merged = false;
   if (has_no_rule) mirrored_.resize(rows().size());
   if (options_.multigraph) result_.repeated_edges = 0;  // They stay, and so are found again.
-  ForEachRepeat(rows(), options_.directed, [&](EdgeId first, EdgeId repeat) {
+  const std::size_t workers = rows().size() < kLeastRowsForThreads ? 1 : threads();
+  ForEachRepeat(rows(), options_.directed, workers, [&](EdgeId first, EdgeId repeat) {
     ++result_.repeated_edges;
     if (options_.multigraph) return;
-    merged[repeat] = true;
+    merged[repeat] = has_merged = true;
     if (has_no_rule && !IsMirror(first, repeat))
       first_in_doubt = std::min(repeat, first_in_doubt.value_or(repeat));
     if (options_.weighted) MergeWeights(first, repeat);
@@ -256,7 +304,7 @@ void GraphAssembler::MergeRepeats() {
         fmt::format("{}the edge from {} to {}", graph.origins.Locate(*first_in_doubt),
                     Quoted(graph.ids[edge.source]), Quoted(graph.ids[edge.target]));
   }
-  if (std::ranges::find(merged, true) != merged.end()) {
+  if (has_merged) {
     DropRows(rows(), merged);
     DropRows(weights_, merged);
     DropRows(mirrored_, merged);

@@ -25,17 +25,35 @@ struct AssembledGraph {
   std::optional<EdgeId> first_rounded_float;  // The weight that keeps the graph from being exact.
 };
 
+// Rows in a run of lines, whose ids are numbers.
+struct NumberedRows {
+  struct Ids {
+    std::uint64_t source = 0;
+    std::uint64_t target = 0;
+  };
+
+  std::size_t size() const { return ids.size(); }
+
+  std::vector<Ids> ids;
+  std::vector<Decimal> weights;  // If the graph has any.
+  std::vector<Edge> known_ends;
+};
+
 // Refuses a rule for repeats that would have nothing to do.
 void CheckRepeatRule(const GraphOptions& options);
 
 // Each `line` is of the file that began last. Without files it counts rows from 1, or is 0.
 class GraphAssembler {
  public:
-  explicit GraphAssembler(const GraphOptions& options) : options_(options) {}
+  // 0 threads stands for all usable cores.
+  explicit GraphAssembler(const GraphOptions& options, int threads = 0)
+      : options_(options), threads_(threads) {}
   GraphAssembler(const GraphAssembler&) = delete;
   GraphAssembler& operator=(const GraphAssembler&) = delete;
 
   const GraphOptions& options() const { return options_; }
+  // Worth asking only for a large graph.
+  std::size_t threads();
   // Only before the first edge.
   void set_directed(bool directed) { options_.directed = directed; }
   void set_weighted(bool weighted) { options_.weighted = weighted; }
@@ -55,6 +73,12 @@ class GraphAssembler {
   void AddEdge(std::string_view source, std::string_view target,
                const std::optional<Decimal>& weight, std::uint64_t line = 0);
   void AddEdge(Edge edge, const std::optional<Decimal>& weight, std::uint64_t line = 0);
+
+  // The same for many rows, in three steps. Threads may take the first two together: the first as
+  // they meet an id, so that it is at hand for the second, which catches up with the rows.
+  [[gnu::always_inline]] void Prefetch(std::uint64_t id) const { numbering_->Prefetch(id); }
+  void FindKnownEnds(NumberedRows& rows) const;
+  void AddEdges(const NumberedRows& more, std::uint64_t first_line);
 
   // Those so far. Some repeats may have been merged.
   std::span<const Edge> Edges();
@@ -89,6 +113,8 @@ class GraphAssembler {
   std::vector<Edge>& rows() { return result_.graph.topology.edges; }
   void CheckWeight(const std::optional<Decimal>& weight) const;
   void EndRow(const std::optional<Decimal>& weight, std::uint64_t line);
+  void AddWeight(const Decimal& weight, std::uint64_t line_of_all);
+  void MergeRepeatsIfDue();
   void PlaceWaitingRows();
   void SettleLookalikes();
   [[noreturn]] void RejectLookalike(Lookalike pair) const;
@@ -98,6 +124,7 @@ class GraphAssembler {
   void MergeWeights(EdgeId first, EdgeId repeat);
 
   GraphOptions options_;
+  int threads_;
   AssembledGraph result_;
   std::optional<Numbering> numbering_{result_.graph.ids};
   // The ends of the last rows. Looked up together, they wait for memory only once.

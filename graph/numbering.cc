@@ -2,6 +2,10 @@
 
 #include <string>
 
+#include <algorithm>
+
+#include "common/huge_pages.h"
+
 namespace edgewise::graph {
 namespace {
 
@@ -13,7 +17,7 @@ constexpr std::uint64_t kDenseSlotsPerVertex = 16;
 bool Numbering::Has(std::string_view id) const {
   const std::optional<std::uint64_t> number = AsNumber(id);
   if (!number) return by_text_.Find(id).has_value();
-  return (*number < dense_.size() && dense_[*number] != kNone) || sparse_.contains(*number);
+  return Find(*number) != kNone;
 }
 
 VertexId Numbering::VertexOf(std::string_view id) {
@@ -24,17 +28,23 @@ VertexId Numbering::VertexOf(std::string_view id) {
   return vertex;
 }
 
-VertexId Numbering::FindOrAdd(std::uint64_t number) {
-  const auto known = sparse_.find(number);
-  const bool is_new = known == sparse_.end();
-  const VertexId vertex = is_new ? ids_.Append(std::to_string(number)) : known->second;
-  if (number < kFreeDenseSlots + kDenseSlotsPerVertex * ids_.size()) {
-    if (number >= dense_.size()) dense_.resize(number + 1, kNone);
-    dense_[number] = vertex;
-  } else if (is_new) {
-    sparse_.emplace(number, vertex);
-  }
+VertexId Numbering::Add(std::uint64_t number) {
+  const VertexId vertex = ids_.Append(std::to_string(number));
+  if (number >= dense_.size() && number < kFreeDenseSlots + kDenseSlotsPerVertex * ids_.size())
+    Widen(number);
+  (number < dense_.size() ? dense_[number] : sparse_[number]) = vertex;
   return vertex;
+}
+
+// By a half at least, so that the sparse numbers are gone through only a few times.
+void Numbering::Widen(std::uint64_t number) {
+  const std::size_t size = std::max<std::size_t>(number + 1, dense_.size() + dense_.size() / 2);
+  ReserveInHugePages(dense_, size);
+  dense_.resize(size, kNone);
+  for (const auto& [sparse, vertex] : sparse_) {
+    if (sparse < size) dense_[sparse] = vertex;
+  }
+  absl::erase_if(sparse_, [size](const auto& entry) { return entry.first < size; });
 }
 
 }  // namespace edgewise::graph

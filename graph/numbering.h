@@ -14,10 +14,15 @@
 
 namespace edgewise::graph {
 
-// The number that an id is the one plain spelling of. So "7" has one, and "007" and "+7" have none.
+// Whether these digits are the one plain spelling of a number. "7" is, and "007" is not.
+constexpr bool SpellsItsNumber(std::string_view digits) {
+  return !digits.empty() && digits.size() <= std::numeric_limits<std::uint64_t>::digits10 &&
+         (digits.front() != '0' || digits.size() == 1);
+}
+
+// The number that an id is the one plain spelling of.
 constexpr std::optional<std::uint64_t> AsNumber(std::string_view id) {
-  if (id.empty() || id.size() > std::numeric_limits<std::uint64_t>::digits10) return std::nullopt;
-  if (id.size() > 1 && id.front() == '0') return std::nullopt;
+  if (!SpellsItsNumber(id)) return std::nullopt;
   std::uint64_t number = 0;
   for (const char c : id) {
     if (!IsDigit(c)) return std::nullopt;
@@ -29,13 +34,23 @@ constexpr std::optional<std::uint64_t> AsNumber(std::string_view id) {
 // Most large graphs have numbers for ids, and those are found without a look at any text.
 class Numbering {
  public:
+  static constexpr VertexId kNone = std::numeric_limits<VertexId>::max();
+
   // New ids go into `ids`, which starts empty and outlives this.
   explicit Numbering(IdTable& ids) : ids_(ids), by_text_(ids) {}
 
   bool Has(std::string_view id) const;
   VertexId VertexOf(std::string_view id);
   VertexId VertexOf(std::uint64_t number) {
-    return number < dense_.size() && dense_[number] != kNone ? dense_[number] : FindOrAdd(number);
+    const VertexId known = Find(number);
+    return known != kNone ? known : Add(number);
+  }
+
+  // Threads may call it together. It gives kNone for a new number.
+  VertexId Find(std::uint64_t number) const {
+    if (number < dense_.size()) return dense_[number];
+    const auto known = sparse_.find(number);
+    return known == sparse_.end() ? kNone : known->second;
   }
 
   // Says that VertexOf(number) will be asked for soon. Unless this is inlined at once, GCC takes it
@@ -46,14 +61,13 @@ class Numbering {
   [[gnu::always_inline]] void Prefetch(std::string_view text) const { by_text_.Prefetch(text); }
 
  private:
-  static constexpr VertexId kNone = std::numeric_limits<VertexId>::max();
-
-  VertexId FindOrAdd(std::uint64_t number);
+  VertexId Add(std::uint64_t number);
+  void Widen(std::uint64_t number);
 
   IdTable& ids_;
   IdIndex by_text_;              // The ids that are no numbers.
   std::vector<VertexId> dense_;  // By number. It grows only in step with the count of vertices.
-  absl::flat_hash_map<std::uint64_t, VertexId> sparse_;  // Numbers that came too early for that.
+  absl::flat_hash_map<std::uint64_t, VertexId> sparse_;  // The numbers beyond that.
 };
 
 }  // namespace edgewise::graph

@@ -9,8 +9,9 @@
 namespace edgewise::graph {
 
 // Calls `visit` for each edge with the ends of an earlier one, either way round unless `directed`.
-// The repeats of one edge come in their order. Takes linear time, and about 6 bytes for each edge.
-void ForEachRepeat(std::span<const Edge> edges, bool directed,
+// The repeats of one edge come in their order, on this thread. Takes linear time, and about 6 bytes
+// for each edge.
+void ForEachRepeat(std::span<const Edge> edges, bool directed, std::size_t threads,
                    const std::function<void(EdgeId first, EdgeId repeat)>& visit);
 
 // Whether the edges are the same when all are turned round. Sums of hashes tell that in one pass

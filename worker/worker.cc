@@ -5,12 +5,12 @@
 #include <random>
 #include <utility>
 
+#include "common/cores.h"
 #include "common/errors.h"
 #include "common/machine.h"
 #include "common/text.h"
 #include "common/timing.h"
 #include "common/version.h"
-#include "device/cores.h"
 
 namespace edgewise::worker {
 namespace {
@@ -38,7 +38,7 @@ protocol::Hello HelloOf(const WorkerConfig& config) {
 }
 
 std::jthread StartHeartbeat(const protocol::Welcome& welcome, CoordinatorLink& link) {
-  const auto beat = [&link] { link.Send(protocol::Heartbeat{device::ResidentBytes()}); };
+  const auto beat = [&link] { link.Send(protocol::Heartbeat{ResidentBytes()}); };
   beat();
   return RunPeriodically(welcome.timeout / kHeartbeatsPerTimeout, beat);
 }

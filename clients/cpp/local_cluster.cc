@@ -8,13 +8,13 @@
 #include "clients/cpp/embedded_worker.h"
 #include "clients/cpp/service.h"
 #include "clients/cpp/worker_processes.h"
+#include "common/cores.h"
 #include "common/errors.h"
 #include "common/machine.h"
 #include "comms/config_file.h"
 #include "coordinator/dashboard/dashboard.h"
 #include "coordinator/rpc/server.h"
 #include "coordinator/store/checkpoint_shelf.h"
-#include "device/cores.h"
 #include "protocol/secrets.h"
 
 namespace edgewise {
@@ -48,7 +48,7 @@ std::shared_ptr<coordinator::Archive> ArchiveOf(const LocalClusterOptions& optio
 // Also chooses the devices, which the workers take in turn.
 std::vector<device::DeviceInfo> Settle(LocalClusterOptions& options) {
   if (options.workers < 1) Reject("a cluster needs at least 1 worker, not {}", options.workers);
-  if (options.threads < 0 || options.threads > device::kMaxThreads)
+  if (options.threads < 0 || options.threads > kMaxThreads)
     Reject("a worker cannot have {} threads", options.threads);
   const bool is_an_interval =
       options.checkpoint_seconds > 0 && options.checkpoint_seconds <= kMostSeconds;

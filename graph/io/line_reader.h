@@ -44,6 +44,17 @@ class LineReader {
     }
   }
 
+  // The lines that come next and end in LF, within so many bytes, as they are. Some of them may
+  // then be passed over.
+  std::string_view PeekLines(std::size_t bytes) {
+    const std::string_view text = marked_number_ ? "" : text_.Peek(bytes);
+    return text.substr(0, text.rfind('\n') + 1);
+  }
+  void SkipLines(std::uint64_t count, std::size_t bytes) {
+    number_ += count;
+    text_.Skip(bytes);
+  }
+
   // Rewind goes back to the place of Mark, so that a sample can be read twice, even from a pipe.
   // In between, the file seems to end after a few megabytes.
   void Mark() { marked_number_ = number_; }

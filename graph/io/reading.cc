@@ -13,7 +13,8 @@ Reading::Reading(const ReadOptions& given)
              .weighted = given.weighted || !given.weight_column.empty(),
              .multigraph = given.multigraph,
              .ids = given.ids,
-             .repeats = given.repeats}) {}
+             .repeats = given.repeats},
+            given.threads) {}
 
 void Reading::SettleWeights(const std::string& file, bool file_has_weights) {
   if (!options.weighted_if_stated || options.weighted || !options.weight_column.empty()) return;

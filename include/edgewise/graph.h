@@ -109,6 +109,7 @@ struct ReadOptions {
   std::optional<bool> zero_edges;   // Whether a 0 that a sparse matrix stores is an edge.
   bool weighted_if_stated = false;  // The graph is weighted if the files have weights.
   std::stop_token stop;             // Ends the reading with an Error.
+  int threads = 0;                  // At most, for large files. 0 stands for all usable cores.
 };
 
 struct ReadResult {

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 #include <sched.h>
 
+#include "common/cores.h"
 #include "device/choice.h"
-#include "device/cores.h"
 #include "tests/support/errors.h"
 #include "tests/support/files.h"
 
@@ -44,7 +44,7 @@ TEST(Cores, FollowTheAffinityMask) {
   const int current = sched_getcpu();
   CPU_SET(current, &one);
   ASSERT_EQ(sched_setaffinity(0, sizeof(one), &one), 0);
-  EXPECT_EQ(device::UsableCores(), 1);
+  EXPECT_EQ(UsableCores(), 1);
   sched_setaffinity(0, sizeof(before), &before);
 }
 
@@ -59,7 +59,7 @@ class Cgroups : public testing::Test {
                     const std::string& kind) const {
     return "30 20 0:26 " + branch + ' ' + root.Path(at) + " rw shared:4 - " + kind + '\n';
   }
-  device::Folders Found() const { return device::CgroupsOf(root.Path("")); }
+  Folders Found() const { return CgroupsOf(root.Path("")); }
 
   Scratch root;
 };
@@ -69,15 +69,15 @@ TEST_F(Cgroups, OfASlurmStepHaveTheLeastLimitsOnTheWayUp) {
   Set("mountinfo", Mount("/", "with\\040blank", "cgroup2 cgroup2 rw"));
   Set("with blank/slurm/job_7/step_0/task_1/memory.max", "max");
   Set("with blank/slurm/job_7/step_0/task_1/cpu.max", "max 100000");
-  EXPECT_EQ(device::CoreQuota(Found()), std::nullopt);
+  EXPECT_EQ(CoreQuota(Found()), std::nullopt);
 
   Set("with blank/slurm/job_7/step_0/memory.max", "3000");
   Set("with blank/slurm/job_7/memory.max", "5000");
   Set("with blank/slurm/job_8/memory.max", "1000");
   Set("with blank/slurm/job_7/step_0/cpu.max", "800000 100000");
   Set("with blank/slurm/cpu.max", "250000 100000");
-  EXPECT_EQ(device::UsableMemory(Found()), 3000);
-  EXPECT_EQ(device::CoreQuota(Found()), 3);
+  EXPECT_EQ(UsableMemory(Found()), 3000);
+  EXPECT_EQ(CoreQuota(Found()), 3);
 }
 
 TEST_F(Cgroups, OfVersionOneAreFoundBelowTheBranchThatAContainerMounts) {
@@ -88,8 +88,8 @@ TEST_F(Cgroups, OfVersionOneAreFoundBelowTheBranchThatAContainerMounts) {
   Set("memory/unit/memory.limit_in_bytes", "2000");
   Set("cpu/cpu.cfs_quota_us", "400000");
   Set("cpu/cpu.cfs_period_us", "100000");
-  EXPECT_EQ(device::UsableMemory(Found()), 2000);
-  EXPECT_EQ(device::CoreQuota(Found()), 4);
+  EXPECT_EQ(UsableMemory(Found()), 2000);
+  EXPECT_EQ(CoreQuota(Found()), 4);
 }
 
 }  // namespace

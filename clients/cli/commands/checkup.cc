@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include "algorithms/lanes/instruction_sets.h"
+#include "common/cores.h"
 #include "common/digest.h"
 #include "common/errors.h"
 #include "common/text.h"
 #include "comms/nccl/library.h"
 #include "comms/ucx/interfaces.h"
 #include "comms/ucx/ucx_communicator.h"
-#include "device/cores.h"
 #include "worker/equipment.h"
 
 namespace edgewise::cli {
@@ -22,8 +22,8 @@ Finding Lacking(const std::string& topic, const MissingDependency& lack) {
 Finding CheckCpu() {
   const algorithms::InstructionSets sets = algorithms::UsableInstructionSets();
   return {"cpu",
-          fmt::format("{} and {}; {}", Counted(device::UsableCores(), "usable core"),
-                      ByteSize(device::UsableMemory()), fmt::join(sets.names, ", ")),
+          fmt::format("{} and {}; {}", Counted(UsableCores(), "usable core"),
+                      ByteSize(UsableMemory()), fmt::join(sets.names, ", ")),
           sets.are_wide ? ""
                         : "betweenness is slower without AVX2; on a virtual machine, pass the "
                           "host's CPU features through"};

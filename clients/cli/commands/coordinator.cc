@@ -54,7 +54,7 @@ void ReturnFreedMemory() {
   // NOLINTBEGIN(concurrency-mt-unsafe): they take the allocator's lock
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 4 << 20);
-  mallopt(M_ARENA_MAX, 4);
+  if (DescribeUlimits().empty()) mallopt(M_ARENA_MAX, 4);  // Else there is only one.
   // NOLINTEND(concurrency-mt-unsafe)
 }
 

@@ -12,12 +12,12 @@
 #include "clients/cli/process/launcher.h"
 #include "clients/cli/process/serving.h"
 #include "clients/cpp/worker_processes.h"
+#include "common/cores.h"
 #include "common/text.h"
 #include "common/timing.h"
 #include "comms/local/socket_transport.h"
 #include "comms/ucx/interfaces.h"
 #include "comms/ucx/ucx_communicator.h"
-#include "device/cores.h"
 #include "worker/rpc/session.h"
 
 namespace edgewise::cli {
@@ -100,7 +100,7 @@ void Work(const Arguments& arguments, Interrupts& interrupts) {
       worker::ChooseDevicesForPeers(arguments.Text("--device", "auto"));
   const device::DeviceInfo& device = choice.devices[launched.local_rank % choice.devices.size()];
   config.threads = static_cast<int>(
-      arguments.Integer("--threads", 1, device::kMaxThreads).value_or(ThreadsOf(device, launched)));
+      arguments.Integer("--threads", 1, kMaxThreads).value_or(ThreadsOf(device, launched)));
   config.memory_limit =
       arguments.Size("--memory-limit").value_or(device::MemoryShare(choice, launched.local_count));
 

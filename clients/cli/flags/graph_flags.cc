@@ -8,6 +8,7 @@
 #include "clients/cli/flags/algorithm_flags.h"
 #include "clients/cli/output/console.h"
 #include "clients/cli/process/memory_cap.h"
+#include "common/cores.h"
 #include "common/errors.h"
 #include "common/machine.h"
 #include "common/text.h"
@@ -67,7 +68,8 @@ ReadOptions ReadOptionsOf(const Arguments& arguments) {
               arguments, "--repeats",
               {{"min", RepeatRule::kMin}, {"max", RepeatRule::kMax}, {"sum", RepeatRule::kSum}}),
           .comments = arguments.Either("--comments", "--no-comments"),
-          .zero_edges = arguments.Either("--zero-edges", "--no-zero-edges")};
+          .zero_edges = arguments.Either("--zero-edges", "--no-zero-edges"),
+          .threads = static_cast<int>(arguments.Integer("--threads", 1, kMaxThreads).value_or(0))};
 }
 
 Parameter GraphFiles() {

@@ -7,8 +7,8 @@
 
 #include "clients/cli/flags/cluster_flags.h"
 #include "clients/cli/output/console.h"
+#include "common/cores.h"
 #include "comms/nccl/library.h"
-#include "device/cores.h"
 #include "worker/equipment.h"
 
 namespace edgewise::cli {
@@ -75,7 +75,7 @@ bool WantsLocalCluster(const Arguments& arguments) {
 
 LocalClusterOptions ReadLocalFlags(const Arguments& arguments) {
   const std::optional<std::int64_t> workers = arguments.Integer("--workers", 1, kMaxLocalWorkers);
-  const std::int64_t threads = arguments.Integer("--threads", 1, device::kMaxThreads).value_or(0);
+  const std::int64_t threads = arguments.Integer("--threads", 1, kMaxThreads).value_or(0);
   const std::string request = arguments.Text("--device", "auto");
   const device::DeviceChoice choice = ChooseLocalDevices(request, workers);
   if (request == "auto") {

@@ -30,9 +30,17 @@ class Cell {
 
   const Strings* strings() const { return std::get_if<Strings>(&column_.values); }
 
+  // It lasts until the buffer is used again.
+  std::string_view TextIn(fmt::memory_buffer& buffer) const {
+    buffer.clear();
+    Match(column_.values, [&](const auto& values) {
+      fmt::format_to(fmt::appender(buffer), FMT_COMPILE("{}"), values[row_]);
+    });
+    return {buffer.data(), buffer.size()};
+  }
   std::string Text() const {
-    return Match(column_.values,
-                 [&](const auto& values) { return fmt::format(FMT_COMPILE("{}"), values[row_]); });
+    fmt::memory_buffer buffer;
+    return std::string(TextIn(buffer));
   }
 
   // As Java, JavaScript and Python all read it.
@@ -65,7 +73,7 @@ class DelimitedWriter final : public TableWriter {
         if (cell && cell->strings() != nullptr) {
           cells_.AddText((*cell->strings())[row]);
         } else {
-          cells_.AddNumber(cell ? cell->Text() : "");
+          cells_.AddNumber(cell ? cell->TextIn(digits_) : "");
         }
       }
       cells_.EndRow();
@@ -74,6 +82,7 @@ class DelimitedWriter final : public TableWriter {
 
  private:
   graph::RowWriter cells_;
+  fmt::memory_buffer digits_;
   bool has_header_ = false;
 };
 

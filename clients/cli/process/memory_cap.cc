@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "device/cores.h"
+#include "common/cores.h"
 
 namespace edgewise::cli {
 namespace {
@@ -34,7 +34,7 @@ MemoryCap::MemoryCap(std::uint64_t bytes) {
 }
 
 std::uint64_t MemoryCap::Available() {
-  const std::uint64_t usable = device::UsableMemory();
+  const std::uint64_t usable = UsableMemory();
   const std::optional<std::uint64_t> free = BytesOf("/proc/meminfo", "MemAvailable:");
   return std::min(usable, free ? *free + Resident() : usable) +
          BytesOf("/proc/meminfo", "SwapFree:").value_or(0);

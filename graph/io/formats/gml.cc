@@ -216,7 +216,8 @@ void ReadGml(LineReader& file, Reading& reading) {
 void WriteGml(const LabeledGraph& graph, Output& out) {
   const EdgeList& topology = graph.topology;
   bool is_multigraph = false;
-  ForEachRepeat(topology.edges, topology.directed, [&](EdgeId, EdgeId) { is_multigraph = true; });
+  ForEachRepeat(topology.edges, topology.directed, 1,
+                [&](EdgeId, EdgeId) { is_multigraph = true; });
   out.Print("graph [\n  directed {:d}\n{}", topology.directed,
             is_multigraph ? "  multigraph 1\n" : "");
   for (VertexId v = 0; v < topology.vertex_count; ++v) {

@@ -12,6 +12,7 @@
 #include "graph/io/table/dialect.h"
 #include "graph/io/table/edge_list_writer.h"
 #include "graph/io/table/names.h"
+#include "graph/io/table/plain_rows.h"
 #include "graph/io/table/row_reader.h"
 #include "graph/io/table/weight_reader.h"
 #include "graph/io/vertex_list.h"
@@ -80,12 +81,15 @@ class EdgeListReader {
     };
     if (layout_.direction) typed_.emplace(reading_);
     if (layout_.has_header()) rows_.Next(is_row);
-    for (; rows_.Next(is_row); ++count_) {
+    PlainRows plain(file_, sample_.delimiter, layout_, weights_, reading_.graph);
+    const bool may_be_plain = MayHavePlainRows();
+    while (rows_.Next(is_row)) {
       try {
         AddEdge();
       } catch (const Error& error) {
         file_.RejectAt(rows_.line(), sample_.Show(error.what()));
       }
+      count_ += 1 + (may_be_plain ? plain.ReadRun() : 0);
     }
     if (typed_)
       std::move(*typed_).AddToGraph(file_.name(), Direction::kUndirected, std::identity());
@@ -101,6 +105,18 @@ class EdgeListReader {
   }
 
  private:
+  // A header of numbers could be taken for one, and so could a delimiter that is part of a number.
+  bool MayHavePlainRows() const {
+    const auto is_named_by_number = [&](std::size_t column) {
+      return IsDecimal(CellOf(layout_.names, column));
+    };
+    const std::size_t last =
+        std::max({layout_.source, layout_.target, reading_.weighted() ? *layout_.weight : 0});
+    return has_numbers_ && !typed_ && last < layout_.width && layout_.source != layout_.target &&
+           !is_named_by_number(layout_.source) && !is_named_by_number(layout_.target) &&
+           std::string_view(" \t,;|").find(sample_.delimiter) != std::string_view::npos;
+  }
+
   std::optional<char> DecimalMark() const {
     if (options_.decimal_mark || !reading_.weighted()) return options_.decimal_mark;
     for (const Row& row : body_) {

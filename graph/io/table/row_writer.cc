@@ -10,6 +10,7 @@
 namespace edgewise::graph {
 
 void RowWriter::AddText(std::string_view text) {
+  if (!text.empty() && std::ranges::all_of(text, IsDigit)) return AddNumber(text);
   const bool is_guarded =
       formulas_ == Formulas::kGuard && delimiter_ != kBlanks && NeedsGuard(text);
   is_guarded ? AddQuotedIfNeeded("'" + std::string(text)) : AddQuotedIfNeeded(text);

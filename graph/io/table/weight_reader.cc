@@ -81,10 +81,13 @@ std::optional<char> DecimalMarkOf(std::string_view text) {
   return fits_point ? '.' : ',';
 }
 
-Decimal WeightReader::Read(std::string_view text) {
-  const auto is_plain = [this](char c) { return IsDigit(c) || (c == '.' && mark_ == '.'); };
-  if (std::ranges::all_of(text, is_plain)) return ParseWeight(text);
+bool WeightReader::IsPlain(std::string_view text) const {
+  return std::ranges::all_of(text,
+                             [this](char c) { return IsDigit(c) || (c == '.' && mark_ == '.'); });
+}
 
+Decimal WeightReader::Read(std::string_view text) {
+  if (IsPlain(text)) return ParseWeight(text);
   const std::optional<std::string> by_point = Respelled(text, '.');
   const std::optional<std::string> by_comma = Respelled(text, ',');
   if (!by_point && !by_comma) return ParseWeight(text);  // Which says what is wrong with it.

@@ -25,6 +25,8 @@ class WeightReader {
   WeightReader() = default;
   explicit WeightReader(std::optional<char> mark) : mark_(mark), has_flag_(true) {}
 
+  // Whether it is for ParseWeight as it is, and says nothing new of the mark.
+  bool IsPlain(std::string_view text) const;
   Decimal Read(std::string_view text);
 
   // Once all are read: the refusal, if no weight has shown the mark where that matters.

@@ -1,4 +1,4 @@
-#include "device/cores.h"
+#include "common/cores.h"
 
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_split.h>
@@ -12,7 +12,7 @@
 #include <string>
 #include <thread>
 
-namespace edgewise::device {
+namespace edgewise::inline common {
 
 namespace {
 
@@ -90,10 +90,6 @@ std::uint64_t ResidentBytes() {
   return resident * sysconf(_SC_PAGESIZE);
 }
 
-int DefaultThreads(const DeviceInfo& device, int workers) {
-  return device.cuda_index ? 1 : std::max(1, UsableCores() / workers);
-}
-
 std::optional<int> CoreQuota(const Folders& cgroups) {
   std::optional<int> least;
   for (const std::filesystem::path& cgroup : cgroups) {
@@ -112,4 +108,4 @@ std::optional<int> CoreQuota(const Folders& cgroups) {
   return least;
 }
 
-}  // namespace edgewise::device
+}  // namespace edgewise::inline common

@@ -1,13 +1,12 @@
 // How many threads are worth running here, and how much memory there is for them.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <vector>
 
-#include "device/device.h"
-
-namespace edgewise::device {
+namespace edgewise::inline common {
 
 inline constexpr int kMaxThreads = 4096;
 
@@ -25,10 +24,7 @@ std::uint64_t UsableMemory(const Folders& cgroups = CgroupsOf());
 // What this process has of it now.
 std::uint64_t ResidentBytes();
 
-// For each of `workers` on this machine. One thread is enough to keep a GPU busy.
-int DefaultThreads(const DeviceInfo& device, int workers = 1);
-
 // The least quota, rounded up to whole cores.
 std::optional<int> CoreQuota(const Folders& cgroups);
 
-}  // namespace edgewise::device
+}  // namespace edgewise::inline common
