@@ -25,6 +25,15 @@ struct RootPlan {
   std::function<Tables(const EdgeList&, const Settings&, const std::stop_token&)> run;
 };
 
+// Has a batched plan count every pair by the lanes, as the first release did. No user sets it: a
+// step gets it to go on from a checkpoint whose tasks were of that kind.
+inline constexpr Option<OptionType::kFlag> kFirstPlan({.name = "first-plan"});
+
+inline Settings OnTheFirstPlan(Settings settings) {
+  settings.entries.push_back({std::string(kFirstPlan.name), true});
+  return settings;
+}
+
 // Task `index` of the `count` that a stage was split into.
 struct TaskShare {
   std::uint32_t index = 0;

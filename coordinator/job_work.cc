@@ -23,7 +23,8 @@ bool JobWork::is_complete() const { return std::ranges::count(results, nullptr) 
 Scheduler::Submitted JobWork::ToSchedule(JobId id) const {
   Scheduler::Submitted event{id};
   for (std::size_t i = 0; const BoundStep& step : bound.steps) {
-    const auto& [calls, checkpoint] = courses[i];
+    const auto& calls = courses[i].calls;
+    const auto& checkpoint = courses[i].checkpoint;
     event.steps.push_back({step.name, SpecOf(id, step, courses[i])});
     if (step.subgraph) event.steps.back().after = step.subgraph->choosers();
     event.progress.push_back({checkpoint ? checkpoint->sums.tasks : algorithms::TaskSet(),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "algorithms/betweenness/cells.h"
 #include "algorithms/betweenness/cuda/query.h"
 #include "algorithms/betweenness/prepared.h"
 #include "algorithms/betweenness/query.h"
@@ -28,7 +29,8 @@ void CheckWeightsArePositive(const EdgeList& graph) {
 
 // Raise it with any change to the reductions, to the order of sums, to the batches, or to how they
 // are dealt among tasks.
-constexpr int kPlanVersion = 2;
+constexpr int kPlanVersion = 3;
+constexpr int kVersionOfTheFirstPlan = 2;
 
 // The shared part is at its peak while the query is made. The tape is taken to have two steps for
 // an arc, which is ample when the sources of a batch lie close.
@@ -44,8 +46,9 @@ MemoryNeed NeedOf(const GraphInfo& graph, std::uint64_t width) {
 
 PlanEstimate EstimateOf(const GraphInfo& graph, const Request& request) {
   return {request.task_count(),
-          fmt::format("version {}, width {}, {} tasks", kPlanVersion, request.batch_width(),
-                      request.task_count()),
+          fmt::format("version {}, width {}, {} tasks",
+                      request.is_first_plan() ? kVersionOfTheFirstPlan : kPlanVersion,
+                      request.batch_width(), request.task_count()),
           NeedOf(graph, request.batch_width())};
 }
 
@@ -69,6 +72,8 @@ BatchedPlan PlanFor(RowKind rows) {
     Preparation preparation =
         Prepare(pruned, Request(rows, pruned.graph.vertex_count, settings), stop);
     CheckNotStopped(stop);
+    if (auto query = settings[kFirstPlan] ? nullptr : QueryByCellsIfItPays(preparation, stop))
+      return query;
     if constexpr (kWithCuda) {
       if (Gpu* const gpu = device::AsGpu(device)) return QueryOnGpu(*gpu, std::move(preparation));
     }

@@ -5,11 +5,13 @@
 //   blocks.h     cuts what is left at its articulation points
 //   twins.h      has one vertex searched from for all that are alike
 //   prepared.h   applies those, numbers the rest in batches of sources, and finishes the sums
-//   query.h      runs the batches of a task on a CPU, by the next three
+//   query.h      runs the batches of a task on a CPU, by the next four
+//   one_way.h    counts a pair of an undirected graph from one end only
 //   ../lanes/    records the shortest paths of a batch on a tape
 //   replay.h     counts the paths forward, and sums the dependencies backward
 //   reach.h      counts what those trees lead to and are reached from
-//   cuda/        those three steps on a CUDA device
+//   cuda/        the same on a CUDA device
+//   cells.h      runs the lanes on the ever smaller graphs of ../dissection/, where that pays
 //   scale.h      turns sums into scores
 //   reference.h  the textbook algorithm, to check all that against
 //

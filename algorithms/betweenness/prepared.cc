@@ -7,6 +7,7 @@
 #include "algorithms/betweenness/blocks.h"
 #include "algorithms/betweenness/terms.h"
 #include "algorithms/lanes/batches.h"
+#include "algorithms/lanes/search.h"
 #include "algorithms/lanes/source_order.h"
 #include "graph/flood.h"
 
@@ -59,18 +60,37 @@ void ReduceUndirected(const Pruned& pruned, Credit credit, Remainder& rest, Prep
     prepared.orbits = MergeTwins(rest, prepared.folding.mass, credit);
 }
 
+// Rounded lengths tie by their distance from the source, so there the two ways may differ.
+bool CountsOneWay(const EdgeList& graph, const Request& request) {
+  return !graph.directed && graph::KindOf(graph.weights) != WeightKind::kRounded &&
+         request.has_all_sources() && !request.is_first_plan();
+}
+
+std::vector<VertexId> SearchedAs(const Remainder& rest, std::span<const VertexId> order) {
+  std::vector<VertexId> number(rest.vertex_count());
+  for (VertexId i = 0; const VertexId v : order) number[v] = i++;
+  std::vector<VertexId> sources(order.size());
+  std::ranges::transform(order, sources.begin(), [&](VertexId v) {
+    return number[rest.first_twin.empty() ? v : rest.first_twin[v]];
+  });
+  return sources;
+}
+
 // Numbers the edges' ends to match.
-Core OrderCore(Remainder& rest, bool directed, const Csr& neighbours, const Request& request) {
+Core OrderCore(Remainder& rest, const EdgeList& graph, const Csr& neighbours,
+               const Request& request) {
   std::vector<bool> is_source(rest.vertex_count());
   for (VertexId v = 0; v < rest.vertex_count(); ++v) is_source[v] = rest.mass[v].sources > 0;
-  const SourceOrder order = OrderSources(rest.edges, directed, neighbours, std::move(is_source),
-                                         request.batch_width(), !request.fixes_batch_width());
+  const SourceOrder order =
+      OrderSources(rest.edges, graph.directed, neighbours, std::move(is_source),
+                   request.batch_width(), !request.fixes_batch_width());
   Core core{.width = order.width, .credit = request.credit()};
   core.source_count = order.source_count;
   for (const VertexId v : order.vertices) {
     core.original.push_back(rest.original[v]);
     core.mass.push_back(rest.mass[v]);
   }
+  if (CountsOneWay(graph, request)) core.searched_as = SearchedAs(rest, order.vertices);
   Renumber(rest.edges, order.vertices, rest.vertex_count());
   return core;
 }
@@ -90,6 +110,11 @@ Tables Prepared::Finish(FixedSums sums) const {
   for (VertexId v = 0; v < between_blocks.size(); ++v) sums.AddWhole(v, between_blocks[v]);
   folding.AddTreePaths(folding.directed ? CountedOutside(*this, sums) : outside, core.credit, sums);
   return OneTable(OneColumn({scale.Apply(sums, row_count)}));
+}
+
+LaneGraph& Preparation::ArcsOnHost() {
+  if (!arcs_on_host) arcs_on_host = BuildForWidth(edges, prepared.core.width);
+  return *arcs_on_host;
 }
 
 Pruned Prune(EdgeList graph, const std::stop_token& stop) {
@@ -120,11 +145,11 @@ Preparation Prepare(const Pruned& pruned, const Request& request, const std::sto
   if (!graph.directed) prepared.outside = RestOfComponents(pruned.component, rest.mass);
   // With few sources, blocks would add searches, and twins would seldom be found.
   if (graph.directed || prepared.scale.sources.size() < n / 4) {
-    prepared.core = OrderCore(rest, graph.directed, pruned.neighbours, request);
+    prepared.core = OrderCore(rest, graph, pruned.neighbours, request);
   } else {
     ReduceUndirected(pruned, credit, rest, prepared);
     CheckNotStopped(stop);
-    prepared.core = OrderCore(rest, false, NeighboursOf(rest.vertex_count(), rest.edges), request);
+    prepared.core = OrderCore(rest, graph, NeighboursOf(rest.vertex_count(), rest.edges), request);
   }
   CheckNotStopped(stop);
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <tuple>
 #include <vector>
@@ -35,6 +36,8 @@ Pruned Prune(EdgeList graph, const std::stop_token& stop = {});
 struct Core {
   std::vector<VertexId> original;  // By vertex: its number in the whole graph.
   std::vector<Mass> mass;          // By vertex.
+  // By vertex: the source that stands for it. Empty unless pairs are counted one way only.
+  std::vector<VertexId> searched_as;
   VertexId source_count = 0;
   std::uint32_t width = 1;
   Credit credit = Credit::kEdges;
@@ -59,8 +62,12 @@ struct Prepared {
 };
 
 struct Preparation {
+  // Built at the first call, since a GPU has no use for them unless they may be dissected.
+  LaneGraph& ArcsOnHost();
+
   Prepared prepared;
   LaneEdges edges;  // Between the vertices of the core. They keep the numbers of the whole graph's.
+  std::optional<LaneGraph> arcs_on_host;
 };
 
 Preparation Prepare(const Pruned& pruned, const Request& request, const std::stop_token& stop = {});

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "algorithms/betweenness/one_way.h"
 #include "algorithms/betweenness/reach.h"
 #include "algorithms/betweenness/replay.h"
 #include "algorithms/lanes/search.h"
@@ -26,7 +27,10 @@ class CpuRunner final : public TaskRunner {
         core_(built.prepared.core),
         row_of_(core_.credit == Credit::kEdges ? built.graph.original_edge : core_.original),
         search_(NewSearch(built.graph, core_.width)),
-        flows_(row_of_.size()) {}
+        one_way_(core_.searched_as.empty() ? nullptr : std::make_unique<OneWay>(core_)),
+        replayer_({one_way_ ? one_way_->mass() : core_.mass, core_.width}),
+        flows_(row_of_.size()),
+        arriving_(prepared_.folding.directed ? core_.mass.size() : 0) {}
 
   void Run(std::span<const TaskShare> tasks, FixedSums& sums,
            const std::stop_token& stop) override {
@@ -41,8 +45,12 @@ class CpuRunner final : public TaskRunner {
     bool is_dense = false;
     for (const Batch batch : core_.BatchesOf({&task, 1})) {
       search_->Run(batch, tape_, stop);
-      AddFlows(batch, stop);
-      CountReach(prepared_, batch, tape_, sums);
+      if (one_way_) one_way_->Trim(batch, tape_);
+      replayer_.Run(
+          batch, tape_,
+          core_.credit == Credit::kEdges ? Flows{.by_edge = flows_} : Flows{.by_vertex = flows_},
+          stop);
+      if (prepared_.folding.directed) NoteReach(batch, sums);
       const std::span<const std::uint32_t> touched =
           core_.credit == Credit::kEdges ? std::span(tape_.edge).first(tape_.step_count)
                                          : tape_.reached;
@@ -69,25 +77,23 @@ class CpuRunner final : public TaskRunner {
     }
   }
 
-  // In the narrowest numbers that have held all path counts so far. Only one replay has its rows
-  // at a time, and the widest is so slow that making them anew costs little beside it.
-  void AddFlows(Batch batch, const std::stop_token& stop) {
-    do {
-      if (!replay_) replay_ = is_short_ ? NewShortReplay(core_) : NewDoubleReplay(core_);
-      if (replay_->Run(batch, tape_, flows_, stop)) return;
-      replay_.reset();
-    } while (std::exchange(is_short_, false));
-    NewWideReplay(core_)->Run(batch, tape_, flows_, stop);
+  void NoteReach(Batch batch, FixedSums& sums) {
+    const auto targets = CountReach(core_.mass, batch, tape_, arriving_);
+    for (const VertexId v : tape_.reached)
+      sums.AddWhole(SourcesSum(prepared_.row_count, v), std::exchange(arriving_[v], 0));
+    for (std::uint32_t lane = 0; lane < batch.size; ++lane)
+      sums.AddWhole(TargetsSum(prepared_.row_count, batch.first + lane), targets[lane]);
   }
 
   const Prepared& prepared_;
   const Core& core_;
   const std::span<const std::uint32_t> row_of_;  // By flow.
   std::unique_ptr<Search> search_;
-  std::unique_ptr<Replay> replay_;
-  bool is_short_ = true;
+  std::unique_ptr<OneWay> one_way_;
+  Replayer replayer_;
   Tape tape_;
   std::vector<double> flows_;
+  std::vector<std::uint32_t> arriving_;  // By vertex; 0 between batches.
 };
 
 class CpuQuery final : public Query {
@@ -107,9 +113,9 @@ class CpuQuery final : public Query {
 }  // namespace
 
 std::unique_ptr<Query> QueryOnCpu(Preparation preparation) {
-  Built built{std::move(preparation.prepared), BuildLaneGraph(preparation.edges)};
-  if (built.prepared.core.width > 1) UseRowsIfDeep(built.graph, preparation.edges.directed);
-  return std::make_unique<CpuQuery>(std::move(built));
+  LaneGraph& graph = preparation.ArcsOnHost();
+  if (!graph.has_rows && preparation.prepared.core.width == kMaxLanes) SetSinksApart(graph);
+  return std::make_unique<CpuQuery>(Built{std::move(preparation.prepared), std::move(graph)});
 }
 
 }  // namespace edgewise::algorithms::betweenness

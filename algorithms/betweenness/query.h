@@ -1,4 +1,4 @@
-// Betweenness on a CPU.
+// Betweenness on a CPU, by the lanes alone.
 #pragma once
 
 #include <memory>

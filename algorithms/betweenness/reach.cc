@@ -1,9 +1,5 @@
 #include "algorithms/betweenness/reach.h"
 
-#include <array>
-
-#include "algorithms/betweenness/terms.h"
-
 namespace edgewise::algorithms::betweenness {
 namespace {
 
@@ -14,13 +10,13 @@ using ByteTables = std::array<std::array<std::uint32_t, kByteValues>, kMaxLanes 
 
 }  // namespace
 
-void CountReach(const Prepared& prepared, Batch batch, const Tape& tape, FixedSums& sums) {
-  if (!prepared.folding.directed) return;
-  const std::vector<Mass>& mass = prepared.core.mass;
-  ByteTables sources{};  // The mass of the sources in these lanes.
+std::array<std::uint32_t, kMaxLanes> CountReach(std::span<const Mass> mass, Batch batch,
+                                                const Tape& tape,
+                                                std::span<std::uint32_t> sources) {
+  ByteTables senders{};  // The mass of the sources in these lanes.
   ByteTables targets{};  // The mass of the targets that just these lanes reach.
   for (std::uint32_t lane = 0; lane < batch.size; ++lane) {
-    auto& table = sources[lane / kByteLanes];
+    auto& table = senders[lane / kByteLanes];
     const LaneMask bit = LaneBit(lane % kByteLanes);
     for (LaneMask lower = 0; lower < bit; ++lower)
       table[bit | lower] = table[lower] + mass[batch.first + lane].sources;
@@ -30,21 +26,21 @@ void CountReach(const Prepared& prepared, Batch batch, const Tape& tape, FixedSu
     const std::uint32_t own_lane = v - batch.first;
     const LaneMask others = tape.arrived[v] & ~(own_lane < batch.size ? LaneBit(own_lane) : 0);
     std::uint32_t arriving = 0;
-    for (std::uint32_t byte = 0; byte < sources.size(); ++byte) {
+    for (std::uint32_t byte = 0; byte < senders.size(); ++byte) {
       const LaneMask lanes = (others >> (byte * kByteLanes)) % kByteValues;
-      arriving += sources[byte][lanes];
+      arriving += senders[byte][lanes];
       targets[byte][lanes] += mass[v].targets;
     }
-    sums.AddWhole(SourcesSum(prepared.row_count, v), arriving);
+    sources[v] += arriving;
   }
 
+  std::array<std::uint32_t, kMaxLanes> reached{};
   for (std::uint32_t lane = 0; lane < batch.size; ++lane) {
     const LaneMask bit = LaneBit(lane % kByteLanes);
-    std::uint32_t reached = 0;
     for (LaneMask lanes = 0; lanes < kByteValues; ++lanes)
-      reached += (lanes & bit) != 0 ? targets[lane / kByteLanes][lanes] : 0;
-    sums.AddWhole(TargetsSum(prepared.row_count, batch.first + lane), reached);
+      reached[lane] += (lanes & bit) != 0 ? targets[lane / kByteLanes][lanes] : 0;
   }
+  return reached;
 }
 
 }  // namespace edgewise::algorithms::betweenness

@@ -13,29 +13,61 @@
 #include <memory>
 #include <span>
 #include <stop_token>
+#include <utility>
 
-#include "algorithms/betweenness/prepared.h"
+#include "algorithms/betweenness/terms.h"
 #include "algorithms/lanes/tape.h"
 #include "common/errors.h"
 
 namespace edgewise::algorithms::betweenness {
 
+// What a replay adds to. Either may be empty.
+struct Flows {
+  std::span<double> by_edge;
+  std::span<double> by_vertex;  // Of the paths that pass through.
+};
+
+// The rows of a replay: for so many lanes, at each vertex with a mass. The masses must outlive it.
+struct RowsFor {
+  std::span<const Mass> mass;
+  std::uint32_t width = 1;
+};
+
 class Replay {
  public:
   virtual ~Replay() = default;
 
-  // Adds to the flows, which are by edge if the core credits those. Else they are by vertex, and of
-  // the paths that pass through. Returns false, and adds nothing, if there are too many paths.
-  virtual bool Run(Batch batch, const Tape& tape, std::span<double> flows,
-                   const std::stop_token& stop) = 0;
+  // Returns false, and adds nothing, if there are too many paths.
+  virtual bool Run(Batch batch, const Tape& tape, Flows flows, const std::stop_token& stop) = 0;
 };
 
 // In SIMD lanes: for fewer than 65,535 paths to a vertex, and for up to 2^1800. Both give the same
 // bits, on every instruction set.
-std::unique_ptr<Replay> NewShortReplay(const Core& core);
-std::unique_ptr<Replay> NewDoubleReplay(const Core& core);
+std::unique_ptr<Replay> NewShortReplay(RowsFor rows);
+std::unique_ptr<Replay> NewDoubleReplay(RowsFor rows);
 
 // A lane at a time, for any number of paths.
-std::unique_ptr<Replay> NewWideReplay(const Core& core);
+std::unique_ptr<Replay> NewWideReplay(RowsFor rows);
+
+// Replays in the narrowest numbers that have held all path counts so far. Only one replay has its
+// rows at a time, and the widest is so slow that making them anew costs little beside it.
+class Replayer {
+ public:
+  explicit Replayer(RowsFor rows) : rows_(rows) {}
+
+  void Run(Batch batch, const Tape& tape, Flows flows, const std::stop_token& stop) {
+    do {
+      if (!replay_) replay_ = is_short_ ? NewShortReplay(rows_) : NewDoubleReplay(rows_);
+      if (replay_->Run(batch, tape, flows, stop)) return;
+      replay_.reset();
+    } while (std::exchange(is_short_, false));
+    NewWideReplay(rows_)->Run(batch, tape, flows, stop);
+  }
+
+ private:
+  const RowsFor rows_;
+  std::unique_ptr<Replay> replay_;
+  bool is_short_ = true;
+};
 
 }  // namespace edgewise::algorithms::betweenness

@@ -21,29 +21,28 @@ HWY_BEFORE_NAMESPACE();
 namespace edgewise::algorithms::HWY_NAMESPACE {
 namespace {
 
-using betweenness::Core;
-using betweenness::Credit;
+using betweenness::Flows;
+using betweenness::Mass;
 using betweenness::Replay;
+using betweenness::RowsFor;
 
 template <typename Count, std::size_t kWidth>
 class SimdReplay final : public Replay {
  public:
-  explicit SimdReplay(const Core& core)
-      : core_(core), paths_(core.mass.size()), shares_(core.mass.size()) {}
+  explicit SimdReplay(std::span<const Mass> mass)
+      : mass_(mass), paths_(mass.size()), shares_(mass.size()) {}
 
-  bool Run(Batch batch, const Tape& tape, std::span<double> flows,
-           const std::stop_token& stop) override {
+  bool Run(Batch batch, const Tape& tape, Flows flows, const std::stop_token& stop) override {
     for (Position v = 0; v < tape.reached.size(); ++v) Counts::Fill(paths_[v], 0);
-    SetSourcePaths(batch, kOne);
+    for (std::uint32_t lane = 0; lane < batch.size; ++lane) paths_[lane][lane] = kOne;
     std::size_t step = 0;
     InStretches(tape.visits(), stop, [&](auto visits) { step = CountPaths(tape, visits, step); });
 
     if (!StartShares(batch, tape.reached)) return false;
-    const bool by_arc = core_.credit == Credit::kEdges;
-    if (!by_arc) SetSourcePaths(batch, 0);
     InStretches(tape.visits() | std::views::reverse, stop, [&](const auto& visits) {
-      step = by_arc ? ShareOut<true>(tape, visits, step, flows)
-                    : ShareOut<false>(tape, visits, step, flows);
+      step = flows.by_vertex.empty() ? ShareOut<true, false>(tape, visits, step, batch, flows)
+             : flows.by_edge.empty() ? ShareOut<false, true>(tape, visits, step, batch, flows)
+                                     : ShareOut<true, true>(tape, visits, step, batch, flows);
     });
     return true;
   }
@@ -56,10 +55,6 @@ class SimdReplay final : public Replay {
   static constexpr Count kOne = kIsShort ? 1 : betweenness::kOnePath;
   static constexpr Count kTooMany =
       kIsShort ? std::numeric_limits<Count>::max() : betweenness::kMostPaths;
-
-  void SetSourcePaths(Batch batch, Count paths) {
-    for (std::uint32_t lane = 0; lane < batch.size; ++lane) paths_[lane][lane] = paths;
-  }
 
   HWY_INLINE Vectors PathsTo(Position v) const {
     if constexpr (kIsShort) {
@@ -99,15 +94,29 @@ class SimdReplay final : public Replay {
     return step;
   }
 
+  // That spares the divisions, as it mostly does with lengths.
+  HWY_INLINE bool HasNoTie(Position v) const {
+    if constexpr (!kIsShort) return false;
+    auto most = Counts::Load(paths_[v], 0);
+    for (std::size_t i = 1; i < Counts::kCount; ++i)
+      most = hn::Max(most, Counts::Load(paths_[v], i));
+    return hn::AllFalse(Counts::kTag, hn::Gt(most, hn::Set(Counts::kTag, kOne)));
+  }
+
   // Returns whether the path counts are within bounds. A lane that did not arrive at a vertex gets
   // a share that is not finite, which no step reads.
   HWY_NOINLINE bool StartShares(Batch batch, std::span<const VertexId> vertices) {
     typename Doubles::Row sources{};
     for (std::uint32_t lane = 0; lane < batch.size; ++lane)
-      sources[lane] = core_.mass[batch.first + lane].sources;
+      sources[lane] = mass_[batch.first + lane].sources;
     auto most = hn::Zero(Doubles::kTag);
     for (Position v = 0; v < vertices.size(); ++v) {
-      const auto targets = hn::Set(Doubles::kTag, core_.mass[vertices[v]].targets);
+      const auto targets = hn::Set(Doubles::kTag, mass_[vertices[v]].targets);
+      if (HasNoTie(v)) {
+        for (std::size_t i = 0; i < Doubles::kCount; ++i)
+          Doubles::Store(hn::Mul(Doubles::Load(sources, i), targets), shares_[v], i);
+        continue;
+      }
       const Vectors paths = PathsTo(v);
       for (std::size_t i = 0; i < Doubles::kCount; ++i) {
         most = hn::Max(most, paths[i]);
@@ -119,9 +128,9 @@ class SimdReplay final : public Replay {
   }
 
   // Backward from `step`. Most time is spent here.
-  template <bool kByArc>
+  template <bool kByEdge, bool kByVertex>
   HWY_NOINLINE std::size_t ShareOut(const Tape& tape, const auto& visits, std::size_t step,
-                                    std::span<double> flows) {
+                                    Batch batch, Flows flows) {
     auto* const rows = shares_.data();
     const Position* const heads = tape.head.data();
     const LaneMask* const lanes = tape.lanes.data();
@@ -132,19 +141,29 @@ class SimdReplay final : public Replay {
       onward.fill(hn::Zero(Doubles::kTag));
       for (const std::size_t first = step - step_count; step != first;) {
         --step;
-        Doubles::Prefetch(rows[heads[step - std::min(step, Tape::kLookAhead)]]);
+        const std::size_t soon = step - std::min(step, Tape::kLookAhead);
+        Doubles::Prefetch(rows[heads[soon]]);
+        if constexpr (kByEdge) __builtin_prefetch(&flows.by_edge[edges[soon]]);
         Vectors shares;
         for (std::size_t i = 0; i < Doubles::kCount; ++i) {
           shares[i] = Doubles::Only(lanes[step], Doubles::Load(rows[heads[step]], i), i);
           onward[i] = hn::Add(onward[i], shares[i]);
         }
-        if constexpr (kByArc) flows[edges[step]] += Dot(paths, shares);
+        if constexpr (kByEdge) flows.by_edge[edges[step]] += Dot(paths, shares);
       }
-      if constexpr (!kByArc) flows[tape.reached[v]] += Dot(paths, onward);
+      if constexpr (kByVertex)
+        flows.by_vertex[tape.reached[v]] += Dot(v < batch.size ? Without(v, paths) : paths, onward);
       for (std::size_t i = 0; i < Doubles::kCount; ++i)
         Doubles::Store(hn::Add(Doubles::Load(rows[v], i), onward[i]), rows[v], i);
     }
     return step;
+  }
+
+  static HWY_INLINE Vectors Without(std::uint32_t lane, Vectors row) {
+    if constexpr (kWidth == 1) return {hn::Zero(Doubles::kTag)};
+    for (std::size_t i = 0; i < Doubles::kCount; ++i)
+      row[i] = Doubles::Only(~LaneBit(lane), row[i], i);
+    return row;
   }
 
   static HWY_INLINE double Dot(const Vectors& a, Vectors b) {
@@ -152,15 +171,15 @@ class SimdReplay final : public Replay {
     return Doubles::Sum(b);
   }
 
-  const Core& core_;
+  const std::span<const Mass> mass_;
   RowArray<typename Counts::Row> paths_;
   RowArray<typename Doubles::Row> shares_;
 };
 
-std::unique_ptr<Replay> NewReplay(const Core& core, bool is_short) {
-  return WithRowWidth(core.width, [&](auto width) -> std::unique_ptr<Replay> {
-    if (is_short) return std::make_unique<SimdReplay<std::uint16_t, width()>>(core);
-    return std::make_unique<SimdReplay<double, width()>>(core);
+std::unique_ptr<Replay> NewReplay(RowsFor rows, bool is_short) {
+  return WithRowWidth(rows.width, [&](auto width) -> std::unique_ptr<Replay> {
+    if (is_short) return std::make_unique<SimdReplay<std::uint16_t, width()>>(rows.mass);
+    return std::make_unique<SimdReplay<double, width()>>(rows.mass);
   });
 }
 
@@ -173,12 +192,12 @@ namespace edgewise::algorithms {
 
 HWY_EXPORT(NewReplay);
 
-std::unique_ptr<betweenness::Replay> betweenness::NewShortReplay(const Core& core) {
-  return HWY_DYNAMIC_DISPATCH(NewReplay)(core, true);
+std::unique_ptr<betweenness::Replay> betweenness::NewShortReplay(RowsFor rows) {
+  return HWY_DYNAMIC_DISPATCH(NewReplay)(rows, true);
 }
 
-std::unique_ptr<betweenness::Replay> betweenness::NewDoubleReplay(const Core& core) {
-  return HWY_DYNAMIC_DISPATCH(NewReplay)(core, false);
+std::unique_ptr<betweenness::Replay> betweenness::NewDoubleReplay(RowsFor rows) {
+  return HWY_DYNAMIC_DISPATCH(NewReplay)(rows, false);
 }
 
 }  // namespace edgewise::algorithms

@@ -62,10 +62,12 @@ VertexId Request::source_count() const {
 
 std::uint32_t Request::batch_width() const { return BatchWidth(source_count(), settings_); }
 
+// A task ends with a pass over all rows, so an exact run, which has many, makes them larger.
 // Preparation may find that few sources want narrower batches. Then there are tasks for those.
 std::uint32_t Request::task_count() const {
   const std::uint32_t count = TaskCount(source_count(), batch_width());
-  if (fixes_batch_width() || source_count() == vertex_count_) return count;
+  if (has_all_sources() && !is_first_plan() && count >= kTasksOfASample) return count / 2;
+  if (fixes_batch_width() || has_all_sources()) return count;
   return std::max(count, std::min(source_count(), kTasksOfASample));
 }
 

@@ -28,9 +28,11 @@ class Request {
   Scaling scaling() const;
   double tie_tolerance() const;
   VertexId source_count() const;
+  bool has_all_sources() const { return source_count() == vertex_count_; }
   // Preparation may narrow it, unless the user has fixed it.
   std::uint32_t batch_width() const;
   bool fixes_batch_width() const { return settings_.Find(kBatchWidth) != nullptr; }
+  bool is_first_plan() const { return settings_[kFirstPlan]; }
   std::uint32_t task_count() const;
 
   // Ascending. A sample depends on the number of vertices, its size and the seed alone.

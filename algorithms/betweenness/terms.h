@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "algorithms/lanes/lane_graph.h"
 #include "algorithms/vocabulary.h"
-#include "graph/edge_list.h"
 
 namespace edgewise::algorithms::betweenness {
 
@@ -25,6 +25,11 @@ struct Mass {
 
 constexpr std::uint64_t Pairs(std::uint32_t sources, std::uint32_t targets) {
   return std::uint64_t{sources} * targets;
+}
+
+// How often a batch counts a target that is searched as this source; see one_way.h.
+constexpr std::uint32_t TimesCounted(VertexId source, Batch batch) {
+  return (source >= batch.first ? 1 : 0) + (source >= batch.first + batch.size ? 1 : 0);
 }
 
 // In a directed graph only the searches can tell what lies outside a vertex of the core. They keep
@@ -46,8 +51,9 @@ struct Remainder {
 
   // Those that are gone have become loops, so the rest keep their numbers.
   std::vector<Edge> edges;
-  std::vector<Mass> mass;          // By vertex: of itself, and of all that it stands for.
-  std::vector<VertexId> original;  // By vertex: its number in the whole graph.
+  std::vector<Mass> mass;            // By vertex: of itself, and of all that it stands for.
+  std::vector<VertexId> original;    // By vertex: its number in the whole graph.
+  std::vector<VertexId> first_twin;  // By vertex, if twins were merged.
 };
 
 }  // namespace edgewise::algorithms::betweenness

@@ -69,7 +69,7 @@ void Orbits::EvenOut(FixedSums& sums) const {
 }
 
 Orbits MergeTwins(Remainder& graph, std::span<const Mass> whole_mass, Credit credit) {
-  const std::vector<VertexId> first = FirstTwins(graph, whole_mass);
+  const std::vector<VertexId>& first = graph.first_twin = FirstTwins(graph, whole_mass);
   std::vector<bool> is_twin(first.size());
   for (VertexId v = 0; v < first.size(); ++v) {
     if (first[v] == v) continue;

@@ -24,9 +24,9 @@ class WideFloat {
     return {a.value_ + Shift(b.value_, b.steps_ - a.steps_), a.steps_};
   }
 
-  // `a` is from 1 to 2^256, and `b` is not 0.
+  // `a` is 0 or from 1 to 2^256, and `b` is not 0.
   EDGEWISE_HOST_DEVICE friend WideFloat operator/(double a, WideFloat b) {
-    return {a / b.value_, -b.steps_};
+    return a == 0 ? WideFloat() : WideFloat(a / b.value_, -b.steps_);
   }
 
   // As a double, which the product must fit.

@@ -12,13 +12,15 @@ namespace {
 
 class WideReplay final : public Replay {
  public:
-  explicit WideReplay(const Core& core)
-      : core_(core), paths_(core.mass.size() * core.width), shares_(paths_.size()) {}
+  explicit WideReplay(RowsFor rows)
+      : mass_(rows.mass),
+        width_(rows.width),
+        paths_(mass_.size() * width_),
+        shares_(paths_.size()) {}
 
-  bool Run(Batch batch, const Tape& tape, std::span<double> flows,
-           const std::stop_token& stop) override {
-    std::fill_n(paths_.begin(), tape.reached.size() * core_.width, WideFloat());
-    SetSourcePaths(batch, WideFloat(1));
+  bool Run(Batch batch, const Tape& tape, Flows flows, const std::stop_token& stop) override {
+    std::fill_n(paths_.begin(), tape.reached.size() * width_, WideFloat());
+    for (std::uint32_t lane = 0; lane < batch.size; ++lane) paths_[Cell(lane, lane)] = WideFloat(1);
     std::size_t step = 0;
     InStretches(tape.visits(), stop, [&](auto visits) {
       for (const auto [v, step_count] : visits) {
@@ -28,14 +30,15 @@ class WideReplay final : public Replay {
     });
 
     StartShares(batch, tape);
-    const bool by_arc = core_.credit == Credit::kEdges;
-    if (!by_arc) SetSourcePaths(batch, WideFloat());
     InStretches(tape.visits() | std::views::reverse, stop, [&](const auto& visits) {
       for (const auto [v, step_count] : visits) {
         for (std::uint32_t i = 0; i < step_count; ++i) {
           --step;
-          flows[by_arc ? tape.edge[step] : tape.reached[v]] +=
-              ShareOut(v, tape.head[step], tape.lanes[step]);
+          const LaneMask own = v < batch.size ? LaneBit(v) : 0;
+          const double passing = ShareOut(v, tape.head[step], tape.lanes[step] & ~own);
+          const double starting = ShareOut(v, tape.head[step], tape.lanes[step] & own);
+          if (!flows.by_edge.empty()) flows.by_edge[tape.edge[step]] += starting + passing;
+          if (!flows.by_vertex.empty()) flows.by_vertex[tape.reached[v]] += passing;
         }
       }
     });
@@ -43,13 +46,7 @@ class WideReplay final : public Replay {
   }
 
  private:
-  std::size_t Cell(Position v, std::uint32_t lane) const {
-    return std::size_t{v} * core_.width + lane;
-  }
-
-  void SetSourcePaths(Batch batch, WideFloat paths) {
-    for (std::uint32_t lane = 0; lane < batch.size; ++lane) paths_[Cell(lane, lane)] = paths;
-  }
+  std::size_t Cell(Position v, std::uint32_t lane) const { return std::size_t{v} * width_ + lane; }
 
   void CountPaths(Position tail, Position head, LaneMask lanes) {
     ForEachLane(lanes, [&](std::uint32_t lane) {
@@ -60,10 +57,10 @@ class WideReplay final : public Replay {
 
   void StartShares(Batch batch, const Tape& tape) {
     for (Position v = 0; v < tape.reached.size(); ++v) {
-      const double targets = core_.mass[tape.reached[v]].targets;
+      const double targets = mass_[tape.reached[v]].targets;
       ForEachLane(tape.arrived[tape.reached[v]], [&](std::uint32_t lane) {
         shares_[Cell(v, lane)] =
-            core_.mass[batch.first + lane].sources * targets / paths_[Cell(v, lane)];
+            mass_[batch.first + lane].sources * targets / paths_[Cell(v, lane)];
       });
     }
   }
@@ -79,15 +76,14 @@ class WideReplay final : public Replay {
     return flow;
   }
 
-  const Core& core_;
+  const std::span<const Mass> mass_;
+  const std::uint32_t width_;
   std::vector<WideFloat> paths_;
   std::vector<WideFloat> shares_;
 };
 
 }  // namespace
 
-std::unique_ptr<Replay> NewWideReplay(const Core& core) {
-  return std::make_unique<WideReplay>(core);
-}
+std::unique_ptr<Replay> NewWideReplay(RowsFor rows) { return std::make_unique<WideReplay>(rows); }
 
 }  // namespace edgewise::algorithms::betweenness

@@ -3,10 +3,13 @@
 #include <array>
 #include <utility>
 
+#include "algorithms/closeness/cells.h"
 #include "algorithms/closeness/cuda/replica.h"
 #include "algorithms/closeness/prepared.h"
+#include "algorithms/dissection/forecast.h"
 #include "algorithms/lanes/batches.h"
 #include "algorithms/lanes/levels.h"
+#include "algorithms/lanes/search.h"
 #include "algorithms/lanes/tight_arcs.h"
 #include "common/features.h"
 
@@ -14,17 +17,11 @@ namespace edgewise::algorithms::closeness {
 namespace {
 
 // Raise it with any change to the batches, or to how they are dealt among tasks.
-constexpr int kPlanVersion = 1;
+constexpr int kPlanVersion = 2;
+constexpr int kVersionOfTheFirstPlan = 1;
 
 constexpr Option<OptionType::kFlag> kNormalize({.name = "normalized",
                                                 .help = "Divide by the number of other vertices"});
-
-struct Built {
-  Prepared prepared;
-  LaneGraph graph;
-
-  static auto Fields(auto& self) { return std::tie(self.prepared, self.graph); }
-};
 
 // By lane. With the bits from a table, the inner loop is a few vector instructions on any x86-64.
 std::array<std::uint32_t, kMaxLanes> CountLanes(std::span<const Levels::Arrival> level) {
@@ -43,21 +40,27 @@ std::array<std::uint32_t, kMaxLanes> CountLanes(std::span<const Levels::Arrival>
 
 class CpuRunner final : public TaskRunner {
  public:
-  CpuRunner(const Built& built, Summand summand)
-      : prepared_(built.prepared),
+  CpuRunner(const Prepared& prepared, Summand summand)
+      : prepared_(prepared),
         summand_(summand),
-        levels_(built.graph.csr),
-        rows_(built.graph.has_rows ? NewTightArcFinder(built.graph, prepared_.width) : nullptr) {}
+        levels_(prepared.graph.csr),
+        rows_(prepared.graph.has_rows ? NewTightArcFinder(prepared.graph, prepared_.width)
+                                      : nullptr) {}
 
   void Run(std::span<const TaskShare> tasks, FixedSums& sums,
            const std::stop_token& stop) override {
     for (const Batch batch : BatchesOf(tasks, prepared_.source_count, prepared_.width)) {
-      Prepared::Note(batch, rows_ ? rows_->Measure(batch, summand_, stop) : CountHops(batch, stop),
-                     sums);
+      Prepared::Note(batch, Measure(batch, stop), sums);
     }
   }
 
  private:
+  FarnessByLane Measure(Batch batch, const std::stop_token& stop) {
+    if (!rows_) return CountHops(batch, stop);
+    return summand_ == Summand::kDistance ? rows_->SumDistances(batch, {}, stop)
+                                          : rows_->SumReciprocals(batch, stop);
+  }
+
   FarnessByLane CountHops(Batch batch, const std::stop_token& stop) {
     std::vector<Levels::Arrival> sources(batch.size);
     for (std::uint32_t lane = 0; lane < batch.size; ++lane)
@@ -76,30 +79,38 @@ class CpuRunner final : public TaskRunner {
   const Prepared& prepared_;
   const Summand summand_;
   Levels levels_;
-  std::unique_ptr<TightArcFinder> rows_;  // For a graph with lengths.
+  std::unique_ptr<TightArcFinder> rows_;  // For a graph with lengths, or a deep one.
 };
 
 class CpuReplica final : public SearchableReplica {
  public:
-  explicit CpuReplica(const Buffer& built) : built_(Unpack<Built>(built.bytes())) {}
+  explicit CpuReplica(const Buffer& built) : prepared_(Unpack<Prepared>(built.bytes())) {}
 
-  const Prepared& prepared() const override { return built_.prepared; }
+  const Prepared& prepared() const override { return prepared_; }
   std::unique_ptr<TaskRunner> NewRunner(Summand summand) const override {
-    return std::make_unique<CpuRunner>(built_, summand);
+    return std::make_unique<CpuRunner>(prepared_, summand);
   }
 
  private:
-  const Built built_;
+  const Prepared prepared_;
 };
 
 class FarnessQuery final : public Query {
  public:
-  FarnessQuery(const std::shared_ptr<const Replica>& replica, Question question)
-      : replica_(std::static_pointer_cast<const SearchableReplica>(replica)), question_(question) {}
+  FarnessQuery(const std::shared_ptr<const Replica>& replica, Question question, bool may_dissect,
+               const std::stop_token& stop)
+      : replica_(std::static_pointer_cast<const SearchableReplica>(replica)), question_(question) {
+    const Prepared& prepared = replica_->prepared();
+    if (question.summand != Summand::kDistance || !may_dissect || !prepared.may_dissect) return;
+    const std::vector<std::uint32_t> ones(prepared.original.size(), 1);
+    dissection_ =
+        dissection::Dissection::IfItPays(prepared.graph, prepared.source_count, ones, stop);
+  }
 
   std::size_t sum_count() const override { return replica_->prepared().sum_count(); }
   std::unique_ptr<TaskRunner> NewRunner() const override {
-    return replica_->NewRunner(question_.summand);
+    return dissection_ ? NewCellRunner(replica_->prepared(), *dissection_)
+                       : replica_->NewRunner(question_.summand);
   }
   Tables Finish(FixedSums sums) const override {
     return replica_->prepared().Finish(question_, sums);
@@ -108,16 +119,22 @@ class FarnessQuery final : public Query {
  private:
   const std::shared_ptr<const SearchableReplica> replica_;
   const Question question_;
+  std::unique_ptr<const dissection::Dissection> dissection_;
 };
 
 Buffer Build(const EdgeList& graph, const Settings& settings, Device& device,
              const std::stop_token& stop) {
   Preparation preparation = Prepare(graph, settings);
   CheckNotStopped(stop);
+  Prepared& prepared = preparation.prepared;
+  prepared.may_dissect =
+      dissection::MayPay(preparation.edges, prepared.source_count, prepared.width);
+  if (prepared.may_dissect || !device.info().cuda_index)
+    prepared.graph = BuildForWidth(preparation.edges, prepared.width);
   if constexpr (kWithCuda) {
     if (Gpu* const gpu = device::AsGpu(device)) return BuildOnGpu(*gpu, preparation);
   }
-  return Buffer(Pack(Built{std::move(preparation.prepared), BuildLaneGraph(preparation.edges)}));
+  return Buffer(Pack(prepared));
 }
 
 std::unique_ptr<Replica> Open(const Buffer& built, Device& device) {
@@ -136,7 +153,8 @@ PlanEstimate EstimateOf(const GraphInfo& graph, const Settings& settings) {
   const std::uint64_t length = graph.weights == WeightKind::kNone ? 0 : 8;
   return {
       tasks,
-      fmt::format("version {}, width {}, {} tasks", kPlanVersion, width, tasks),
+      fmt::format("version {}, width {}, {} tasks",
+                  settings[kFirstPlan] ? kVersionOfTheFirstPlan : kPlanVersion, width, tasks),
       {.shared = 160 * graph.vertices + (32 + 4 * length) * graph.edges + 3 * (12 + length) * arcs,
        .per_thread = (96 + length * width) * graph.vertices + length * arcs}};
 }
@@ -145,8 +163,9 @@ Algorithm Complete(Algorithm algorithm, Summand summand) {
   algorithm.options.push_back(kBatchWidth);
   algorithm.estimate = EstimateOf;
   const auto ask = [summand](const std::shared_ptr<const Replica>& replica,
-                             const Settings& settings, Device&, const std::stop_token&) {
-    return std::make_unique<FarnessQuery>(replica, Question{summand, settings[kNormalize]});
+                             const Settings& settings, Device&, const std::stop_token& stop) {
+    return std::make_unique<FarnessQuery>(replica, Question{summand, settings[kNormalize]},
+                                          !settings[kFirstPlan], stop);
   };
   algorithm.plan = BatchedPlan{"closeness", {kBatchWidth}, Build, Open, ask};
   return algorithm;

@@ -23,6 +23,9 @@ struct Prepared {
   std::uint32_t width = 1;
   std::int32_t exponent = 0;  // A weight is a length times ten to this, divided by the scale.
   double scale = 1;
+  // The arcs on the host. For a GPU they are there only if they may be dissected.
+  LaneGraph graph;
+  bool may_dissect = false;
 
   std::size_t sum_count() const { return 2 * std::size_t{source_count}; }
   // Each of the sums is added to once, so it can carry the bits of a double of any size.
@@ -30,7 +33,8 @@ struct Prepared {
   Tables Finish(Question question, const FixedSums& sums) const;
 
   static auto Fields(auto& self) {
-    return std::tie(self.original, self.source_count, self.width, self.exponent, self.scale);
+    return std::tie(self.original, self.source_count, self.width, self.exponent, self.scale,
+                    self.graph, self.may_dissect);
   }
 };
 

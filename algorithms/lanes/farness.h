@@ -10,6 +10,12 @@ namespace edgewise::algorithms {
 
 enum class Summand : std::uint8_t { kDistance, kReciprocal };
 
+// A vertex that stands for others too, all of which lie behind it.
+struct Crowd {
+  std::uint32_t targets = 1;  // With itself.
+  double beyond = 0;          // The sum of their distances from it.
+};
+
 struct Farness {
   // A distance of 0 adds nothing to either kind of sum.
   constexpr void Add(Summand summand, double distance, std::uint32_t vertices = 1) {

@@ -55,6 +55,14 @@ LaneLengths LengthsOf(const LaneEdges& graph, const graph::Weights& weights) {
       });
 }
 
+double NegligibleLength(std::span<const double> lengths) {
+  return std::accumulate(lengths.begin(), lengths.end(), 0.0) * 0x1p-51;
+}
+
+bool HasNegligibleLength(std::span<const double> lengths) {
+  return !lengths.empty() && std::ranges::min(lengths) <= NegligibleLength(lengths);
+}
+
 double MeanLength(const LaneEdges& graph) {
   return Match(
       graph.lengths, [](std::monostate) { return 1.0; },
@@ -91,6 +99,23 @@ LaneGraph BuildLaneGraph(const LaneEdges& graph) {
     edge = number[edge];
   }
   return built;
+}
+
+void SetSinksApart(LaneGraph& graph) {
+  const Csr& all = graph.csr;
+  const auto is_sink = [&](VertexId v) { return all.degree(v) == 0; };
+  if (std::ranges::count_if(all.head, is_sink) <= all.arc_count() / 5) return;
+  Csr inner;
+  for (const VertexId v : all.vertices()) {
+    for (const ArcId arc : all.arcs(v)) {
+      Csr& part = is_sink(all.head[arc]) ? graph.into_sinks : inner;
+      part.head.push_back(all.head[arc]);
+      part.edge.push_back(all.edge[arc]);
+    }
+    for (Csr* const part : {&inner, &graph.into_sinks})
+      part->first_arc.push_back(static_cast<ArcId>(part->head.size()));
+  }
+  graph.csr = std::move(inner);
 }
 
 }  // namespace edgewise::algorithms

@@ -45,16 +45,19 @@ struct LaneEdges {
 
 // The arcs, on a CPU.
 struct LaneGraph {
-  Csr csr;  // Its edges are numbered anew, in the order of their first arcs.
+  Csr csr;         // Its edges are numbered anew, in the order of their first arcs.
+  Csr into_sinks;  // If it has any, `csr` lacks these.
   std::vector<EdgeId> original_edge;  // By those numbers.
   LaneLengths lengths;                // By arc.
   double tie_tolerance = 0;
   bool directed = false;
   bool has_rows = false;  // Whether it is searched with rows of distances, and not by levels.
+  // Whether it is numbered nearly by the distance from any batch, so that none needs an order.
+  bool is_nearest_first = false;
 
   static auto Fields(auto& self) {
-    return std::tie(self.csr, self.original_edge, self.lengths, self.tie_tolerance, self.directed,
-                    self.has_rows);
+    return std::tie(self.csr, self.into_sinks, self.original_edge, self.lengths, self.tie_tolerance,
+                    self.directed, self.has_rows, self.is_nearest_first);
   }
 };
 
@@ -74,9 +77,16 @@ double ScaleOf(const graph::Weights& weights);
 // The lengths for a graph whose edges have these weights.
 LaneLengths LengthsOf(const LaneEdges& graph, const graph::Weights& weights);
 
+// No longer one of these lengths can be lost when it is added to a distance.
+double NegligibleLength(std::span<const double> lengths);
+bool HasNegligibleLength(std::span<const double> lengths);
+
 // Of the edges that make arcs.
 double MeanLength(const LaneEdges& graph);
 
 LaneGraph BuildLaneGraph(const LaneEdges& graph);
+
+// For a graph that is searched by levels. Does nothing unless many arcs lead to sinks.
+void SetSinksApart(LaneGraph& graph);
 
 }  // namespace edgewise::algorithms

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <memory>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -15,8 +16,9 @@ namespace {
 
 class LevelSearch final : public Search {
  public:
-  explicit LevelSearch(const LaneGraph& graph)
+  LevelSearch(const LaneGraph& graph, std::vector<Arrival>* arrivals)
       : csr_(graph.csr),
+        arrivals_(arrivals),
         directed_(graph.directed),
         arrived_(csr_.vertex_count()),
         position_(csr_.vertex_count(), kNowhere),
@@ -35,9 +37,13 @@ class LevelSearch final : public Search {
       position_[batch.first + lane] = level_[lane] = lane;
       arriving_[lane] = LaneBit(lane);
     }
-    for (std::size_t count = reached_count_ = batch.size; count > 0;) {
+    if (arrivals_ != nullptr) arrivals_->clear();
+    std::size_t count = reached_count_ = batch.size;
+    for (std::uint32_t level = 0; count > 0; ++level) {
       const std::size_t first_step = tape.step_count;
       Advance(std::span(level_).first(count), tape, stop);
+      for (std::size_t i = 0; arrivals_ != nullptr && i < count; ++i)
+        arrivals_->push_back({leaving_[i].position, leaving_[i].lanes, level});
       count = FindNextLevel(tape, first_step);
     }
     tape.reached = std::span(reached_).first(reached_count_);
@@ -45,6 +51,15 @@ class LevelSearch final : public Search {
   }
 
  private:
+  // All that leaving a vertex takes, so that nothing is looked up after a wrong guess of its
+  // degree.
+  struct Departure {
+    Position position;
+    LaneMask lanes;
+    ArcId first_arc;
+    ArcId end_arc;
+  };
+
   static constexpr Position kNowhere = std::numeric_limits<Position>::max();
 
   // Past so many positions for each step, sorting the steps costs less than a look at all those.
@@ -58,14 +73,16 @@ class LevelSearch final : public Search {
   void Advance(std::span<const Position> level, Tape& tape, const std::stop_token& stop) {
     LaneMask active = 0;
     std::size_t arcs = 0;
-    for (const Position position : level) {
-      arrived_[reached_[position]] |= arriving_[position];
-      active |= arriving_[position];
-      arcs += csr_.degree(reached_[position]);
+    leaving_.resize(level.size() + kAhead);
+    for (Departure* next = leaving_.data(); const Position position : level) {
+      const VertexId v = reached_[position];
+      const LaneMask lanes = std::exchange(arriving_[position], 0);
+      *next++ = {position, lanes, csr_.first_arc[v], csr_.first_arc[v + 1]};
+      arrived_[v] |= lanes;
+      active |= lanes;
+      arcs += csr_.degree(v);
     }
-    if (directed_ || !FindFewOpen(active, arcs)) return Leave(level, tape, stop);
-    for (const Position position : level) arriving_[position] = 0;
-    LookBack(tape, stop);
+    !directed_&& FindFewOpen(active, arcs) ? LookBack(tape, stop) : Leave(level.size(), tape, stop);
   }
 
   // Lists the vertices that some of these lanes have yet to reach, unless they have so many arcs
@@ -96,15 +113,14 @@ class LevelSearch final : public Search {
     }
   }
 
-  void Leave(std::span<const Position> level, Tape& tape, const std::stop_token& stop) {
-    for (std::size_t i = 0; i < level.size(); ++i) {
+  void Leave(std::size_t count, Tape& tape, const std::stop_token& stop) {
+    for (std::size_t i = 0; i < count; ++i) {
       CheckNotStopped(stop);
-      const ArcId soon = csr_.first_arc[reached_[level[std::min(i + kAhead, level.size() - 1)]]];
-      __builtin_prefetch(csr_.head.data() + soon);
-      __builtin_prefetch(csr_.edge.data() + soon);
-      const LaneMask lanes = std::exchange(arriving_[level[i]], 0);
-      tape.Leave(csr_, reached_[level[i]], level[i],
-                 [lanes, arrived = arrived_.data()](ArcId, VertexId head) {
+      __builtin_prefetch(csr_.head.data() + leaving_[i + kAhead].first_arc);
+      __builtin_prefetch(csr_.edge.data() + leaving_[i + kAhead].first_arc);
+      const Departure from = leaving_[i];
+      tape.Leave(csr_, std::views::iota(from.first_arc, from.end_arc), from.position,
+                 [lanes = from.lanes, arrived = arrived_.data()](ArcId, VertexId head) {
                    return Tape::Taken{head, lanes & ~arrived[head]};
                  });
     }
@@ -117,9 +133,11 @@ class LevelSearch final : public Search {
     Position end = reached_count_;
     Position lowest = end;
     for (Position& head : heads) {
-      const Position position = std::min(position_[head], end);
+      const Position known = position_[head];
+      const auto is_new = static_cast<Position>(known == kNowhere);
+      const Position position = known + is_new * (end - kNowhere);
       reached_[end] = head;
-      end += position == end;
+      end += is_new;
       head = position_[head] = position;
       arriving_[position] |= *lanes++;
       lowest = std::min(lowest, position);
@@ -141,6 +159,7 @@ class LevelSearch final : public Search {
   }
 
   const Csr& csr_;
+  std::vector<Arrival>* const arrivals_;
   const bool directed_;
   std::vector<LaneMask> arrived_;   // By vertex.
   std::vector<Position> position_;  // By vertex.
@@ -148,13 +167,14 @@ class LevelSearch final : public Search {
   Position reached_count_ = 0;
   std::vector<LaneMask> arriving_;  // By position: the lanes in which it is on the level.
   std::vector<Position> level_;
+  std::vector<Departure> leaving_;
   std::vector<VertexId> open_;
 };
 
 }  // namespace
 
-std::unique_ptr<Search> NewLevelSearch(const LaneGraph& graph) {
-  return std::make_unique<LevelSearch>(graph);
+std::unique_ptr<Search> NewLevelSearch(const LaneGraph& graph, std::vector<Arrival>* arrivals) {
+  return std::make_unique<LevelSearch>(graph, arrivals);
 }
 
 }  // namespace edgewise::algorithms

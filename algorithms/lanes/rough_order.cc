@@ -1,6 +1,7 @@
 #include "algorithms/lanes/rough_order.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -11,14 +12,15 @@
 namespace edgewise::algorithms {
 namespace {
 
-constexpr double kMeanTicks = 16;
+// For the mean length. The finer serves where a few long arcs stand for whole paths.
+constexpr std::array<double, 3> kMeanTicks = {16, 48, 144};
 constexpr std::uint32_t kBuckets = 4096;
 constexpr std::uint64_t kNever = std::numeric_limits<std::uint64_t>::max();
 
 // Empty if one is too long for the ring, or most are too short to tell apart.
-std::vector<std::uint16_t> TicksOf(const auto& lengths) {
+std::vector<std::uint16_t> TicksOf(const auto& lengths, double mean_ticks) {
   const double total = std::accumulate(lengths.begin(), lengths.end(), 0.0);
-  const double tick = total / (kMeanTicks * static_cast<double>(lengths.size()));
+  const double tick = total / (mean_ticks * static_cast<double>(lengths.size()));
   std::vector<std::uint16_t> ticks;
   ticks.reserve(lengths.size());
   std::size_t shortest = 0;
@@ -35,11 +37,13 @@ std::vector<std::uint16_t> TicksOf(const auto& lengths) {
 }  // namespace
 
 std::optional<RoughOrder> RoughOrder::For(const LaneGraph& graph) {
-  std::vector<std::uint16_t> ticks = Match(
-      graph.lengths, [](std::monostate) { return std::vector<std::uint16_t>(); },
-      [](const auto& lengths) { return TicksOf(lengths); });
-  if (ticks.empty()) return std::nullopt;
-  return RoughOrder(graph.csr, std::move(ticks));
+  for (const double mean_ticks : kMeanTicks) {
+    std::vector<std::uint16_t> ticks = Match(
+        graph.lengths, [](std::monostate) { return std::vector<std::uint16_t>(); },
+        [&](const auto& lengths) { return TicksOf(lengths, mean_ticks); });
+    if (!ticks.empty()) return RoughOrder(graph.csr, std::move(ticks));
+  }
+  return std::nullopt;
 }
 
 RoughOrder::RoughOrder(const Csr& csr, std::vector<std::uint16_t> ticks)

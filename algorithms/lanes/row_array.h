@@ -1,11 +1,11 @@
 // A row for each vertex.
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cstddef>
 #include <memory>
 #include <new>
+
+#include "common/huge_pages.h"
 
 namespace edgewise::algorithms {
 
@@ -15,8 +15,7 @@ class RowArray {
  public:
   explicit RowArray(std::size_t count)
       : rows_(static_cast<Row*>(::operator new(count * sizeof(Row), kAlignment)), Free{count}) {
-    // Rows are read at random, and with small pages that would miss the TLB too. It is only advice.
-    madvise(rows_.get(), count * sizeof(Row), MADV_HUGEPAGE);
+    AskForHugePages(rows_.get(), count * sizeof(Row));
   }
 
   Row* data() const { return rows_.get(); }

@@ -103,7 +103,7 @@ class RowSearch final : public Search {
 
  private:
   void Leave(Position tail, LaneMask lanes, const TightArcs& tight, Tape& tape) const {
-    tape.Leave(csr_, tight.reached[tail], tail, [&](ArcId arc, VertexId head) {
+    tape.Leave(csr_, csr_.arcs(tight.reached[tail]), tail, [&](ArcId arc, VertexId head) {
       return Tape::Taken{tight.position[head], lanes & tight.lanes[arc]};
     });
   }
@@ -129,16 +129,13 @@ class RowSearch final : public Search {
   PositionQueue behind_;           // Those with such lanes.
 };
 
-}  // namespace
-
 // In a small world, the mean distance is below the logarithm of the size.
-void UseRowsIfDeep(LaneGraph& graph, bool directed) {
-  if (graph.has_rows) return;
+void UseRowsIfDeep(LaneGraph& graph) {
   const VertexId n = graph.csr.vertex_count();
   NearestFirst<std::int32_t> search(graph.csr, {});
   std::vector<bool> seen(n);
   double excess = 0;
-  std::int64_t most_hops = directed ? n : 0;
+  std::int64_t most_hops = graph.directed ? n : 0;
   for (std::size_t start = 0, work = 0; start < n && work < n; ++start) {
     if (seen[start]) continue;
     search.Run({static_cast<VertexId>(start), 1}, {});
@@ -154,6 +151,14 @@ void UseRowsIfDeep(LaneGraph& graph, bool directed) {
   graph.has_rows = excess > 0;
   if (graph.has_rows && most_hops >= kFar<std::int16_t> - 1)
     graph.lengths = std::vector<std::int32_t>(graph.csr.arc_count(), 1);
+}
+
+}  // namespace
+
+LaneGraph BuildForWidth(const LaneEdges& edges, std::uint32_t width) {
+  LaneGraph graph = BuildLaneGraph(edges);
+  if (!graph.has_rows && width > 1) UseRowsIfDeep(graph);
+  return graph;
 }
 
 std::unique_ptr<Search> NewRowSearch(const LaneGraph& graph, std::uint32_t width) {

@@ -62,10 +62,10 @@ struct RowVectors {
       const auto* const bytes = reinterpret_cast<const std::uint8_t*>(&lanes);
       return hn::IfThenElseZero(hn::LoadMaskBits(kTag, bytes + i * kLanes / 8), vector);
     } else {
-      // So few lanes have few enough masks to look them up.
-      const hn::RebindToUnsigned<Tag> bits;
-      const auto& mask = kMasks[(lanes >> (i * kLanes)) % kMasks.size()];
-      return hn::And(hn::BitCast(kTag, hn::Load(bits, mask.data())), vector);
+      const auto* const bytes = reinterpret_cast<const std::uint8_t*>(&lanes);
+      const auto& mask = kMasks[bytes[i * kLanes / 8]];
+      return hn::And(
+          hn::BitCast(kTag, hn::Load(hn::RebindToUnsigned<Tag>(), &mask[i * kLanes % 8])), vector);
     }
   }
 
@@ -85,11 +85,12 @@ struct RowVectors {
   }
 
  private:
+  // By byte of a mask, for vectors of fewer lanes than that has.
   static constexpr auto kMasks = [] {
     using Bits = hwy::MakeUnsigned<T>;
-    std::array<LaneRow<Bits, kLanes>, (kLanes < 8 ? 1U << kLanes : 0)> masks{};
+    std::array<LaneRow<Bits, 8>, (kLanes < 8 ? 256 : 0)> masks{};
     for (std::size_t lanes = 0; lanes < masks.size(); ++lanes) {
-      for (std::size_t lane = 0; lane < kLanes; ++lane)
+      for (std::size_t lane = 0; lane < 8; ++lane)
         masks[lanes][lane] = (lanes >> lane) % 2 == 0 ? 0 : hwy::LimitsMax<Bits>();
     }
     return masks;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <stop_token>
+#include <vector>
 
 #include "algorithms/lanes/lane_graph.h"
 #include "algorithms/lanes/tape.h"
@@ -20,16 +21,26 @@ class Search {
   virtual void Run(Batch batch, Tape& tape, const std::stop_token& stop) = 0;
 };
 
-// Both keep a reference to the graph. The first is for graphs without lengths.
-std::unique_ptr<Search> NewLevelSearch(const LaneGraph& graph);
+struct Arrival {
+  Position position;
+  LaneMask lanes;
+  std::uint32_t level;
+};
+
+// All keep a reference to the graph. The first two are for graphs without lengths, and the first
+// leaves out `into_sinks`. If it is given a list, that has the arrivals of its last run.
+std::unique_ptr<Search> NewLevelSearch(const LaneGraph& graph,
+                                       std::vector<Arrival>* arrivals = nullptr);
+std::unique_ptr<Search> NewSinkSearch(const LaneGraph& graph);
 std::unique_ptr<Search> NewRowSearch(const LaneGraph& graph, std::uint32_t width);
 
 inline std::unique_ptr<Search> NewSearch(const LaneGraph& graph, std::uint32_t width) {
-  return graph.has_rows ? NewRowSearch(graph, width) : NewLevelSearch(graph);
+  if (graph.has_rows) return NewRowSearch(graph, width);
+  return graph.into_sinks.arc_count() > 0 ? NewSinkSearch(graph) : NewLevelSearch(graph);
 }
 
 // In a mesh, each vertex is on many levels of a batch. So a graph without lengths is given rows
-// too, if it is as deep as one.
-void UseRowsIfDeep(LaneGraph& graph, bool directed);
+// too, if it is as deep as one and a batch has several lanes.
+LaneGraph BuildForWidth(const LaneEdges& edges, std::uint32_t width);
 
 }  // namespace edgewise::algorithms

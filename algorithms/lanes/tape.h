@@ -40,11 +40,11 @@ struct Tape {
 
   void Clear() { step_count = visit_count = 0; }
 
-  // Steps along each arc out of `v` for which `take(arc, its head)` has any lanes.
-  void Leave(const Csr& csr, VertexId v, Position tail, const auto& take) {
-    MakeRoom(1, csr.degree(v));
+  // Steps along each of the arcs out of a vertex for which `take(arc, its head)` has any lanes.
+  void Leave(const Csr& csr, auto arcs, Position tail, const auto& take) {
+    MakeRoom(1, arcs.size());
     std::size_t end = step_count;
-    for (const ArcId arc : csr.arcs(v)) {
+    for (const ArcId arc : arcs) {
       const Taken taken = take(arc, csr.head[arc]);
       edge[end] = csr.edge[arc];
       head[end] = taken.far;
@@ -71,6 +71,22 @@ struct Tape {
       end += taken.lanes != 0;
     }
     visit_count += end - std::exchange(step_count, end);
+  }
+
+  // For arcs that come in one list, tail after tail, and have room. `open` gathers the steps of a
+  // tail, and is closed when the next one comes, or at the end.
+  void Step(Visit& open, Position tail, EdgeId along, Taken taken) {
+    const auto goes_on = static_cast<std::uint32_t>(tail == open.tail);
+    visit_list[visit_count] = open;
+    visit_count += (1 - goes_on) & static_cast<std::uint32_t>(open.step_count != 0);
+    edge[step_count] = along;
+    head[step_count] = taken.far;
+    lanes[step_count] = taken.lanes;
+    step_count += taken.lanes != 0;
+    open = {tail, goes_on * open.step_count + (taken.lanes != 0)};
+  }
+  void Close(Visit open) {
+    if (open.step_count != 0) visit_list[visit_count++] = open;
   }
 
   void MakeRoom(std::size_t more_visits, std::size_t more_steps) {

@@ -30,8 +30,14 @@ class TightArcFinder {
 
   // Throws EdgeError if rounding leaves a reached vertex without a tight arc into it.
   virtual const TightArcs& Find(Batch batch, const std::stop_token& stop) = 0;
-  // Stops at the distances.
-  virtual FarnessByLane Measure(Batch batch, Summand summand, const std::stop_token& stop) = 0;
+  // As Find, but by the rule d(u) + w <= d(v) + margin, and without `arrived` and `backward`. With
+  // exact lengths the margin is 0.
+  virtual const TightArcs& FindWithin(Batch batch, double margin, const std::stop_token& stop) = 0;
+  // These two stop at the distances.
+  virtual FarnessByLane SumReciprocals(Batch batch, const std::stop_token& stop) = 0;
+  // The crowds are by vertex. Without any, each vertex counts for itself.
+  virtual FarnessByLane SumDistances(Batch batch, std::span<const Crowd> crowds,
+                                     const std::stop_token& stop) = 0;
 };
 
 [[noreturn]] inline void FailForLostEdge(EdgeId edge) {

@@ -33,15 +33,16 @@ class Finder final : public TightArcFinder {
         lengths_(lengths),
         slack_(static_cast<Length>(1 + graph.tie_tolerance)),
         plain_(csr_, lengths),
-        rough_(kWidth > 1 ? RoughOrder::For(graph) : std::nullopt),
+        numbered_(graph.is_nearest_first ? csr_.vertex_count() : 0),
+        rough_(kWidth > 1 && numbered_.empty() ? RoughOrder::For(graph) : std::nullopt),
         distances_(csr_.vertex_count()),
         behind_(csr_.vertex_count()) {
     result_.position.resize(csr_.vertex_count());
     result_.arrived.resize(csr_.vertex_count());
     result_.lanes.resize(csr_.arc_count());
     if constexpr (kRounded) {
-      negligible_ = std::accumulate(lengths_.begin(), lengths_.end(), 0.0) * 0x1p-51;
-      has_negligible_ = std::ranges::any_of(lengths_, [&](double x) { return x <= negligible_; });
+      negligible_ = NegligibleLength(lengths_);
+      has_negligible_ = HasNegligibleLength(lengths_);
     }
   }
 
@@ -52,16 +53,34 @@ class Finder final : public TightArcFinder {
     return result_;
   }
 
-  FarnessByLane Measure(Batch batch, Summand summand, const std::stop_token& stop) override {
+  const TightArcs& FindWithin(Batch batch, double margin, const std::stop_token& stop) override {
     Settle(batch, stop);
-    FarnessByLane farness;
-    for (const Row& row : std::span(distances_.data(), result_.reached.size())) {
-      for (std::uint32_t lane = 0; lane < batch.size; ++lane) {
-        const Length distance = row[lane];
-        if (distance < kFar<Length>) farness[lane].Add(summand, static_cast<double>(distance));
+    for (std::uint32_t position = 0; const VertexId v : result_.reached) {
+      CheckNotStopped(stop);
+      const auto from = Rows::Load(distances_[position++]);
+      const LaneMask arrived = ArrivedLanes(from);
+      for (const ArcId arc : csr_.arcs(v)) {
+        const Row& to = RowOf(csr_.head[arc]);
+        const auto length = hn::Sub(LengthOf(arc), hn::Set(kTag, static_cast<Length>(margin)));
+        LaneMask beyond = 0;
+        for (std::size_t i = 0; i < Rows::kCount; ++i)
+          beyond |= Rows::LanesOf(hn::Gt(hn::Add(from[i], length), Rows::Load(to, i)), i);
+        result_.lanes[arc] = arrived & ~beyond;
       }
     }
-    return farness;
+    return result_;
+  }
+
+  FarnessByLane SumReciprocals(Batch batch, const std::stop_token& stop) override {
+    return Measure(batch, {}, stop,
+                   [](double distance, Crowd) { return distance > 0 ? 1 / distance : 0; });
+  }
+
+  FarnessByLane SumDistances(Batch batch, std::span<const Crowd> crowds,
+                             const std::stop_token& stop) override {
+    return Measure(batch, crowds, stop, [](double distance, Crowd crowd) {
+      return crowd.targets * distance + crowd.beyond;
+    });
   }
 
  private:
@@ -78,8 +97,36 @@ class Finder final : public TightArcFinder {
 
   Row& RowOf(VertexId v) const { return distances_[result_.position[v]]; }
 
+  // Without a branch, so that the compiler can take the lanes together.
+  FarnessByLane Measure(Batch batch, std::span<const Crowd> crowds, const std::stop_token& stop,
+                        const auto& summand) {
+    Settle(batch, stop);
+    std::array<double, kWidth> sums{};
+    std::array<std::uint32_t, kWidth> reached{};
+    for (std::uint32_t position = 0; const VertexId v : result_.reached) {
+      const Crowd crowd = crowds.empty() ? Crowd() : crowds[v];
+      const Row& row = distances_[position++];
+#pragma GCC unroll 1
+      for (std::size_t lane = 0; lane < kWidth; ++lane) {
+        const std::int32_t has_arrived = row[lane] < kFar<Length> ? 1 : 0;
+        sums[lane] += summand(static_cast<double>(row[lane]) * has_arrived, crowd) * has_arrived;
+        reached[lane] += crowd.targets * has_arrived;
+      }
+    }
+    FarnessByLane farness;
+    for (std::uint32_t lane = 0; lane < batch.size; ++lane)
+      farness[lane] = {sums[lane], reached[lane]};
+    return farness;
+  }
+
   // A lone source takes its distances from this search, so for it the order is exact.
   std::span<const VertexId> OrderFor(Batch batch, const std::stop_token& stop) {
+    if (!numbered_.empty() && batch.size > 1) {
+      std::iota(numbered_.begin(), numbered_.end(), 0);
+      const auto sources = numbered_.begin() + batch.first;
+      std::rotate(numbered_.begin(), sources, sources + batch.size);
+      return numbered_;
+    }
     if (rough_ && batch.size > 1) return rough_->Run(batch, stop);
     plain_.Run(batch, stop);
     return plain_.order();
@@ -146,10 +193,7 @@ class Finder final : public TightArcFinder {
     for (std::uint32_t position = 0; const VertexId v : result_.reached) {
       CheckNotStopped(stop);
       const auto from = Rows::Load(distances_[position]);
-      LaneMask arrived = 0;
-      for (std::size_t i = 0; i < Rows::kCount; ++i)
-        arrived |= Rows::LanesOf(hn::Lt(from[i], hn::Set(kTag, kFar<Length>)), i);
-      result_.arrived[v] = arrived;
+      result_.arrived[v] = ArrivedLanes(from);
       for (const ArcId arc : csr_.arcs(v)) {
         const VertexId head = csr_.head[arc];
         const LaneMask lanes = result_.lanes[arc] = TightLanes(from, RowOf(head), LengthOf(arc));
@@ -157,6 +201,13 @@ class Finder final : public TightArcFinder {
       }
       ++position;
     }
+  }
+
+  static HWY_INLINE LaneMask ArrivedLanes(const typename Rows::Vectors& distances) {
+    LaneMask arrived = 0;
+    for (std::size_t i = 0; i < Rows::kCount; ++i)
+      arrived |= Rows::LanesOf(hn::Lt(distances[i], hn::Set(kTag, kFar<Length>)), i);
+    return arrived;
   }
 
   HWY_INLINE LaneMask TightLanes(const typename Rows::Vectors& from, const Row& to,
@@ -209,6 +260,7 @@ class Finder final : public TightArcFinder {
   bool has_negligible_ = false;
 
   NearestFirst<Length> plain_;
+  std::vector<VertexId> numbered_;  // Empty unless the graph is numbered nearest first.
   std::optional<RoughOrder> rough_;
   RowArray<Row> distances_;  // By position.
   PositionQueue behind_;     // Those that were lowered after the sweep had passed them.

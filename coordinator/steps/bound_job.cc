@@ -79,13 +79,14 @@ std::string BoundJob::Describe() const {
       outputs.size() > 1 ? " and " + Counted(outputs.size() - 1, "more output") : "");
 }
 
+// By the first plan, so that a later release finds the work. A checkpoint names its own.
 std::string BoundJob::WorkKey() const {
   const SubgraphKeys keys = KeysOfSubgraphs(*this);
   Hasher hasher;
   for (const BoundStep& step : steps) {
     hasher.Add(step.algorithm->name,
-               step.algorithm->estimate(step.graph->info, *step.settings).version, *step.settings,
-               step.graph->Digest(), keys.at(step.subgraph.get()));
+               step.algorithm->estimate(step.graph->info, OnTheFirstPlan(*step.settings)).version,
+               *step.settings, step.graph->Digest(), keys.at(step.subgraph.get()));
   }
   return hasher.Hex();
 }

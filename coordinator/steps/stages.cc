@@ -83,6 +83,10 @@ algorithms::Settings SettingsOf(const BoundStep& step, const graph::Selection* s
   return settings;
 }
 
+algorithms::Settings ForCourse(algorithms::Settings settings, const StepCourse& course) {
+  return course.is_on_first_plan ? OnTheFirstPlan(std::move(settings)) : settings;
+}
+
 std::string KeyOf(const algorithms::Settings& settings) {
   const Bytes packed = Pack(settings);
   return {reinterpret_cast<const char*>(packed.data()), packed.size()};
@@ -120,12 +124,12 @@ algorithms::MemoryNeed ForSelecting(const GraphInfo& stored) {
 
 // A subgraph that a table chooses has as many tasks as the stored graph would: they are counted
 // before it is known, and how batches are dealt among them decides the last bit of a score.
-StageSpec FirstSpec(JobId job, const BoundStep& step) {
+StageSpec FirstSpec(JobId job, const BoundStep& step, const StepCourse& course) {
   const Subgraph* const subgraph = step.subgraph.get();
   const std::optional<GraphInfo> size = subgraph != nullptr ? subgraph->Info() : step.graph->info;
   const bool is_chosen = subgraph != nullptr && !subgraph->choosers().empty();
-  StageSpec spec =
-      SpecFor(step, *step.algorithm, *step.settings, is_chosen || !size ? step.graph->info : *size);
+  StageSpec spec = SpecFor(step, *step.algorithm, ForCourse(*step.settings, course),
+                           is_chosen || !size ? step.graph->info : *size);
   if (step.algorithm->is_staged()) spec.progress_after = 0;
   if (subgraph == nullptr) return spec;
 
@@ -140,7 +144,7 @@ StageSpec FirstSpec(JobId job, const BoundStep& step) {
 }  // namespace
 
 StageSpec SpecOf(JobId job, const BoundStep& step, const StepCourse& course) {
-  if (!course.calls) return FirstSpec(job, step);
+  if (!course.calls) return FirstSpec(job, step, course);
   const algorithms::CallStack& stack = *course.calls;
   const algorithms::Stage& stage = stack.stage();
   StageSpec spec =
@@ -157,7 +161,7 @@ StageSpec SpecOf(JobId job, const BoundStep& step, const StepCourse& course) {
 }
 
 std::string VersionOf(const BoundStep& step, const StepCourse& course) {
-  if (!course.calls) return FirstSpec({}, step).estimate.version;
+  if (!course.calls) return FirstSpec({}, step, course).estimate.version;
   std::string version;
   for (const auto& [stage, state] : course.calls->calls) {
     version += (version.empty() ? "" : "; ") + stage.algorithm + ' ' +
@@ -172,7 +176,8 @@ algorithms::CallStack CallsOf(const BoundStep& step, const StepCourse& course,
                               const StepResults& results) {
   if (course.calls) return *course.calls;
   const std::shared_ptr<const graph::Selection> selection = step.Select(results);
-  return {{{{step.algorithm->name, SettingsOf(step, selection.get()), selection}}}};
+  return {
+      {{{step.algorithm->name, ForCourse(SettingsOf(step, selection.get()), course), selection}}}};
 }
 
 Parcel InputOfTask(const Task& task, const BoundStep& step, const StepCourse& course,

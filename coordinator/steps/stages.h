@@ -12,6 +12,7 @@ namespace edgewise::coordinator {
 struct StepCourse {
   std::shared_ptr<const algorithms::CallStack> calls;        // Null while it is at its first stage.
   std::shared_ptr<const algorithms::Checkpoint> checkpoint;  // Of the stage that it is at, or null.
+  bool is_on_first_plan = false;  // Since it has taken up a checkpoint of that.
 
   std::uint64_t stages_done() const { return calls ? calls->stages_done : 0; }
 };

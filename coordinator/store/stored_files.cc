@@ -81,7 +81,9 @@ StepCourse ReadCheckpointFile(const fs::path& path, const BoundStep& step) {
   StepCourse course;
   if (header.calls_size() > 0)
     course.calls = std::make_shared<const algorithms::CallStack>(ReadCalls(file, header));
-  if (const std::string plan = VersionOf(step, course); header.plan() != plan) {
+  const std::string plan = VersionOf(step, course);
+  course.is_on_first_plan = header.plan() != plan;
+  if (header.plan() != VersionOf(step, course)) {
     Fail(ErrorCode::kDataLoss, R"({} is of the plan "{}", and this release has "{}")",
          path.string(), header.plan(), plan);
   }

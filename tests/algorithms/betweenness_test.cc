@@ -140,12 +140,19 @@ TEST(Betweenness, OfNoVerticesHasNoRows) {
 // Stored checkpoints are sums of these tasks. If this fails, raise the version of the plan.
 TEST(Betweenness, HasTheTasksThatItsVersionSays) {
   const graph::EdgeList grid = Grid(20);
-  EXPECT_EQ(algorithms::FindAlgorithm("edge-betweenness").estimate({.vertices = 400}, {}).version,
-            "version 2, width 32, 13 tasks");
-  const std::unique_ptr<algorithms::Query> query = QueryOf("edge-betweenness", grid);
-  algorithms::FixedSums sums(query->sum_count());
-  query->NewRunner()->Run({{{5, 13}}}, sums, {});
-  EXPECT_NEAR(sums[400], 240.5570417, 1e-6);
+  const algorithms::Algorithm& algorithm = algorithms::FindAlgorithm("edge-betweenness");
+  for (const auto& [settings, version, of_many, sum] :
+       {std::tuple(algorithms::OnTheFirstPlan({}), "version 2", "78 tasks", 240.5570417),
+        std::tuple(algorithms::Settings(), "version 3", "39 tasks", 481.1140833)}) {
+    EXPECT_EQ(algorithm.estimate({.vertices = 400}, settings).version,
+              version + std::string(", width 32, 13 tasks"));
+    EXPECT_THAT(algorithm.estimate({.vertices = 10'000}, settings).version,
+                testing::EndsWith(of_many));
+    const std::unique_ptr<algorithms::Query> query = QueryOf("edge-betweenness", grid, settings);
+    algorithms::FixedSums sums(query->sum_count());
+    query->NewRunner()->Run({{{5, 13}}}, sums, {});
+    EXPECT_NEAR(sums[400], sum, 1e-6);
+  }
 }
 
 TEST(Betweenness, StopsWhenAsked) {

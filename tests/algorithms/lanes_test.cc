@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <map>
 #include <random>
 #include <tuple>
 
@@ -49,7 +50,7 @@ TEST(RoughOrder, IsNotForLengthsThatDifferWidely) {
 }
 
 auto StepsOf(const algorithms::LaneGraph& graph, algorithms::Batch batch) {
-  const std::unique_ptr<algorithms::Search> search = algorithms::NewLevelSearch(graph);
+  const std::unique_ptr<algorithms::Search> search = algorithms::NewSearch(graph, 32);
   algorithms::Tape tape;
   search->Run(batch, tape, {});
   std::vector<std::tuple<VertexId, VertexId, EdgeId, algorithms::LaneMask>> steps;
@@ -79,6 +80,27 @@ TEST(LevelSearch, FindsTheSameStepsWhenItLooksBack) {
     std::ranges::sort(steps);
     std::ranges::sort(expected);
     EXPECT_EQ(steps, expected);
+  }
+}
+
+// Past 2^14 vertices its rows are wider.
+TEST(SinkSearch, FindsTheLanesOfTheLevelsInOneStepForEachArc) {
+  for (const VertexId count : {300, 20'000}) {
+    std::mt19937 random(3);
+    algorithms::LaneEdges crawl{.vertex_count = count, .directed = true};
+    for (VertexId i = 0; i < 3 * count; ++i)
+      crawl.edges.push_back({i % (count / 2), static_cast<VertexId>(random() % count)});
+    const algorithms::LaneGraph whole = algorithms::BuildLaneGraph(crawl);
+    algorithms::LaneGraph apart = whole;
+    algorithms::SetSinksApart(apart);
+    const auto by_edge = [](const auto& steps) {
+      std::map<std::tuple<VertexId, VertexId, EdgeId>, algorithms::LaneMask> all;
+      for (const auto& [tail, head, edge, lanes] : steps) all[{tail, head, edge}] |= lanes;
+      return all;
+    };
+    const auto steps = StepsOf(apart, {32, 32});
+    EXPECT_EQ(by_edge(steps), by_edge(StepsOf(whole, {32, 32})));
+    EXPECT_LT(steps.size(), StepsOf(whole, {32, 32}).size() * 4 / 5);
   }
 }
 

@@ -127,9 +127,7 @@ TEST(Meshes, AreSearchedWithRowsAndGetTheirScores) {
     for (const graph::Edge edge : Grid(graph.directed ? 26 : 0).edges)
       graph.edges.push_back({edge.target, edge.source});
     std::erase_if(graph.edges, [&](graph::Edge) { return random() % 8 == 0; });
-    algorithms::LaneGraph core = algorithms::BuildLaneGraph(Prepare(graph).edges);
-    algorithms::UseRowsIfDeep(core, graph.directed);
-    ASSERT_TRUE(core.has_rows);
+    ASSERT_TRUE(algorithms::BuildForWidth(Prepare(graph).edges, 32).has_rows);
     if (seed % 3 == 0) AddWeights(graph, random, 50);
     ExpectRight(graph, seed);
   }

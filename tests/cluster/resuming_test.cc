@@ -17,7 +17,7 @@ using testing::Not;
 
 constexpr const char* kGoesOn = "going on from a checkpoint, at ";
 
-// A job of 78 tasks.
+// A job of 39 tasks.
 class LocalRun : public testing::Test {
  protected:
   // After 20 of them.
@@ -30,7 +30,7 @@ class LocalRun : public testing::Test {
     return stopped.Wait();
   }
 
-  void ExpectToGoOn(const Words& flags = {}, int most_tasks = 58) const {
+  void ExpectToGoOn(const Words& flags = {}, int most_tasks = 19) const {
     const Outcome again =
         Edgewise(run + flags + Words{"--report", scratch.Path("report")}, {graph});
     EXPECT_THAT(again.err, HasSubstr(kGoesOn));
@@ -40,8 +40,8 @@ class LocalRun : public testing::Test {
     EXPECT_THAT(FilesUnder(UserStateFolder()), IsEmpty());
   }
 
-  const std::string graph = AsText(Grid(100));
-  const Words run = {"run", "edge-betweenness", "-", "--threads", "1"};
+  std::string graph = AsText(Grid(100));
+  Words run = {"run", "edge-betweenness", "-", "--threads", "1"};
   Scratch scratch;
 };
 
@@ -57,7 +57,19 @@ TEST_F(LocalRun, GoesOnAfterAKillOnAnyNumberOfWorkers) {
       Edgewise(run + Words{"--log-level", "debug", "--checkpoint-interval", "0.1"},
                {graph, Tripwire("has a checkpoint of", 1, SIGKILL)});
   ASSERT_EQ(killed.status, 128 + SIGKILL);
-  ExpectToGoOn({"--workers", "2"}, 77);
+  ExpectToGoOn({"--workers", "2"}, 38);
+}
+
+// The tests of the dissection show that it is chosen for this town.
+TEST_F(LocalRun, OfADissectedTownGoesOnToTheSameBytesOnOtherWorkers) {
+  std::mt19937 random(1);
+  graph = AsText(RandomTown(random, 100, true, Lengths::kVaried));
+  run = run + Words{"--directed", "--weighted", "--multigraph"};
+  const std::string alone = Edgewise(run, {graph}).out;
+  StopWith(SIGTERM);
+  const Outcome again = Edgewise(run + Words{"--workers", "3"}, {graph});
+  EXPECT_THAT(again.err, HasSubstr(kGoesOn));
+  EXPECT_TRUE(again.out == alone);
 }
 
 TEST_F(LocalRun, OfSeveralStepsGoesOnAfterThoseThatHaveFinished) {

@@ -50,7 +50,7 @@ TEST(StoredFiles, GiveACheckpointBackOnlyUnderItsOwnPlan) {
   EXPECT_TRUE(
       Pack(*coordinator::ReadCheckpointFile(scratch.Path("c"), step_of_width(32)).checkpoint) ==
       Pack(saved));
-  EXPECT_TRUE(FailsWith(ErrorCode::kDataLoss, "this release has \"version 2, width 8", [&] {
+  EXPECT_TRUE(FailsWith(ErrorCode::kDataLoss, "this release has \"version 3, width 8", [&] {
     coordinator::ReadCheckpointFile(scratch.Path("c"), step_of_width(8));
   }));
 }

@@ -21,7 +21,7 @@ graph::Weights RandomWeights(std::size_t count, Lengths lengths, std::mt19937& r
   graph::RoundedWeights rounded;
   const double divisor = Below(2, random) == 0 ? 3 : 7;
   for (std::size_t i = 0; i < count; ++i) {
-    const std::int64_t small = 1 + Below(4, random);
+    const std::int64_t small = 1 + Below(lengths == Lengths::kVaried ? 1000 : 4, random);
     exact.values.push_back(lengths == Lengths::kHuge ? (small << 48U) + Below(2, random) : small);
     rounded.values.push_back(static_cast<double>(small) / divisor);
   }
@@ -69,6 +69,19 @@ graph::EdgeList RandomHubs(std::mt19937& random, bool directed, Lengths lengths)
   }
   graph.weights = RandomWeights(graph.edges.size(), lengths, random);
   return graph;
+}
+
+graph::EdgeList RandomTown(std::mt19937& random, VertexId side, bool directed, Lengths lengths) {
+  graph::EdgeList town{.vertex_count = side * side, .directed = directed};
+  for (graph::Edge street : Grid(side).edges) {
+    if (Below(4, random) == 0) continue;
+    if (Below(20, random) == 0) street.target = std::min(street.source + side + 1, side * side - 1);
+    if (Below(2, random) == 0) std::swap(street.source, street.target);
+    town.edges.insert(town.edges.end(), Below(30, random) == 0 ? 2 : 1, street);
+    if (directed && Below(5, random) != 0) town.edges.push_back({street.target, street.source});
+  }
+  town.weights = RandomWeights(town.edges.size(), lengths, random);
+  return town;
 }
 
 graph::EdgeList Grid(VertexId side) {

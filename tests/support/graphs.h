@@ -15,6 +15,7 @@ enum class Lengths : std::uint8_t {
   kSmall,    // Many ties, in 32 bits.
   kHuge,     // Many ties and gaps of 1, in 64 bits.
   kRounded,  // Multiples of a third or a seventh, which tie only within the tolerance.
+  kVaried,   // From 1 to 1000, with few ties.
 };
 
 // Of up to a few hundred vertices, with trees, chains, hubs, several components, isolated vertices,
@@ -24,6 +25,10 @@ graph::EdgeList RandomGraph(std::mt19937& random, bool directed, Lengths lengths
 // Of 40 vertices, of which the first three have hundreds of edges in and out, many of them
 // parallel.
 graph::EdgeList RandomHubs(std::mt19937& random, bool directed, Lengths lengths);
+
+// A lattice with gaps, diagonals, dead ends and parallel edges. If directed, one street in five
+// leads one way.
+graph::EdgeList RandomTown(std::mt19937& random, VertexId side, bool directed, Lengths lengths);
 
 graph::EdgeList Grid(VertexId side);
 

@@ -35,6 +35,7 @@ struct KernelArguments {
   DeviceGraph graph;
   DeviceSpan<const Mass> mass;
   DeviceSpan<const VertexId> original;
+  DeviceSpan<const VertexId> searched_as;
   Credit credit = Credit::kEdges;
   bool counts_reach = false;
   std::uint32_t row_count = 0;

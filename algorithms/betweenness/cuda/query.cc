@@ -63,9 +63,11 @@ class GpuQuery final : public Query {
         graph_(BuildDeviceGraph(gpu, preparation.edges)),
         mass_(gpu.Upload(prepared_.core.mass)),
         original_(gpu.Upload(prepared_.core.original)),
+        searched_as_(gpu.Upload(prepared_.core.searched_as)),
         arguments_{.graph = ViewDeviceGraph(gpu, graph_),
                    .mass = DeviceSpan<const Mass>(mass_),
                    .original = DeviceSpan<const VertexId>(original_),
+                   .searched_as = DeviceSpan<const VertexId>(searched_as_),
                    .credit = prepared_.core.credit,
                    .counts_reach = prepared_.folding.directed,
                    .row_count = prepared_.row_count} {}
@@ -82,6 +84,7 @@ class GpuQuery final : public Query {
   const Buffer graph_;
   const Buffer mass_;
   const Buffer original_;
+  const Buffer searched_as_;
   const KernelArguments arguments_;
 };
 

@@ -23,6 +23,7 @@ class TeamReplay {
       : arguments_(arguments),
         rows_(RowsOf(arguments)),
         frontier_(frontier),
+        batch_(batch),
         source_(batch.first + device::Lane()),
         source_mass_(device::Lane() < batch.size ? arguments.mass[source_].sources : 0) {}
 
@@ -79,6 +80,12 @@ class TeamReplay {
     }
   }
 
+  __device__ std::uint32_t TargetsAt(VertexId v) const {
+    const bool is_one_way = arguments_.searched_as.size() != 0;
+    return arguments_.mass[v].targets *
+           (is_one_way ? TimesCounted(arguments_.searched_as[v], batch_) : 1);
+  }
+
   __device__ void ShareOut(const Piece& piece, LaneMask lanes) {
     const VertexId v = piece.vertex;
     Number onward{};
@@ -90,7 +97,7 @@ class TeamReplay {
     double through = 0;
     if (HasOwnLane(lanes)) {
       const Number paths = Own(rows_.paths, v);
-      const double pairs = static_cast<double>(source_mass_) * arguments_.mass[v].targets;
+      const double pairs = static_cast<double>(source_mass_) * TargetsAt(v);
       Own(rows_.shares, v) = pairs / paths + onward;
       if (v != source_) through = Product(paths, onward);
     }
@@ -155,6 +162,7 @@ class TeamReplay {
   const KernelArguments& arguments_;
   const Rows<Number>& rows_;
   Frontier& frontier_;
+  const Batch batch_;
   const VertexId source_;  // These two are of the thread's own lane.
   const std::uint32_t source_mass_;
 };

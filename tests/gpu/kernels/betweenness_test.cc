@@ -132,6 +132,23 @@ TEST_F(Kernels, TakeGraphsWithNothingToSearch) {
               ElementsAre(2, 0, 2));
 }
 
+// A checkpoint of one kind of device may be taken up by the other.
+TEST_F(Kernels, GiveEachTaskTheShareThatItHasOnACpu) {
+  std::mt19937 random(1);
+  const graph::EdgeList small = RandomTown(random, 9, false, Lengths::kSmall);
+  const graph::EdgeList dissected = RandomTown(random, 100, false, Lengths::kVaried);
+  for (const auto& [name, graph] :
+       {std::pair("edge-betweenness", small), std::pair("edge-betweenness", dissected),
+        std::pair("closeness", dissected)}) {
+    const auto query = algorithms::AskAlone(algorithms::FindAlgorithm(name), graph, {}, *device);
+    algorithms::FixedSums sums(query->sum_count());
+    query->NewRunner()->Run({{{0, 2}}}, sums, {});
+    QueryOf(name, graph)->NewRunner()->Run({{{1, 2}}}, sums, {});
+    EXPECT_TRUE(AreRelativelyNear(NumbersOf(query->Finish(sums).front()), Scores(name, graph)))
+        << name;
+  }
+}
+
 TEST_F(Kernels, StopWhenAsked) {
   const auto query =
       algorithms::AskAlone(algorithms::FindAlgorithm("betweenness"), Grid(4), {}, *device);
