@@ -27,6 +27,15 @@ struct Lists {
 // Calls `visit` once with each other vertex that has an arc to or from `v`, and 1 or 2 ways.
 template <typename Visit>
 EDGEWISE_DEVICE void ForEachNeighbour(const Arcs& arcs, Index v, Visit visit) {
+  if (arcs.rows == 1) {
+    Index last = ~Index{0};
+    for (const Index arc : arcs.Out(v)) {
+      const Index far = arcs.far[arc];
+      if (far != last && far != arcs.first_own + v) visit(far, 2);
+      last = far;
+    }
+    return;
+  }
   Indexes out = arcs.Out(v);
   Indexes in = arcs.In(v);
   const auto next = [&](Indexes row) { return row.size() > 0 ? arcs.far[row.first] : ~Index{0}; };
@@ -87,7 +96,9 @@ std::uint64_t Work(Device& device, Lists own, DeviceSpan<Index> place, DeviceSpa
 
 // The vertices whose lists are borrowed in one round.
 struct Turn {
-  constexpr bool Has(Neighbour neighbour) const { return neighbour.vertex() % count == index; }
+  constexpr bool Has(Neighbour neighbour) const {
+    return count == 1 || neighbour.vertex() % count == index;
+  }
 
   Index index = 0;
   Index count = 1;
@@ -110,30 +121,74 @@ void Invert(DeviceSpan<Index> places, DeviceSpan<Index> inverse) {
   ForEach(places.size(), [=] EDGEWISE_DEVICE(Index i) { inverse[places[i]] = i; });
 }
 
+// Finds vertices in a stretch of a list. It is nearly empty, so most misses take one look.
+class Lookup {
+ public:
+  static constexpr Index kMostItems = 255;
+  static constexpr Index kAbsent = ~Index{0};
+
+  EDGEWISE_DEVICE Lookup(DeviceSpan<Neighbour> items, Indexes stretch)
+      : items_(items), first_(stretch.first) {
+    for (const Index item : stretch) {
+      Index slot = SlotOf(items[item].vertex());
+      while (slots_[slot] != 0) slot = (slot + 1) % kSlots;
+      slots_[slot] = static_cast<std::uint8_t>(item - first_ + 1);
+    }
+  }
+
+  EDGEWISE_DEVICE Index Find(VertexId v) const {
+    for (Index slot = SlotOf(v); slots_[slot] != 0; slot = (slot + 1) % kSlots) {
+      const Index item = first_ + slots_[slot] - 1;
+      if (items_[item].vertex() == v) return item;
+    }
+    return kAbsent;
+  }
+
+ private:
+  static constexpr Index kSlotBits = 11;
+  static constexpr Index kSlots = 1U << kSlotBits;
+  static constexpr Index SlotOf(VertexId v) { return v * 0x9E3779B1U >> (32 - kSlotBits); }
+
+  DeviceSpan<Neighbour> items_;
+  Index first_;
+  std::uint8_t slots_[kSlots] = {};  // NOLINT(modernize-avoid-c-arrays): for device code
+};
+
 // Each corner of a triangle is due the arcs between the other two. A thread notes what the two
 // later ones are due on the items of its own list.
-void MeetLists(Turn turn, Lists own, DeviceSpan<Index> place, Lists borrowed,
-               DeviceSpan<Index> list_of, DeviceSpan<std::uint64_t> due_to_own,
-               DeviceSpan<Index> due_to_item) {
-  ForEach(due_to_own.size(), [=] EDGEWISE_DEVICE(Index v) {
-    for (const Index second : own.Of(v)) {
-      if (!turn.Has(own.items[second])) continue;
-      Indexes ours = own.Of(v);
-      Indexes theirs = borrowed.Of(list_of[place[second]]);
-      while (ours.size() > 0 && theirs.size() > 0) {
-        const Neighbour a = own.items[ours.first];
-        const Neighbour b = borrowed.items[theirs.first];
-        if (a.vertex() == b.vertex()) {
-          due_to_own[v] += b.ways();
-          due_to_item[second] += a.ways();
-          due_to_item[ours.first] += own.items[second].ways();
-        }
-        ours.first += a.vertex() <= b.vertex() ? 1 : 0;
-        theirs.first += b.vertex() <= a.vertex() ? 1 : 0;
+struct Meeting {
+  EDGEWISE_DEVICE void operator()(Index v) const {
+    if (own.Of(v).size() < 2) return;
+    for (Indexes rest = own.Of(v); rest.size() > 0;) {
+      const Indexes stretch{rest.first,
+                            rest.first + std::min(rest.size(), Index{Lookup::kMostItems})};
+      const Lookup ours(own.items, stretch);
+      for (const Index second : own.Of(v)) {
+        if (turn.Has(own.items[second])) Meet(v, second, ours);
       }
+      rest.first = stretch.last;
     }
-  });
-}
+  }
+
+  EDGEWISE_DEVICE void Meet(Index v, Index second, const Lookup& ours) const {
+    for (const Index theirs : borrowed.Of(list_of[place[second]])) {
+      const Neighbour b = borrowed.items[theirs];
+      const Index third = ours.Find(b.vertex());
+      if (third == Lookup::kAbsent) continue;
+      due_to_own[v] += b.ways();
+      due_to_item[second] += own.items[third].ways();
+      due_to_item[third] += own.items[second].ways();
+    }
+  }
+
+  Turn turn;
+  Lists own;
+  DeviceSpan<Index> place;
+  Lists borrowed;
+  DeviceSpan<Index> list_of;
+  DeviceSpan<std::uint64_t> due_to_own;
+  DeviceSpan<Index> due_to_item;
+};
 
 Array<std::uint64_t> DueToHalo(Device& device, DeviceSpan<Index> place,
                                DeviceSpan<Index> due_to_item, std::size_t halo_size) {
@@ -170,7 +225,8 @@ class Triangles final : public Program {
     Invert(wanted, list_of_);
     const Array<Index> first = Starts(device_, Gather<Index>(device_, halo_size_, wanted));
     const Array<Neighbour> items = Borrow(Gather<VertexId>(device_, shard_.halo.vertices, wanted));
-    MeetLists(turn_, own(), place_, {first, items}, list_of_, due_to_own_, due_to_item_);
+    ForEach(degree_.size(),
+            Meeting{turn_, own(), place_, {first, items}, list_of_, due_to_own_, due_to_item_});
     if (++turn_.index < turn_.count)
       return {.estimate = static_cast<double>(turn_.index) / turn_.count};
 

@@ -1,5 +1,6 @@
 #include "algorithms/components/components.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include "algorithms/partitioned/halo.h"
@@ -30,20 +31,48 @@ EDGEWISE_DEVICE Index Unite(DeviceSpan<Index> link, Index a, Index b) {
   }
 }
 
-// By vertex of the halo: the root of its set. An edge counts at its later end.
-Array<Index> LocalSets(Device& device, Arcs arcs, std::size_t halo_size) {
-  const Array<Index> links = Sequence(device, halo_size);
-  const DeviceSpan<Index> link = links;
+Array<Index> RootsOf(Device& device, DeviceSpan<Index> link, std::size_t count, Index stride = 1) {
+  return Tabulate<Index>(device, count,
+                         [=] EDGEWISE_DEVICE(Index i) { return FindRoot(link, i * stride); });
+}
+
+void LinkFirstArcs(Arcs arcs, DeviceSpan<Index> link) {
   ForEach(arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
-    const Index self = arcs.first_own + v;
-    Index root = self;
+    const Indexes all = arcs.All(v);
+    if (all.size() > 0) Unite(link, arcs.first_own + v, arcs.far[all.first]);
+  });
+}
+
+// The root of the set that seems to be the largest.
+Index LargestSet(Device& device, DeviceSpan<Index> link) {
+  constexpr std::size_t kSample = 63;
+  const auto stride = static_cast<Index>(link.size() / kSample);
+  std::vector<Index> roots = RootsOf(device, link, kSample, stride).Download(device);
+  return std::ranges::max(roots, {}, [&](Index root) { return std::ranges::count(roots, root); });
+}
+
+// Arcs between two vertices of one set can be passed over, and one that leaves the largest set is
+// seen from its other end. Only where that is another rank's does an edge count at its later end.
+void LinkTheRest(Arcs arcs, DeviceSpan<Index> link, Index largest) {
+  ForEach(arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+    Index root = FindRoot(link, arcs.first_own + v);
+    const Index end = arcs.first_own + (root == FindRoot(link, largest) ? 0 : arcs.own_count);
+    if (end == 0) return;
     for (const Index arc : arcs.All(v)) {
       const Index far = arcs.far[arc];
-      if (far < self && AtomicLoad(link[far]) != root) root = Unite(link, root, far);
+      if (far < end && AtomicLoad(link[far]) != root) root = Unite(link, root, far);
     }
   });
-  return Tabulate<Index>(device, halo_size,
-                         [=] EDGEWISE_DEVICE(Index v) { return FindRoot(link, v); });
+}
+
+// By vertex of the halo: the root of its set, which is its first. One arc of each vertex mostly
+// makes one giant set, whose other arcs then need no look (Sutton et al. 2018).
+Array<Index> LocalSets(Device& device, Arcs arcs, std::size_t halo_size) {
+  if (halo_size == 0) return {};
+  const Array<Index> link = Sequence(device, halo_size);
+  LinkFirstArcs(arcs, link);
+  LinkTheRest(arcs, link, LargestSet(device, link));
+  return RootsOf(device, link, halo_size);
 }
 
 // For each of `count` groups, the least of its members' values.
@@ -72,10 +101,27 @@ class Hooking final : public Program {
       : shard_(shard),
         device_(shard.device()),
         set_(LocalSets(device_, shard.arcs(), shard.halo.vertices.size())),
-        parent_(Sequence(device_, shard.owners.own_count(), shard.owners.first_own())) {}
+        parent_(Gather<VertexId>(device_, shard.halo.vertices,
+                                 set_.Slice(shard.halo.first_own, shard.owners.own_count()))) {}
 
-  // Each set offers its least grandparent to its members, and to their parents.
   Progress Round() override {
+    if (const std::uint64_t changes = shard_.peers().size() == 1 ? 0 : Hook())
+      return {.estimate = 1 - static_cast<double>(changes) / shard_.owners.vertex_count()};
+    NumberComponents();
+    return {.is_done = true};
+  }
+
+  Snapshot Save() override { return Snapshot::Of(true, parent_.Download(device_)); }
+  void Restore(const Snapshot& snapshot) override {
+    if (shard_.peers().size() > 1) parent_ = {device_, snapshot.ByVertex<VertexId>()};
+  }
+
+  Columns Values() const override { return OneColumn(IntegersOf(number_.Download(device_))); }
+
+ private:
+  // Each set offers its least grandparent to its members, and to their parents. Returns how many
+  // vertices have a new parent.
+  std::uint64_t Hook() {
     const Array<Index> parent_place = Read(device_, shard_.halo, parent_);
     const Halo parents = MakeHalo(shard_.owners, parent_place);
     const Array<VertexId> grandparent =
@@ -87,21 +133,9 @@ class Hooking final : public Program {
     device_.Copy(parent_.buffer().bytes(), before.buffer().bytes());
     LowerAtOwners(shard_.halo, offer, parent_);
     LowerAtOwners(parents, LeastBy(device_, parent_place, offer, parents.vertices.size()), parent_);
-    const std::uint64_t changes = CountChanges(shard_.peers(), before, parent_);
-    if (changes > 0)
-      return {.estimate = 1 - static_cast<double>(changes) / shard_.owners.vertex_count()};
-    NumberComponents();
-    return {.is_done = true};
+    return CountChanges(shard_.peers(), before, parent_);
   }
 
-  Snapshot Save() override { return Snapshot::Of(true, parent_.Download(device_)); }
-  void Restore(const Snapshot& snapshot) override {
-    parent_ = {device_, snapshot.ByVertex<VertexId>()};
-  }
-
-  Columns Values() const override { return OneColumn(IntegersOf(number_.Download(device_))); }
-
- private:
   // By now the parent of each vertex is the first of its component.
   void NumberComponents() {
     const Array<Index> before =

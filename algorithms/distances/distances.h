@@ -3,7 +3,8 @@
 // than a mean arc beyond the nearest, so that few are followed only to be corrected (Davidson et
 // al. 2014). In whatever order that happens, it ends at the same distances.
 //
-// A round costs time in its frontier. There is one for each hop, and with weights a few.
+// A round costs time in its frontier. There is one for each hop, and with weights a few. That suits
+// a small world. Where the rounds turn out thin or wasteful, lone_search.h takes over.
 #pragma once
 
 #include "algorithms/algorithm.h"

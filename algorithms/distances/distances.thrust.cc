@@ -3,8 +3,10 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 #include "algorithms/decimal_unit.h"
+#include "algorithms/distances/lone_search.h"
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
 
@@ -19,24 +21,25 @@ constexpr Option<OptionType::kVertex> kSource({.name = "source",
 
 struct Hops {
   using Bits = std::uint32_t;
-  EDGEWISE_DEVICE static Bits Along(Bits from, const Arcs&, Index) { return from + 1; }
+  static constexpr bool kHasWeights = false;
+  EDGEWISE_HOST_DEVICE static Bits Along(Bits from, std::uint64_t) { return from + 1; }
   static Bits Beyond(Bits nearest, double) { return nearest; }
   static double Value(Bits hops, DecimalUnit) { return hops; }
 };
 
 struct ExactLengths {
   using Bits = std::uint64_t;
-  EDGEWISE_DEVICE static Bits Along(Bits from, const Arcs& arcs, Index arc) {
-    return from + arcs.weight[arc];
-  }
+  static constexpr bool kHasWeights = true;
+  EDGEWISE_HOST_DEVICE static Bits Along(Bits from, std::uint64_t weight) { return from + weight; }
   static Bits Beyond(Bits nearest, double mean) { return nearest + static_cast<Bits>(mean); }
   static double Value(Bits units, DecimalUnit unit) { return unit.Times(units); }
 };
 
 struct RoundedLengths {
   using Bits = std::uint64_t;
-  EDGEWISE_DEVICE static Bits Along(Bits from, const Arcs& arcs, Index arc) {
-    return BitCast<Bits>(BitCast<double>(from) + BitCast<double>(arcs.weight[arc]));
+  static constexpr bool kHasWeights = true;
+  EDGEWISE_HOST_DEVICE static Bits Along(Bits from, std::uint64_t weight) {
+    return BitCast<Bits>(BitCast<double>(from) + BitCast<double>(weight));
   }
   static Bits Beyond(Bits nearest, double mean) {
     return std::bit_cast<Bits>(std::bit_cast<double>(nearest) + mean);
@@ -54,7 +57,8 @@ void Follow(Arcs arcs, DeviceSpan<Index> frontier, DeviceSpan<Bits> distance, Bi
     if (from > horizon) return put_off.Add(v);
     for (const Index arc : arcs.Out(v)) {
       const Index far = arcs.far[arc];
-      if (AtomicLower(offer[far], Metric::Along(from, arcs, arc))) lowered.Add(far);
+      if (AtomicLower(offer[far], Metric::Along(from, Metric::kHasWeights ? arcs.weight[arc] : 1)))
+        lowered.Add(far);
     }
   });
 }
@@ -94,32 +98,16 @@ class Search : public Program {
   }
 
   Progress Round() override {
-    const Array<Index> frontier = open_.Take();
-    std::uint64_t nearest = kNone;
-    for (const Outlook outlook : shard_.peers().AllGather(
-             Outlook{Nearest<Bits>(device_, frontier, distance_), frontier.size()})) {
-      nearest = std::min(nearest, outlook.nearest);
-      visits_ += static_cast<double>(outlook.vertices);
-    }
-    if (nearest == kNone) return {.is_done = true};
-
-    const Bits horizon = Metric::Beyond(static_cast<Bits>(nearest), shard_.weighting.mean);
-    Follow<Metric, Bits>(shard_.arcs(), frontier, distance_, horizon, offer_, lowered_.inlet(),
-                         open_.inlet());
-    const Array<Index> lowered = lowered_.Take();
-    const Array<VertexId> vertices = Gather<VertexId>(device_, shard_.halo.vertices, lowered);
-    const Routing routing = ToOwners(shard_.owners, vertices);
-    const Array<VertexId> arrived = routing.Forward(vertices);
-    Take(arrived, routing.Forward(Gather<Bits>(device_, offer_, lowered)));
-    return {.estimate = visits_ / shard_.owners.vertex_count()};
+    if (!lone_ && DoRoundsFailToPay()) lone_.emplace(shard_, distance_, offer_, open_.Take());
+    return lone_ ? RunAlone() : RunTogether();
   }
 
   // The offers need no saving: without them, owners are only told again what they know.
   Snapshot Save() override {
-    const Array<Index> open = open_.Take();
-    Reopen(open, open_.inlet());
+    const Array<Index> open = lone_ ? Array(device_, lone_->Open()) : open_.Take();
+    if (!lone_) Reopen(open, open_.inlet());
     std::vector<Saved> vertices;
-    for (const Bits bits : distance_.Download(device_)) vertices.push_back({bits, 0});
+    for (const Bits bits : Distances()) vertices.push_back({bits, 0});
     for (const Index v : open.Download(device_)) vertices[v].is_open = 1;
     return Snapshot::Of(visits_, vertices);
   }
@@ -140,7 +128,7 @@ class Search : public Program {
   Columns Values() const override {
     const DecimalUnit unit(shard_.weighting.exponent);
     std::vector<double> values;
-    for (const Bits bits : distance_.Download(device_)) {
+    for (const Bits bits : Distances()) {
       values.push_back(bits == kUnreached ? HUGE_VAL : Metric::Value(bits, unit));
       if (bits != kUnreached && std::isinf(values.back()))
         Reject("a distance passes 1e308; scale the weights down");
@@ -164,6 +152,60 @@ class Search : public Program {
   static constexpr Bits kUnreached = std::numeric_limits<Bits>::max();
   static constexpr std::uint64_t kNone = std::numeric_limits<std::uint64_t>::max();
 
+  // All ranks agree on it. Either the frontiers are thin, or they hold the same vertices again and
+  // again.
+  bool DoRoundsFailToPay() const {
+    constexpr int kLeastRounds = 16;
+    constexpr double kWideFrontier = 4096;
+    constexpr double kMostVisitsOfAVertex = 3;
+    constexpr double kMostPutOff = 0.95;
+    return (rounds_ >= kLeastRounds && visits_ < kWideFrontier * rounds_) ||
+           (put_off_ > kWideFrontier && put_off_ > kMostPutOff * visits_) ||
+           visits_ > kMostVisitsOfAVertex * shard_.owners.vertex_count();
+  }
+
+  Progress RunTogether() {
+    ++rounds_;
+    const Array<Index> frontier = open_.Take();
+    std::uint64_t nearest = kNone;
+    for (const Outlook outlook : shard_.peers().AllGather(
+             Outlook{Nearest<Bits>(device_, frontier, distance_), frontier.size()})) {
+      nearest = std::min(nearest, outlook.nearest);
+      visits_ += static_cast<double>(outlook.vertices);
+    }
+    if (nearest == kNone) return {.is_done = true};
+
+    const Bits horizon = Metric::Beyond(static_cast<Bits>(nearest), shard_.weighting.mean);
+    Follow<Metric, Bits>(shard_.arcs(), frontier, distance_, horizon, offer_, lowered_.inlet(),
+                         open_.inlet());
+    if constexpr (Metric::kHasWeights)
+      put_off_ += static_cast<double>(shard_.peers().Sum<std::uint64_t>(open_.size()));
+    const Array<Index> lowered = lowered_.Take();
+    const Array<VertexId> vertices = Gather<VertexId>(device_, shard_.halo.vertices, lowered);
+    const Routing routing = ToOwners(shard_.owners, vertices);
+    const Array<VertexId> arrived = routing.Forward(vertices);
+    Take(arrived, routing.Forward(Gather<Bits>(device_, offer_, lowered)));
+    return {.estimate = visits_ / shard_.owners.vertex_count()};
+  }
+
+  Progress RunAlone() {
+    if (shard_.peers().Sum(lone_->is_idle() ? 0 : 1) == 0) return {.is_done = true};
+    auto [vertices, offers] = lone_->RunOn();
+    const Array<VertexId> told(device_, std::move(vertices));
+    const Routing routing = ToOwners(shard_.owners, told);
+    const std::vector<VertexId> arrived = routing.Forward(told).Download(device_);
+    for (std::size_t i = 0;
+         const Bits offer : routing.Forward(Array(device_, std::move(offers))).Download(device_))
+      lone_->Lower(arrived[i++] - shard_.owners.first_own(), offer);
+    return {.estimate = static_cast<double>(shard_.peers().Sum(lone_->followed_count())) /
+                        shard_.owners.vertex_count()};
+  }
+
+  std::vector<Bits> Distances() const {
+    if (!lone_) return distance_.Download(device_);
+    return {lone_->distances().begin(), lone_->distances().end()};
+  }
+
   void Take(const Array<VertexId>& vertices, const Array<Bits>& offers) {
     Accept<Bits>(vertices, offers, shard_.owners.first_own(), distance_, open_.inlet());
   }
@@ -174,7 +216,10 @@ class Search : public Program {
   Array<Bits> offer_;     // By vertex of the halo: the least that its owner has been told.
   Worklist open_;         // Own vertices whose arcs have yet to be followed.
   Worklist lowered_;      // In the halo.
+  std::optional<LoneSearch<Metric>> lone_;  // Once it is there, it has taken over from those four.
   double visits_ = 0;
+  double put_off_ = 0;
+  int rounds_ = 0;
 };
 
 // Whole numbers, and none where there is no way.
@@ -202,7 +247,7 @@ std::unique_ptr<Program> StartSssp(const Shard& shard, const ProgramInput& input
 }
 
 PlanEstimate EstimateOf(const GraphInfo& graph, const Settings&) {
-  return PartitionedEstimate(graph, /*version=*/1, 56);
+  return PartitionedEstimate(graph, /*version=*/1, 80);
 }
 
 }  // namespace

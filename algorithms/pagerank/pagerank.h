@@ -1,5 +1,5 @@
-// PageRank (Page et al. 1999) by power iteration. Each vertex pulls from its neighbours in the
-// order of its arcs, so no sum depends on how the graph was split.
+// PageRank (Page et al. 1999) by power iteration, with momentum where that helps. Each vertex pulls
+// from its neighbours in the order of its arcs, so no sum depends on how the graph was split.
 //
 // A round is one iteration, and costs O(arcs).
 #pragma once

@@ -108,6 +108,45 @@ Array<double> Changes(Device& device, DeviceSpan<double> before, DeviceSpan<doub
                           [=] EDGEWISE_DEVICE(Index v) { return fabs(after[v] - before[v]); });
 }
 
+Array<double> Overshoot(Device& device, DeviceSpan<double> from, DeviceSpan<double> to,
+                        double factor) {
+  return Tabulate<double>(device, from.size(), [=] EDGEWISE_DEVICE(Index v) {
+    return fmax(from[v] + factor * (to[v] - from[v]), 0.0);
+  });
+}
+
+// Decides when the iterations have momentum (Golub and Varga 1961). That settles in a third of the
+// steps where most edges lead both ways, but can diverge on cycles. So it begins once plain steps
+// prove slow, and ends for good as soon as it falls behind what they would guarantee.
+struct Pace {
+  enum class Phase : std::int64_t { kBefore, kMomentum, kAfter };
+
+  // With the change of all ranks in a plain step.
+  void Note(double measured, double damping, double vertices) {
+    constexpr double kLeastVertices = 256;  // Fewer settle in a moment anyway.
+    constexpr double kSlow = 0.7;
+    constexpr double kNear = 0.01;
+    constexpr double kGrace = 2;
+    if (phase == Phase::kMomentum) {
+      due *= damping;
+      if (measured > due) phase = Phase::kAfter;
+      change = measured;
+      return;
+    }
+    if (phase == Phase::kBefore && vertices >= kLeastVertices && measured < kNear &&
+        measured > kSlow * change) {
+      phase = Phase::kMomentum;
+      due = kGrace * measured;
+    }
+    // The change shrinks by the damping at least, so rounding cannot keep it going.
+    change = std::min(damping * change, measured);
+  }
+
+  Phase phase = Phase::kBefore;
+  double change = 2;
+  double due = 0;
+};
+
 class PowerIteration final : public Program {
  public:
   PowerIteration(const Shard& shard, const ProgramInput& input)
@@ -138,26 +177,61 @@ class PowerIteration final : public Program {
     if (iterations_ != kUntilSettled)
       return {done_ == iterations_, static_cast<double>(done_) / static_cast<double>(iterations_)};
 
-    // The change shrinks by the damping at least, so rounding cannot keep it going.
-    change_ =
-        std::min(damping_ * change_, ExactSum(shard_.peers(), Changes(device_, before, rank_)));
-    return {change_ < tolerance_, std::log(change_ / 2) / std::log(tolerance_ / 2)};
+    if (pace_.phase == Pace::Phase::kBefore) earlier_ = before;
+    pace_.Note(ExactSum(shard_.peers(), Changes(device_, before, rank_)), damping_, n_);
+    if (pace_.change < tolerance_) return {.is_done = true};
+    if (pace_.phase == Pace::Phase::kMomentum)
+      rank_ = Overshoot(device_, earlier_, rank_, 2 / (1 + std::sqrt(1 - damping_ * damping_)));
+    earlier_ = before;
+    return {.estimate = std::log(pace_.change / 2) / std::log(tolerance_ / 2)};
   }
 
-  Snapshot Save() override { return Snapshot::Of(Saved{done_, change_}, rank_.Download(device_)); }
+  // Until there is momentum, the ranks are all that matters.
+  Snapshot Save() override {
+    if (pace_.phase == Pace::Phase::kBefore)
+      return Snapshot::Of(SavedEarly{done_, pace_.change}, rank_.Download(device_));
+    const std::vector<double> earlier = earlier_.Download(device_);
+    std::vector<Ranks> ranks;
+    for (const double rank : rank_.Download(device_))
+      ranks.push_back({rank, earlier[ranks.size()]});
+    return Snapshot::Of(Saved{done_, pace_}, ranks);
+  }
+
   void Restore(const Snapshot& snapshot) override {
+    if (snapshot.shared.size() == sizeof(SavedEarly)) {
+      const auto saved = Unpack<SavedEarly>(snapshot.shared);
+      done_ = saved.done;
+      pace_.change = saved.change;
+      rank_ = {device_, snapshot.ByVertex<double>()};
+      return;
+    }
     const auto saved = Unpack<Saved>(snapshot.shared);
     done_ = saved.done;
-    change_ = saved.change;
-    rank_ = {device_, snapshot.ByVertex<double>()};
+    pace_ = saved.pace;
+    std::vector<double> latest;
+    std::vector<double> earlier;
+    for (const Ranks ranks : snapshot.ByVertex<Ranks>()) {
+      latest.push_back(ranks.latest);
+      earlier.push_back(ranks.earlier);
+    }
+    rank_ = {device_, std::move(latest)};
+    earlier_ = {device_, std::move(earlier)};
   }
 
   Columns Values() const override { return OneColumn({rank_.Download(device_)}); }
 
  private:
-  struct Saved {
+  struct SavedEarly {
     std::int64_t done;
     double change;
+  };
+  struct Saved {
+    std::int64_t done;
+    Pace pace;
+  };
+  struct Ranks {
+    double latest;
+    double earlier;
   };
 
   static constexpr std::int64_t kUntilSettled = -1;
@@ -172,15 +246,16 @@ class PowerIteration final : public Program {
   Array<double> weight_;
   Array<double> landing_;  // Empty if the walk jumps to any vertex.
   Array<double> rank_;
+  Array<double> earlier_;
   std::int64_t done_ = 0;
-  double change_ = 2;
+  Pace pace_;
 };
 
 PlanEstimate EstimateOf(const GraphInfo& graph, const Settings& settings) {
   if (settings[kDamping] == 1 && settings.Find(kIterations) == nullptr) {
     Reject("with --damping 1 the ranks may never settle; lower it, or give --iterations");
   }
-  return PartitionedEstimate(graph, /*version=*/1, 56, graph.weights == WeightKind::kNone ? 0 : 8);
+  return PartitionedEstimate(graph, /*version=*/1, 72, graph.weights == WeightKind::kNone ? 0 : 8);
 }
 
 }  // namespace

@@ -55,6 +55,7 @@ void AddAtOwners(const Halo& halo, const Array<std::uint64_t>& amounts,
 
 Array<Index> LookUp(const Owners& owners, const Array<Index>& own, DeviceSpan<VertexId> vertices) {
   Device& device = owners.peers->device();
+  if (owners.peers->size() == 1) return Gather<Index>(device, own, vertices);
   const Array<Index> places = Shifted(device, vertices, 0);
   const Halo halo = MakeHalo(owners, places);
   return Gather<Index>(device, Read(device, halo, own), places);

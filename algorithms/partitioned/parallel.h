@@ -48,7 +48,7 @@ inline constexpr auto kRelaxed = std::memory_order_relaxed;
 // Within kernels
 
 template <typename To, typename From>
-EDGEWISE_DEVICE To BitCast(From from) {
+EDGEWISE_HOST_DEVICE To BitCast(From from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
   memcpy(&to, &from, sizeof(To));
@@ -161,6 +161,7 @@ class Worklist {
   Worklist(Device& device, std::size_t range);
 
   Inlet inlet() const { return {is_in_, members_, count_}; }
+  Index size() const { return count_.Last(device_); }
   // Ascending. Leaves the set empty.
   Array<Index> Take();
 

@@ -104,7 +104,7 @@ Worklist::Worklist(Device& device, std::size_t range)
       count_(Filled<Index>(device, 1, 0)) {}
 
 Array<Index> Worklist::Take() {
-  Array<Index> taken = Drain(device_, inlet(), count_.Last(device_));
+  Array<Index> taken = Drain(device_, inlet(), size());
   Sort(taken);
   return taken;
 }

@@ -4,6 +4,7 @@
 #include <future>
 #include <numeric>
 
+#include "algorithms/lanes/nearest_first.h"
 #include "algorithms/partitioned/round_loop.h"
 #include "comms/local/local_fabric.h"
 #include "graph/frozen_graph.h"
@@ -16,6 +17,7 @@
 namespace edgewise::test {
 namespace {
 
+using graph::Csr;
 using testing::ElementsAre;
 
 // Calls `body` on each of `ranks` threads with its loop and partition, and joins what they return.
@@ -143,6 +145,100 @@ TEST(Sssp, AddsDecimalsExactlyAndRefusesADistanceThatOverflows) {
   EXPECT_THAT(Scores("sssp", path, source), ElementsAre(0, 0.1, 0.3));
   path.weights = graph::RoundedWeights{{1e308, 1e308}};
   EXPECT_TRUE(Rejects("scale the weights down", [&] { Scores("sssp", path, source); }));
+}
+
+algorithms::Settings FromFirst() { return {{{"source", algorithms::Settings::VertexSet{0}}}}; }
+
+std::size_t RoundsOf(std::uint32_t ranks, const std::string& algorithm,
+                     const graph::EdgeList& graph, const algorithms::Settings& settings) {
+  std::vector<algorithms::Snapshot> snapshots;
+  SaveEachRound(ranks, algorithm, graph, InputFor(graph, settings), snapshots);
+  return snapshots.size() + 1;
+}
+
+TEST(Bfs, TakesFarFewerRoundsThanAPathHasHops) {
+  const graph::EdgeList path = ChainOfBundles(5000, 1, false);
+  std::vector<double> depths(path.vertex_count);
+  std::iota(depths.begin(), depths.end(), 0);
+  for (const std::uint32_t ranks : {1, 3}) {
+    EXPECT_EQ(ValuesOnRanks(ranks, "bfs", path, InputFor(path, FromFirst())), depths);
+    EXPECT_LT(RoundsOf(ranks, "bfs", path, FromFirst()), 50);
+  }
+}
+
+TEST(Sssp, TakesFewRoundsOnAChainWhoseStopsHaveDearEdgesToo) {
+  graph::EdgeList chain = ChainOfBundles(9000, 1, true);
+  std::vector<std::int64_t> lengths(chain.edges.size(), 1);
+  std::vector<double> distances = {0};
+  for (VertexId v = 1; v < chain.vertex_count; ++v) {
+    chain.edges.push_back({0, v});
+    lengths.push_back(v == 1 ? 1 : 1'000'000 + v);
+    distances.push_back(v);
+  }
+  chain.weights = graph::ExactWeights{lengths};
+  for (const std::uint32_t ranks : {1, 3}) {
+    EXPECT_EQ(ValuesOnRanks(ranks, "sssp", chain, InputFor(chain, FromFirst())), distances);
+    EXPECT_LT(RoundsOf(ranks, "sssp", chain, FromFirst()), 80);
+  }
+}
+
+TEST(Sssp, GoesOnFromAnySnapshotOfADeepSearchWithWideWeights) {
+  std::mt19937 random(3);
+  graph::EdgeList town = RandomTown(random, 50, false, Lengths::kNone);
+  town.edges.push_back({0, 1275});
+  std::vector<double> lengths(town.edges.size());
+  for (double& length : lengths) length = std::pow(1.01, random() % 2800) / 1e6;
+  town.weights = graph::RoundedWeights{lengths};
+  const Csr csr = graph::BuildCsr(town.vertex_count, town.edges, false);
+  std::vector<double> by_arc;
+  by_arc.reserve(csr.arc_count());
+  for (const EdgeId edge : csr.edge) by_arc.push_back(lengths[edge]);
+  algorithms::NearestFirst<double> dijkstra(csr, by_arc);
+  dijkstra.Run({0, 1}, {});
+  std::vector<double> expected(town.vertex_count, HUGE_VAL);
+  for (const VertexId v : dijkstra.order()) expected[v] = dijkstra.distance(v);
+
+  algorithms::ProgramInput input = InputFor(town, FromFirst());
+  std::vector<algorithms::Snapshot> snapshots;
+  EXPECT_EQ(SaveEachRound(3, "sssp", town, input, snapshots), expected);
+  ASSERT_GT(snapshots.size(), 18) << "it never ran alone";
+  for (const algorithms::Snapshot& snapshot : snapshots) {
+    input.checkpoint = snapshot;
+    ASSERT_EQ(ValuesOnRanks(2, "sssp", town, input), expected);
+  }
+}
+
+TEST(PageRank, GainsByMomentumOnStreetsAndLosesLittleOnACycle) {
+  std::mt19937 random(4);
+  graph::EdgeList cycle = ChainOfBundles(3, 1, true);
+  cycle.edges.push_back({3, 0});
+  for (; cycle.vertex_count < 300; ++cycle.vertex_count)
+    cycle.edges.push_back({cycle.vertex_count, 0});
+  // Plain steps take up to 146 rounds, as 2 x 0.85^146 is the tolerance.
+  for (const auto& [graph, most_rounds] :
+       {std::pair(RandomTown(random, 30, false, Lengths::kNone), 60), std::pair(cycle, 160)}) {
+    EXPECT_LT(RoundsOf(1, "pagerank", graph, {}), most_rounds);
+    EXPECT_TRUE(AreNear(Scores("pagerank", graph),
+                        Scores("pagerank", graph, {{{"iterations", std::int64_t{300}}}}), 1e-9));
+    const std::vector<double> alone = Scores("pagerank", graph);
+    algorithms::ProgramInput input = InputFor(graph, {});
+    std::vector<algorithms::Snapshot> snapshots;
+    EXPECT_EQ(SaveEachRound(3, "pagerank", graph, input, snapshots), alone);
+    EXPECT_GT(snapshots.back().by_vertex.size(), snapshots.front().by_vertex.size())
+        << "it had no momentum";
+    for (std::size_t round = 0; round < snapshots.size(); round += 3) {
+      input.checkpoint = snapshots[round];
+      ASSERT_EQ(ValuesOnRanks(2, "pagerank", graph, input), alone) << round;
+    }
+  }
+}
+
+TEST(Clustering, CountsTheTrianglesOfACliqueWhoseListsAreLong) {
+  graph::EdgeList clique{.vertex_count = 300};
+  for (VertexId a = 0; a < clique.vertex_count; ++a) {
+    for (VertexId b = 0; b < a; ++b) clique.edges.push_back({a, b});
+  }
+  EXPECT_THAT(Scores("clustering", clique), testing::Each(1));
 }
 
 class Centrality : public testing::TestWithParam<std::string> {};
