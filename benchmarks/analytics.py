@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import igraph
+import numpy as np
 
 import graphs
 from contenders import build_igraph, run_edgewise, versions
@@ -100,6 +101,25 @@ class Comparison:
         )
 
 
+def report_deep_graphs(program: Path, scratch: Path, rounds: int) -> None:
+    """Those that take many rounds, or mislead a search that is not in order."""
+    stop = np.arange(1, 40_000)
+    dear = np.r_[np.ones_like(stop), 2 * stop[1:] + 10**6]
+    chain = (np.r_[stop - 1, 0 * stop[1:]], np.r_[stop, stop[1:]], dear)
+    grid = graphs.lattice(700)
+    wide = 10 ** np.random.default_rng(0).uniform(-6, 6, len(grid[0]))
+    place = np.arange(1_000_000)
+    for algorithm, name, columns in (
+        ("sssp", "chain-with-dear-edges", chain),
+        ("sssp", "grid-of-wide-weights", (*grid, wide)),
+        ("bfs", "grid", grid),
+        ("bfs", "path", (place, place + 1)),
+        ("closeness", "cycle", (place[:20_000], (place[:20_000] + 1) % 20_000)),
+    ):
+        benchmark = graphs.of_edges(scratch, name, *columns)
+        Comparison(program, benchmark, scratch).report(algorithm, rounds)
+
+
 def worker_peaks(program: Path, path: Path, source: str, count: int) -> list[float]:
     """In megabytes, after each partitioned algorithm has run on a new cluster of so many."""
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
@@ -115,7 +135,7 @@ def worker_peaks(program: Path, path: Path, source: str, count: int) -> list[flo
             command = [str(program), *words, *address, "--quiet"]
             subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
 
-        start("coordinator", "--listen", "127.0.0.1:0", "--min-workers", str(count))
+        start("coordinator", "--listen", "127.0.0.1:0", "--no-state", "--min-workers", str(count))
         workers = [start("worker", "--device", "cpu", *ONE_THREAD) for _ in range(count)]
         while not Path(address[1]).exists():
             time.sleep(0.05)
@@ -150,6 +170,7 @@ def main() -> None:
             Comparison(program, undirected, options.folder).report("clustering", rounds)
             weighted = graphs.with_random_weights(slashdot, options.folder, scratch)
             Comparison(program, weighted, scratch).report("sssp", rounds)
+            report_deep_graphs(program, scratch, rounds)
 
         print_header("Workers on `rmat-20`", "Peak of each (MB)", "Largest, against one alone")
         source = on_rmat.graph.ids[0]

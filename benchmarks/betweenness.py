@@ -9,7 +9,7 @@ import multiprocessing
 import statistics
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import graphs
@@ -36,6 +36,11 @@ from tables import (
 Peer = Callable[[graphs.Graph], Run | None]
 PEERS: dict[str, Peer] = {"igraph": run_igraph, "graph-tool": run_graph_tool}
 SLOWER_PEERS: dict[str, Peer] = {"NetworKit": run_networkit, "rustworkx": run_rustworkx}
+SUMMARIES: dict[str, Callable[[Sequence[float]], float]] = {
+    "Geometric mean": statistics.geometric_mean,
+    "Median": statistics.median,
+    "Least": min,
+}
 # A peer that has had so many seconds on a graph gets no further round: the noise has averaged out.
 AMPLE_SECONDS = 8
 
@@ -92,8 +97,9 @@ def report_peers(options: argparse.Namespace, chosen: list[graphs.Benchmark]) ->
     print_header("Graph", "Vertices", "Edges", *tools, *results)
     with one_core():
         rows = [compare(options, benchmark) for benchmark in chosen]
-    means = [f"**{statistics.geometric_mean(column):.1f}**" for column in zip(*rows, strict=True)]
-    print_row("Geometric mean", *[""] * (2 + len(tools)), *means, "")
+    for title, summary in SUMMARIES.items():
+        cells = [f"**{summary(column):.1f}**" for column in zip(*rows, strict=True)]
+        print_row(title, *[""] * (2 + len(tools)), *cells, "")
 
 
 def report_latency(program: Path) -> None:
@@ -111,6 +117,9 @@ def main() -> None:
     parser = new_parser("betweenness", __doc__)
     parser.add_argument("--only", nargs="+", choices=[b.name for b in graphs.BENCHMARK_SET])
     parser.add_argument(
+        "--others", nargs="+", metavar="NAME", help="undirected graphs to take instead of the set"
+    )
+    parser.add_argument(
         "--patience",
         type=float,
         default=3600,
@@ -120,6 +129,7 @@ def main() -> None:
     options = parser.parse_args()
 
     chosen = [b for b in graphs.BENCHMARK_SET if not options.only or b.name in options.only]
+    chosen = [graphs.Benchmark(name) for name in options.others or []] or chosen
     missing = [b.name for b in chosen if not b.path(options.folder).exists()]
     if missing:
         print(f"Skipped, since {options.folder} lacks them: {', '.join(missing)}", file=sys.stderr)

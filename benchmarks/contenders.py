@@ -46,15 +46,15 @@ def build_igraph(graph: Graph) -> igraph.Graph:
     return built
 
 
-def run_igraph(graph: Graph) -> Run:
+def run_igraph(graph: Graph, sources: list[int] | None = None) -> Run:
     """Times the call alone."""
     built = build_igraph(graph)
     start = time.perf_counter()
-    scores = built.edge_betweenness(directed=graph.directed, weights=graph.weights)
+    scores = built.edge_betweenness(directed=graph.directed, weights=graph.weights, sources=sources)
     return Run(time.perf_counter() - start, scores)
 
 
-def run_graph_tool(graph: Graph) -> Run:
+def run_graph_tool(graph: Graph, sources: list[int] | None = None) -> Run:
     """Times the call alone."""
     built = graph_tool.Graph(graph.vertex_count, directed=graph.directed)
     built.add_edge_list(graph.edges)
@@ -63,7 +63,7 @@ def run_graph_tool(graph: Graph) -> Run:
         weights = built.new_edge_property("double")
         weights.a = graph.weights  # The array is in the order that the edges were added.
     start = time.perf_counter()
-    _, scores = graph_tool.centrality.betweenness(built, weight=weights, norm=False)
+    _, scores = graph_tool.centrality.betweenness(built, pivots=sources, weight=weights, norm=False)
     return Run(time.perf_counter() - start, scores.a.tolist())
 
 

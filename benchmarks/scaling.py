@@ -3,31 +3,29 @@
 import statistics
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import graphs
 from contenders import Run, best, run_edgewise
 from tables import ONE_THREAD, describe_machine, new_parser, print_header, print_row
 
-GRAPH = graphs.Benchmark("wing")
 SETUPS = {
     "Two threads": ["--threads", "2"],
     "Two worker processes": ["--workers", "2", *ONE_THREAD],
 }
 
 
-def main() -> None:
-    options = new_parser("scaling", __doc__).parse_args()
-    program, path = options.program, str(GRAPH.path(options.folder))
+def report(program: Path, benchmark: graphs.Benchmark, folder: Path, rounds: int) -> None:
+    words = [str(benchmark.path(folder)), *benchmark.flags()]
     runs: dict[str, list[Run]] = {name: [] for name in SETUPS}
     pairs = []
-    for _ in range(options.rounds):
+    for _ in range(rounds):
         with ThreadPoolExecutor(2) as pool:
-            pairs.append(list(pool.map(run_edgewise, [program] * 2, [[path, *ONE_THREAD]] * 2)))
+            pairs.append(list(pool.map(run_edgewise, [program] * 2, [[*words, *ONE_THREAD]] * 2)))
         for name, flags in SETUPS.items():
-            runs[name].append(run_edgewise(program, [path, *flags]))
+            runs[name].append(run_edgewise(program, [*words, *flags]))
 
-    print(f"{describe_machine()}; the best of {options.rounds} rounds.")
-    print_header(GRAPH.title(), "Seconds", "Share of that throughput", "Largest process (MB)")
+    print_header(benchmark.title(), "Seconds", "Share of that throughput", "Largest process (MB)")
     alone = pairs[0][0]
     seconds = min(statistics.mean(run.seconds for run in pair) for pair in pairs)
     print_row("Two one-thread runs at once", f"{seconds:.1f}", "", f"{alone.peak_megabytes:.0f}")
@@ -38,6 +36,12 @@ def main() -> None:
         print_row(
             name, f"{best(repeats):.1f}", f"**{share:.0%}**", f"{repeats[0].peak_megabytes:.0f}"
         )
+
+
+def main() -> None:
+    options = new_parser("scaling", __doc__).parse_args()
+    print(f"{describe_machine()}; the best of {options.rounds} rounds.")
+    report(options.program, graphs.Benchmark("wing"), options.folder, options.rounds)
 
 
 if __name__ == "__main__":
