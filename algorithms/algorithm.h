@@ -40,6 +40,8 @@ struct TableSpec {
   RowKind rows = RowKind::kVertices;
   std::vector<ColumnSpec> columns;
   std::string name;  // The first table of an algorithm needs none.
+  // Only of the last: it is one row of numbers about the run, which go into the job's status.
+  bool is_summary = false;
 
   // What its rows stand for: as `rows` says, or else as its first column does.
   RowKind subject() const;
@@ -59,6 +61,7 @@ struct Algorithm {
   std::string summary;
   std::vector<TableSpec> tables;
   // Optional, for tables whose columns depend on the settings. `tables` is then what is listed.
+  // It may ask whether a list or a table is set, but not what that holds.
   std::function<std::vector<TableSpec>(const Settings&)> tables_for;
   WeightUse weights = WeightUse::kLengths;
   std::vector<OptionSpec> options;
@@ -67,14 +70,16 @@ struct Algorithm {
   std::variant<RootPlan, BatchedPlan, PartitionedPlan, StagedPlan> plan;
   // For its own stages. Users cannot run these. Each is named ALGORITHM/PART.
   std::vector<Algorithm> parts;
-  // Optional. Throws if the algorithm cannot take one of these edges, which may be only a run of
-  // the graph's. For a stored graph it runs before the job is accepted, and for a subgraph before
-  // it is prepared.
-  std::function<void(const EdgeList&)> check_graph;
+  // Optional. Whether these settings are for the plan of its first part, in place of its own.
+  std::function<bool(const Settings&)> leaves_to_part;
+
   // Optional; see self_test.h. Throws unless the device gets small graphs right.
   std::function<void(Device&)> self_test;
 
   bool is_staged() const { return std::holds_alternative<StagedPlan>(plan); }
+  const Algorithm& For(const Settings& settings) const {
+    return leaves_to_part && leaves_to_part(settings) ? parts.front() : *this;
+  }
   AlgorithmInfo Info() const;
 };
 

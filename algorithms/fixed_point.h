@@ -24,6 +24,13 @@ constexpr Value Of(double value) {
   return OfWhole(whole) | static_cast<std::uint64_t>(fraction);
 }
 
+// Within a unit in the last place, and much quicker than the nearest double. `value` is below 2^63.
+constexpr double Roughly(Value value) {
+  constexpr Value kFraction = OfWhole(1) - 1;
+  return static_cast<double>(static_cast<std::int64_t>(value >> kFractionBits)) +
+         static_cast<double>(static_cast<std::int64_t>(value & kFraction)) / kOne;
+}
+
 constexpr std::uint32_t Limb(Value value, std::size_t i) {
   return static_cast<std::uint32_t>(value >> (i * kLimbBits));
 }

@@ -1,5 +1,6 @@
 #include "algorithms/fixed_sums.h"
 
+#include <cmath>
 #include <utility>
 
 namespace edgewise::algorithms {
@@ -20,6 +21,12 @@ FixedSums& FixedSums::operator+=(const FixedSums& other) {
 
 void FixedSums::Absorb(FixedSums& other) {
   for (std::size_t i = 0; i < size(); ++i) sums_[i] += std::exchange(other.sums_[i], 0);
+}
+
+std::vector<double> FixedSums::Doubles(std::size_t first, std::size_t count, int exponent) const {
+  std::vector<double> values(count);
+  for (std::size_t i = 0; i < count; ++i) values[i] = std::ldexp((*this)[first + i], exponent);
+  return values;
 }
 
 void FixedSums::AddLimbs(std::span<const std::uint64_t> limbs) {

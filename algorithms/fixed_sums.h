@@ -2,6 +2,7 @@
 // of a reduction can change a bit of a result.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -23,7 +24,12 @@ class FixedSums {
   std::span<const fixed_point::Value> values() const { return sums_; }
 
   void Add(std::size_t i, double value) { sums_[i] += fixed_point::Of(value); }
+  void AddExactly(std::size_t i, fixed_point::Value value) { sums_[i] += value; }
   void AddWhole(std::size_t i, std::uint64_t value) { sums_[i] += fixed_point::OfWhole(value); }
+  // A sum that is added to just once can carry the bits of a double of any size.
+  void Put(std::size_t i, double value) { AddWhole(i, std::bit_cast<std::uint64_t>(value)); }
+  double Get(std::size_t i) const { return std::bit_cast<double>(Whole(i)); }
+
   // Gives each of these their mean.
   void EvenOut(std::span<const std::uint32_t> some);
   // Of the same size.
@@ -35,6 +41,9 @@ class FixedSums {
   double operator[](std::size_t i) const {
     return static_cast<double>(sums_[i]) / fixed_point::kOne;
   }
+
+  // Those of a run of the sums, times two to the exponent.
+  std::vector<double> Doubles(std::size_t first, std::size_t count, int exponent = 0) const;
 
   // Rounded down.
   std::uint64_t Whole(std::size_t i) const {

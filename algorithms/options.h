@@ -33,6 +33,8 @@ struct OptionSpec {
   std::array<std::string_view, 4> excludes;
   std::string_view needs;
   bool needs_rounded_weights = false;
+  bool lists_edges = false;      // Its table is kEdgeColumns, and Settings has the edges' numbers.
+  bool may_lie_outside = false;  // Of a list: a subgraph need not have its vertices.
   OptionType type = OptionType::kFlag;
 
   OptionInfo Info() const;
@@ -43,6 +45,16 @@ template <OptionType kType>
 struct Option : OptionSpec {
   explicit constexpr Option(const OptionSpec& spec) : OptionSpec(spec) { type = kType; }
 };
+
+// The key picks one of several parallel edges, by its place among them.
+inline constexpr std::array<OptionSpec::Field, 3> kEdgeColumns = {
+    {{"source", true}, {"target", true}, {.name = "key", .required = false}}};
+
+// Every algorithm has it, and none sees it: its step runs on a subgraph instead.
+inline constexpr Option<OptionType::kTable> kWithout({.name = "without",
+                                                      .help = "Close these edges first",
+                                                      .columns = kEdgeColumns,
+                                                      .lists_edges = true});
 
 // How each type of option is spoken of.
 struct OptionWords {

@@ -10,6 +10,7 @@
 #include "algorithms/label_propagation/label_propagation.h"
 #include "algorithms/pagerank/pagerank.h"
 #include "algorithms/system.h"
+#include "algorithms/vitality/vitality.h"
 #include "common/errors.h"
 #include "common/text.h"
 
@@ -21,8 +22,10 @@ std::vector<Algorithm> Declare(System system) {
   std::vector<Algorithm> algorithms = {
       betweenness::EdgeBetweenness(),
       betweenness::VertexBetweenness(),
+      vitality::EdgeVitality(),
       closeness::Closeness(),
       closeness::Harmonic(),
+      closeness::Reach(),
       distances::Bfs(system),
       distances::Sssp(system),
       pagerank::PageRank(system),
@@ -31,6 +34,7 @@ std::vector<Algorithm> Declare(System system) {
       clustering::Clustering(system),
   };
   std::ranges::move(MoreAlgorithms(), std::back_inserter(algorithms));
+  for (Algorithm& algorithm : algorithms) algorithm.options.push_back(kWithout);
   return algorithms;
 }
 

@@ -45,7 +45,7 @@ Tables RunStage(const Stage& stage, const EdgeList& graph, Device& device) {
 
 std::unique_ptr<Query> AskAlone(const Algorithm& algorithm, const EdgeList& graph,
                                 const Settings& settings, Device& device) {
-  const auto& plan = std::get<BatchedPlan>(algorithm.plan);
+  const auto& plan = std::get<BatchedPlan>(algorithm.For(settings).plan);
   return plan.ask(plan.open(plan.prepare(graph, plan.ShapeOf(settings), device, {}), device),
                   settings, device, {});
 }

@@ -25,12 +25,12 @@ EdgeList Wheel(bool directed) {
   return graph;
 }
 
-// Of 1, 2 or 3 units, so that many paths tie.
+// Of three sizes, so that many paths tie.
 template <typename Kind>
-EdgeList Weighted(EdgeList graph, auto unit) {
+EdgeList Weighted(EdgeList graph, auto unit, EdgeId least = 1) {
   Kind weights;
   for (EdgeId edge = 0; edge < graph.edge_count(); ++edge)
-    weights.values.push_back(unit * (1 + edge % 3));
+    weights.values.push_back(unit * (least + edge % 3));
   graph.weights = std::move(weights);
   return graph;
 }
@@ -78,6 +78,7 @@ std::vector<TestGraph> TestGraphs() {
       {"a graph with small weights", Weighted<graph::ExactWeights>(Wheel(true), std::int64_t{1})},
       {"a graph with large weights",
        Weighted<graph::ExactWeights>(Wheel(false), std::int64_t{1} << 40U)},
+      {"a graph with weights of 0", Weighted<graph::RoundedWeights>(Wheel(false), 1.0 / 3, 0)},
       {"a graph with rounded weights", Weighted<graph::RoundedWeights>(Wheel(true), 1.0 / 3)}};
 }
 

@@ -6,19 +6,29 @@
 #include "common/errors.h"
 #include "common/match.h"
 #include "common/text.h"
+#include "graph/edge_finder.h"
 #include "graph/frozen_graph.h"
+#include "graph/io/table/names.h"
 
 namespace edgewise::algorithms {
 namespace {
 
 // `source` is a VertexList or a SideTable.
+std::string PlaceOfRow(std::string_view what, const auto& source, std::size_t row) {
+  if (row >= source.lines.size()) return std::string(what);
+  return fmt::format("{}: line {}", Printable(source.file), source.lines[row]);
+}
+
 [[noreturn]] void RefuseId(std::string_view what, const auto& source, std::size_t row,
                            std::string_view id) {
-  const std::string place =
-      row < source.lines.size()
-          ? fmt::format("{}: line {}", Printable(source.file), source.lines[row])
-          : std::string(what);
-  Reject("{}: the graph has no vertex {}; ids must be written as in the graph", place, Quoted(id));
+  Reject("{}: the graph has no vertex {}; ids must be written as in the graph",
+         PlaceOfRow(what, source, row), Quoted(id));
+}
+
+std::vector<std::uint32_t> AsSet(std::vector<std::uint32_t> numbers) {
+  std::ranges::sort(numbers);
+  numbers.erase(std::ranges::unique(numbers).begin(), numbers.end());
+  return numbers;
 }
 
 Settings::Rows FindRows(std::string_view what, const SideTable& table, const FrozenStrings& ids) {
@@ -37,8 +47,46 @@ Settings::Rows FindRows(std::string_view what, const SideTable& table, const Fro
   return rows;
 }
 
+// A first row such as "u v" is a header, unless the graph has one of those vertices.
+bool StartsWithHeader(const SideTable& table, const FrozenStrings& ids) {
+  const graph::Row first = {table.columns[0].text().front(), table.columns[1].text().front()};
+  return table.lines.size() > 1 && graph::NamingOf(first, {}) != graph::Naming::kNone &&
+         std::ranges::count(graph::FindIds(ids, first), std::optional<VertexId>()) == 2;
+}
+
+Settings::EdgeSet FindListedEdges(std::string_view what, SideTable table,
+                                  const graph::FrozenGraph& graph) {
+  if (StartsWithHeader(table, graph.ids)) {
+    table.lines.erase(table.lines.begin());
+    for (Column& column : table.columns)
+      Match(column.values, [](auto& cells) { cells.erase(cells.begin()); });
+  }
+  const Settings::Rows rows = FindRows(what, table, graph.ids);
+  std::vector<Edge> listed(rows.vertices[0].size());
+  for (std::size_t row = 0; row < listed.size(); ++row)
+    listed[row] = {rows.vertices[0][row], rows.vertices[1][row]};
+  const graph::EdgeFinder finder(graph.topology, listed);
+
+  Settings::EdgeSet edges;
+  for (std::size_t row = 0; const Edge ends : listed) {
+    const auto key = rows.numbers.empty() ? std::nullopt : std::optional(rows.numbers[0][row]);
+    const std::vector<EdgeId> found = finder.Find(ends, key);
+    if (found.empty()) {
+      Reject("{}: the graph has no edge from {} to {}{}", PlaceOfRow(what, table, row),
+             Quoted(graph.ids[ends.source]), Quoted(graph.ids[ends.target]),
+             key > 0.0 ? fmt::format(" with the key {}; keys count the parallel edges of a "
+                                     "--multigraph from 0",
+                                     *key)
+                       : "");
+    }
+    edges.insert(edges.end(), found.begin(), found.end());
+    ++row;
+  }
+  return AsSet(std::move(edges));
+}
+
 Settings::Value Resolve(const OptionSpec& spec, const OptionValue& value,
-                        const FrozenStrings& ids) {
+                        const graph::FrozenGraph* graph) {
   using Value = Settings::Value;
   const std::string flag = fmt::format("--{}", spec.name);
   const auto as_declared = [&](auto number) {
@@ -48,11 +96,27 @@ Settings::Value Resolve(const OptionSpec& spec, const OptionValue& value,
   };
   return Match(
       value, as_declared, [](const std::vector<double>& numbers) { return Value(numbers); },
-      [&](const VertexList& list) { return Value(FindVertices(flag, list, ids)); },
-      [&](const SideTable& table) { return Value(FindRows(flag, table, ids)); });
+      [&](const VertexList& list) {
+        return Value(graph != nullptr ? FindVertices(flag, list, graph->ids)
+                                      : Settings::VertexSet());
+      },
+      [&](const SideTable& table) {
+        if (spec.lists_edges)
+          return Value(graph != nullptr ? FindListedEdges(flag, table, *graph)
+                                        : Settings::EdgeSet());
+        return Value(graph != nullptr ? FindRows(flag, table, graph->ids) : Settings::Rows());
+      });
 }
 
 }  // namespace
+
+std::vector<std::uint32_t> Settings::TakeNumbers(const OptionSpec& option) {
+  const auto entry = std::ranges::find(entries, option.name, &Entry::name);
+  if (entry == entries.end()) return {};
+  VertexSet numbers = std::get<VertexSet>(std::move(entry->value));
+  entries.erase(entry);
+  return numbers;
+}
 
 Settings::VertexSet FindVertices(std::string_view what, const VertexList& list,
                                  const FrozenStrings& ids) {
@@ -64,13 +128,12 @@ Settings::VertexSet FindVertices(std::string_view what, const VertexList& list,
     if (!vertex) RefuseId(what, list, i, list.ids[i]);
     vertices.push_back(*vertex);
   }
-  std::ranges::sort(vertices);
-  vertices.erase(std::ranges::unique(vertices).begin(), vertices.end());
-  return vertices;
+  return AsSet(std::move(vertices));
 }
 
 Settings ResolveOptions(std::span<const OptionSpec> specs, const Options& options,
-                        const FrozenStrings& ids, WeightKind weights) {
+                        const graph::FrozenGraph& graph) {
+  const WeightKind weights = graph.Info().weights;
   Settings settings;
   for (const OptionSpec& spec : specs) {
     if (!IsSet(options, spec.name)) continue;
@@ -80,7 +143,17 @@ Settings ResolveOptions(std::span<const OptionSpec> specs, const Options& option
                                           : "these are exact decimals, which tie only when equal");
     }
     const std::string name(spec.name);
-    settings.entries.push_back({name, Resolve(spec, options.at(name), ids)});
+    settings.entries.push_back({name, Resolve(spec, options.at(name), &graph)});
+  }
+  return settings;
+}
+
+Settings WithoutAGraph(std::span<const OptionSpec> specs, const Options& options) {
+  Settings settings;
+  for (const OptionSpec& spec : specs) {
+    const std::string name(spec.name);
+    if (IsSet(options, name))
+      settings.entries.push_back({name, Resolve(spec, options.at(name), nullptr)});
   }
   return settings;
 }

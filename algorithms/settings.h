@@ -1,6 +1,7 @@
 // The options of one run, as its algorithm gets them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -12,6 +13,7 @@
 #include "algorithms/options.h"
 #include "common/frozen_columns.h"
 #include "graph/edge_list.h"
+#include "graph/frozen_graph.h"
 
 namespace edgewise::algorithms {
 
@@ -19,6 +21,7 @@ namespace edgewise::algorithms {
 // that are off, are absent.
 struct Settings {
   using VertexSet = std::vector<VertexId>;  // Ascending, without repeats.
+  using EdgeSet = std::vector<EdgeId>;      // Likewise, and the same type.
 
   // A side table. The columns of each kind are in the order of the option's declaration.
   struct Rows {
@@ -56,6 +59,16 @@ struct Settings {
     return Find<ValueOf<kType>>(option.name);
   }
 
+  // For an option that lists edges.
+  const EdgeSet* FindEdges(const OptionSpec& option) const { return Find<EdgeSet>(option.name); }
+
+  // Unsets an option that lists vertices or edges, and returns those.
+  std::vector<std::uint32_t> TakeNumbers(const OptionSpec& option);
+
+  bool Has(const OptionSpec& option) const {
+    return std::ranges::find(entries, option.name, &Entry::name) != entries.end();
+  }
+
   // If it is not set, its fallback; or else false, 0 or empty.
   template <OptionType kType>
   ValueOf<kType> operator[](const Option<kType>& option) const {
@@ -68,12 +81,15 @@ struct Settings {
   static auto Fields(auto& self) { return std::tie(self.entries); }
 };
 
-// `options` have passed CheckOptions. Refuses ids that the graph does not have, and options that
-// can do nothing on it.
+// `options` have passed CheckOptions. Refuses ids and edges that the graph does not have, and
+// options that can do nothing on it.
 Settings ResolveOptions(std::span<const OptionSpec> specs, const Options& options,
-                        const FrozenStrings& ids, WeightKind weights);
+                        const graph::FrozenGraph& graph);
 
-// Likewise. `what` stands in front of the message, unless the list knows its lines.
+// The same, but all lists and tables are empty.
+Settings WithoutAGraph(std::span<const OptionSpec> specs, const Options& options);
+
+// Refuses likewise. `what` stands in front of the message, unless the list knows its lines.
 Settings::VertexSet FindVertices(std::string_view what, const VertexList& list,
                                  const FrozenStrings& ids);
 

@@ -6,8 +6,8 @@ edgewise_library(coordinator
     planner/explain.cc planner/place_and_cut.cc planner/split.cc
     scheduler/job_run.cc scheduler/job_steps.cc scheduler/job_tally.cc scheduler/value_cache.cc
     scheduler/scheduler.cc scheduler/scheduler_events.cc scheduler/scheduler_memory.cc
-    steps/bind.cc steps/bound_job.cc steps/check.cc steps/result_table.cc steps/subgraph.cc
-    steps/stages.cc
+    steps/bind.cc steps/bound_job.cc steps/check.cc steps/result_rows.cc steps/result_table.cc
+    steps/stages.cc steps/subgraph.cc
   PUBLIC edgewise::algorithms absl::flat_hash_map absl::inlined_vector absl::node_hash_map)
 
 # The parts that see protobuf and gRPC.

@@ -6,6 +6,7 @@
 #include "common/text.h"
 #include "coordinator/coordinator.h"
 #include "coordinator/planner/explain.h"
+#include "coordinator/steps/result_rows.h"
 
 namespace edgewise::coordinator {
 namespace {
@@ -241,7 +242,7 @@ void Coordinator::ReadResult(const std::string& id, const ResultOptions& options
   if (options.top) table.tops.push_back({*options.top, options.by});
 
   bool is_whole = !options.top;
-  StreamRows(table, part_bytes, [&](RecordBatch rows) {
+  StreamRows(table, options, part_bytes, [&](RecordBatch rows) {
     const bool is_taken = sink(std::move(rows));
     is_whole = is_whole && is_taken;
     return is_taken;
@@ -272,6 +273,7 @@ JobStatus Coordinator::StatusOf(const JobRecord& job, JobStatus status) const {
   status.warning = job.status.warning;
   status.resumed_from = job.status.resumed_from;
   status.graphs = job.work->KnownGraphs();
+  status.figures = job.work->Figures();
   if (status.state == JobState::kQueued && status.waiting_for.empty())
     status.waiting_for = control_.membership().WaitingFor();
   return status;

@@ -41,6 +41,18 @@ std::vector<GraphInfo> JobWork::KnownGraphs() const {
   return graphs;
 }
 
+std::vector<Figure> JobWork::Figures() const {
+  std::vector<Figure> figures;
+  for (std::size_t step = 0; step < results.size(); ++step) {
+    const StepResult* const result = results[step].get();
+    if (result == nullptr || !result->specs.back().is_summary) continue;
+    for (std::size_t i = 0; const algorithms::ColumnSpec& column : result->specs.back().columns)
+      figures.push_back(
+          {bound.steps[step].name, column.name, result->tables.back()[i++].NumberAt(0)});
+  }
+  return figures;
+}
+
 Error JobWork::Explain(const Scheduler::Failure& failure) const {
   const auto& [cause, index] = failure;
   const EdgeId* const edge = std::get_if<EdgeId>(&cause.edge);

@@ -26,6 +26,8 @@ struct JobWork {
   Scheduler::Submitted ToSchedule(JobId id) const;
   // The subgraphs that are known so far.
   std::vector<GraphInfo> KnownGraphs() const;
+  // From the summaries of the steps that have finished.
+  std::vector<Figure> Figures() const;
   // In the user's own words, if an edge is to blame.
   Error Explain(const Scheduler::Failure& failure) const;
 

@@ -30,8 +30,9 @@ void DropRows(std::vector<T>& values, const std::vector<bool>& dropped) {
   values.resize(kept);
 }
 
-// Each group of lookalikes becomes one vertex, with the place and the id of its first.
-void MergeVertices(std::span<const Lookalike> lookalikes, LabeledGraph& graph) {
+// Each group of lookalikes becomes one vertex, with the place and the id of its first. Returns what
+// each vertex has become.
+std::vector<VertexId> MergeVertices(std::span<const Lookalike> lookalikes, LabeledGraph& graph) {
   constexpr VertexId kNone = std::numeric_limits<VertexId>::max();
   std::vector<VertexId> model(graph.ids.size());
   std::iota(model.begin(), model.end(), 0);
@@ -41,9 +42,10 @@ void MergeVertices(std::span<const Lookalike> lookalikes, LabeledGraph& graph) {
   for (VertexId v = 0; v < model.size(); ++v) {
     if (placed[model[v]] == kNone) placed[model[v]] = ids.Append(graph.ids[v]);
   }
-  for (Edge& edge : graph.topology.edges)
-    edge = {placed[model[edge.source]], placed[model[edge.target]]};
+  for (VertexId& v : model) v = placed[v];
+  for (Edge& edge : graph.topology.edges) edge = {model[edge.source], model[edge.target]};
   graph.ids = std::move(ids);
+  return model;
 }
 
 }  // namespace
@@ -163,7 +165,9 @@ AssembledGraph GraphAssembler::Finish() && {
   numbering_.reset();
   SettleLookalikes();
   first_lines_ = {};
+  const bool adds_up = options_.repeats == RepeatRule::kSum;
   SettleDirection();
+  if (tracker_) result_.tracked = tracker_->Finish(adds_up ? std::span<Decimal>() : weights_);
 
   EdgeList& topology = result_.graph.topology;
   topology.vertex_count = vertex_count();
@@ -209,6 +213,7 @@ void GraphAssembler::CheckWeight(const std::optional<Decimal>& weight) const {
 void GraphAssembler::EndRow(const std::optional<Decimal>& weight, std::uint64_t line) {
   last_line_ = std::max(last_line_, lines_before_ + line);
   if (weight) AddWeight(*weight, lines_before_ + line);
+  if (tracker_) tracker_->Add(static_cast<EdgeId>(rows().size() + waiting_.size() / 2 - 1), weight);
   MergeRepeatsIfDue();
 }
 
@@ -246,7 +251,7 @@ void GraphAssembler::SettleLookalikes() {
   if (lookalikes.empty()) return;
   if (options_.ids == IdRule::kUnset) RejectLookalike(lookalikes.front());
   result_.merged_ids = lookalikes.size();
-  MergeVertices(lookalikes, result_.graph);
+  result_.renumbered = MergeVertices(lookalikes, result_.graph);
 }
 
 void GraphAssembler::RejectLookalike(Lookalike pair) const {
@@ -288,12 +293,14 @@ void GraphAssembler::MergeRepeats() {
   std::vector<bool> merged(rows().size());
   bool has_merged = false;
   if (has_no_rule) mirrored_.resize(rows().size());
+  if (tracker_) tracker_->BeginMerges(rows().size());
   if (options_.multigraph) result_.repeated_edges = 0;  // They stay, and so are found again.
   const std::size_t workers = rows().size() < kLeastRowsForThreads ? 1 : threads();
   ForEachRepeat(rows(), options_.directed, workers, [&](EdgeId first, EdgeId repeat) {
     ++result_.repeated_edges;
     if (options_.multigraph) return;
     merged[repeat] = has_merged = true;
+    if (tracker_) tracker_->Merge(first, repeat);
     if (has_no_rule && !IsMirror(first, repeat))
       first_in_doubt = std::min(repeat, first_in_doubt.value_or(repeat));
     if (options_.weighted) MergeWeights(first, repeat);
@@ -305,6 +312,7 @@ void GraphAssembler::MergeRepeats() {
                     Quoted(graph.ids[edge.source]), Quoted(graph.ids[edge.target]));
   }
   if (has_merged) {
+    if (tracker_) tracker_->CloseGaps();
     DropRows(rows(), merged);
     DropRows(weights_, merged);
     DropRows(mirrored_, merged);

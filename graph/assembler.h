@@ -14,6 +14,7 @@
 #include "graph/labeled_graph.h"
 #include "graph/lookalikes.h"
 #include "graph/numbering.h"
+#include "graph/row_tracker.h"
 
 namespace edgewise::graph {
 
@@ -22,6 +23,8 @@ struct AssembledGraph {
   std::uint64_t self_loops = 0;
   std::uint64_t repeated_edges = 0;
   std::uint64_t merged_ids = 0;
+  std::vector<RowEdge> tracked;               // By row, if they were tracked.
+  std::vector<VertexId> renumbered;           // If ids were merged: what each vertex has become.
   std::optional<EdgeId> first_rounded_float;  // The weight that keeps the graph from being exact.
 };
 
@@ -57,6 +60,9 @@ class GraphAssembler {
   // Only before the first edge.
   void set_directed(bool directed) { options_.directed = directed; }
   void set_weighted(bool weighted) { options_.weighted = weighted; }
+  void TrackRows() { tracker_.emplace(); }
+  std::uint32_t tracked_rows() const { return tracker_ ? tracker_->size() : 0; }
+
   // The graph is undirected after all, if each edge stands both ways with one weight.
   void DropDirectionIfSymmetric() { may_be_symmetric_ = true; }
 
@@ -74,14 +80,16 @@ class GraphAssembler {
                const std::optional<Decimal>& weight, std::uint64_t line = 0);
   void AddEdge(Edge edge, const std::optional<Decimal>& weight, std::uint64_t line = 0);
 
-  // The same for many rows, in three steps. Threads may take the first two together: the first as
-  // they meet an id, so that it is at hand for the second, which catches up with the rows.
+  // The same for many rows that are not tracked, in three steps. Threads may take the first two
+  // together: the first as they meet an id, so that it is at hand for the second, which catches up
+  // with the rows.
   [[gnu::always_inline]] void Prefetch(std::uint64_t id) const { numbering_->Prefetch(id); }
   void FindKnownEnds(NumberedRows& rows) const;
   void AddEdges(const NumberedRows& more, std::uint64_t first_line);
 
   // Those so far. Some repeats may have been merged.
   std::span<const Edge> Edges();
+  std::string_view IdOf(VertexId v) const { return result_.graph.ids[v]; }
   VertexId vertex_count() const { return result_.graph.ids.size(); }
 
   AssembledGraph Finish() &&;
@@ -132,6 +140,7 @@ class GraphAssembler {
   std::string waiting_text_;
   std::vector<Decimal> weights_;
   std::vector<bool> mirrored_;  // By row: it has taken in the same edge the other way round.
+  std::optional<RowTracker> tracker_;
   FirstLines first_lines_;
   bool has_spelled_ends_ = false;
   bool may_be_symmetric_ = false;

@@ -52,6 +52,25 @@ void CheckWeights(const SharedArray<Number>& values) {
   ForEachRow(values.size(), check, values);
 }
 
+void CheckKeptInput(const FrozenGraph& graph) {
+  const KeptInput& kept = graph.kept;
+  const auto check_row = [&](std::size_t i) {
+    const auto& [first, second] = kept.rows[i];
+    if (std::max(first.edge(), second.exists() ? second.edge() : 0) >= graph.topology.edge_count())
+      Reject("row {} of the input names an edge that the graph lacks", i);
+  };
+  ForEachRow(kept.rows.size(), check_row, kept.rows);
+  for (const auto* const columns : {&kept.of_rows, &kept.of_vertices}) {
+    const std::size_t count = columns == &kept.of_rows ? kept.rows.size() : graph.ids.size();
+    const std::vector<std::string> names = NamesOf(*columns);
+    for (const auto& [name, cells] : *columns) {
+      if (cells.size() != count || std::ranges::count(names, name) > 1)
+        Reject("the column {} needs {}, and a name of its own", Quoted(name),
+               Counted(count, "cell"));
+    }
+  }
+}
+
 // Each must be one that a file could have stated.
 void CheckUnits(const FrozenEdges::Exact& exact) {
   std::int64_t total = 0;
@@ -110,17 +129,19 @@ FrozenGraph FrozenGraph::Of(const std::shared_ptr<const LabeledGraph>& graph) {
           graph->ids.Frozen(graph),
           graph->origins.files,
           {graph->origins.lines, graph},
-          graph->merged_repeat};
+          graph->merged_repeat,
+          {graph->zones, graph},
+          graph->kept};
 }
 
 GraphInfo FrozenGraph::Info() const {
-  return {.vertices = topology.vertex_count,
-          .edges = topology.edge_count(),
-          .directed = topology.directed,
-          .weights = Match(
-              topology.weights, [](std::monostate) { return WeightKind::kNone; },
-              [](const FrozenEdges::Exact&) { return WeightKind::kExact; },
-              [](const FrozenEdges::Rounded&) { return WeightKind::kRounded; })};
+  return Describe(kept, {.vertices = topology.vertex_count,
+                         .edges = topology.edge_count(),
+                         .directed = topology.directed,
+                         .weights = Match(
+                             topology.weights, [](std::monostate) { return WeightKind::kNone; },
+                             [](const FrozenEdges::Exact&) { return WeightKind::kExact; },
+                             [](const FrozenEdges::Rounded&) { return WeightKind::kRounded; })});
 }
 
 std::string FrozenGraph::Digest() const { return DigestOf(topology, ids); }
@@ -182,6 +203,11 @@ void Validate(const FrozenGraph& graph) {
     CheckUnits(*exact);
 
   if (!graph.lines.empty()) expect_one_for_each_edge(graph.lines.size(), "line number");
+  const std::span<const VertexId> zones = graph.zones;
+  if (std::ranges::adjacent_find(zones, std::greater_equal()) != zones.end() ||
+      (!zones.empty() && zones.back() >= topology.vertex_count))
+    Reject("the zones must be vertices of the graph, and ascend");
+  CheckKeptInput(graph);
   if (!std::ranges::is_sorted(graph.files, {}, &Origins::File::lines_before))
     Reject("the graph's files are not in the order of their lines");
 }

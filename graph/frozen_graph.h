@@ -53,12 +53,15 @@ struct FrozenGraph {
   std::vector<Origins::File> files;
   SharedArray<std::uint64_t> lines;
   std::string merged_repeat;
+  SharedArray<VertexId> zones;
+  KeptInput kept;
 
   GraphInfo Info() const;
   std::uint64_t bytes() const {
-    return PackedSize(topology) + PackedSize(ids) + lines.size_bytes();
+    return PackedSize(topology) + PackedSize(ids) + lines.size_bytes() + zones.size_bytes() +
+           PackedSize(kept);
   }
-  // Of all that a result can depend on: the ids, the edges and their weights.
+  // Of all that a result can depend on, beside its settings: the ids, the edges and their weights.
   std::string Digest() const;
   // The same error, with the line and the ends of its edge in front.
   Error Explain(const EdgeError& error) const;

@@ -20,10 +20,10 @@ const Origins::File* Origins::FileOf(std::uint64_t line) const {
 }
 
 GraphInfo LabeledGraph::Info() const {
-  return {.vertices = topology.vertex_count,
-          .edges = topology.edge_count(),
-          .directed = topology.directed,
-          .weights = KindOf(topology.weights)};
+  return Describe(kept, {.vertices = topology.vertex_count,
+                         .edges = topology.edge_count(),
+                         .directed = topology.directed,
+                         .weights = KindOf(topology.weights)});
 }
 
 }  // namespace edgewise::graph

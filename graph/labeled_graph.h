@@ -9,6 +9,7 @@
 #include "edgewise/graph.h"
 #include "graph/edge_list.h"
 #include "graph/id_table.h"
+#include "graph/kept_input.h"
 
 namespace edgewise::graph {
 
@@ -37,6 +38,8 @@ struct LabeledGraph {
   // The first row whose weight was merged away by default, which is right for lengths alone:
   // "pay.csv: line 7: the edge from 'a' to 'b'". Empty if there is none.
   std::string merged_repeat;
+  std::vector<VertexId> zones;  // Its file says that no path passes through these. They ascend.
+  KeptInput kept;
 
   GraphInfo Info() const;
 };

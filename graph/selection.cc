@@ -63,11 +63,22 @@ EdgeList Extract(EdgeList graph, const Selection& selection) {
 LabeledGraph Extract(const FrozenGraph& graph, const Selection& selection) {
   LabeledGraph part{.topology = Extract(graph.topology.Thaw(), selection),
                     .origins = {graph.files},
-                    .merged_repeat = graph.merged_repeat};
+                    .merged_repeat = graph.merged_repeat,
+                    .zones = PlacesAmong(selection.vertices, graph.zones),
+                    .kept = graph.kept.For(selection)};
   for (const VertexId v : selection.vertices) part.ids.Append(graph.ids[v]);
   if (graph.lines.empty()) return part;
   for (const EdgeId edge : selection.edges) part.origins.lines.push_back(graph.lines[edge]);
   return part;
+}
+
+std::vector<std::uint32_t> PlacesAmong(std::span<const std::uint32_t> numbers,
+                                       std::span<const std::uint32_t> some) {
+  std::vector<std::uint32_t> places;
+  for (const std::uint32_t number : some) {
+    if (const auto place = PlaceAmong(numbers, number)) places.push_back(*place);
+  }
+  return places;
 }
 
 std::optional<std::uint32_t> PlaceAmong(std::span<const std::uint32_t> numbers,

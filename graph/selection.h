@@ -51,4 +51,8 @@ LabeledGraph Extract(const FrozenGraph& graph, const Selection& selection);
 std::optional<std::uint32_t> PlaceAmong(std::span<const std::uint32_t> numbers,
                                         std::uint32_t number);
 
+// The same for several, of which it leaves out those that have none.
+std::vector<std::uint32_t> PlacesAmong(std::span<const std::uint32_t> numbers,
+                                       std::span<const std::uint32_t> some);
+
 }  // namespace edgewise::graph

@@ -120,6 +120,11 @@ WeightKind KindOf(const Weights& weights) {
       [](const RoundedWeights&) { return WeightKind::kRounded; });
 }
 
+std::int32_t ExponentOf(const Weights& weights) {
+  const auto* const exact = std::get_if<ExactWeights>(&weights);
+  return exact != nullptr ? exact->exponent : 0;
+}
+
 std::optional<std::int64_t> TotalUnits(std::span<const std::int64_t> units) {
   std::int64_t total = 0;
   for (const std::int64_t value : units) {
@@ -179,6 +184,15 @@ Decimal ParseWeight(std::string_view text) {
     weight.exponent = static_cast<std::int32_t>(significand.exponent);
   }
   return weight;
+}
+
+std::int64_t UnitsWithin(double length, std::int32_t exponent) {
+  const std::string text = fmt::format("{}", length);
+  const Significand significand = SignificandOf(Scan(text).value());
+  Decimal cut{.digits = significand.digits,
+              .exponent = static_cast<std::int32_t>(significand.exponent)};
+  for (; cut.exponent < exponent; ++cut.exponent) cut.digits /= 10;
+  return InUnits(cut, exponent).value_or(kMaxTotalUnits);
 }
 
 Weights ChooseWeights(std::span<const Decimal> written) {

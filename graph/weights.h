@@ -37,6 +37,9 @@ using Weights = std::variant<std::monostate, ExactWeights, RoundedWeights>;
 
 WeightKind KindOf(const Weights& weights);
 
+// 0, unless they are exact.
+std::int32_t ExponentOf(const Weights& weights);
+
 // The sum of non-negative units, unless it is above kMaxTotalUnits.
 std::optional<std::int64_t> TotalUnits(std::span<const std::int64_t> units);
 
@@ -64,6 +67,9 @@ bool IsDecimal(std::string_view text);
 
 // Refuses anything but a non-negative decimal in the range of a double.
 Decimal ParseWeight(std::string_view text);
+
+// How many units of 10^exponent fit into the decimal that `length` prints as, up to kMaxTotalUnits.
+std::int64_t UnitsWithin(double length, std::int32_t exponent);
 
 // Exact weights if all are exact and their total fits; else the nearest doubles.
 Weights ChooseWeights(std::span<const Decimal> written);

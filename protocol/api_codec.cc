@@ -101,6 +101,10 @@ v1::GraphInfo Encode(const GraphInfo& info) {
   out.set_edges(info.edges);
   out.set_directed(info.directed);
   out.set_weights(kWeightKinds.Encode(info.weights));
+  out.mutable_edge_columns()->Assign(info.edge_columns.begin(), info.edge_columns.end());
+  out.mutable_vertex_columns()->Assign(info.vertex_columns.begin(), info.vertex_columns.end());
+  out.set_places_edges(info.places_edges);
+  out.set_places_vertices(info.places_vertices);
   return out;
 }
 
@@ -109,7 +113,11 @@ GraphInfo Decode(const v1::GraphInfo& info) {
           .vertices = info.vertices(),
           .edges = info.edges(),
           .directed = info.directed(),
-          .weights = kWeightKinds.Decode(info.weights())};
+          .weights = kWeightKinds.Decode(info.weights()),
+          .edge_columns = {info.edge_columns().begin(), info.edge_columns().end()},
+          .vertex_columns = {info.vertex_columns().begin(), info.vertex_columns().end()},
+          .places_edges = info.places_edges(),
+          .places_vertices = info.places_vertices()};
 }
 
 v1::JobStatus Encode(const JobStatus& status) {
@@ -138,6 +146,12 @@ v1::JobStatus Encode(const JobStatus& status) {
   for (const GraphInfo& graph : status.graphs) *out.add_graphs() = Encode(graph);
   if (status.error) *out.mutable_error() = Encode(*status.error);
   if (status.resumed_from) out.set_resumed_from(*status.resumed_from);
+  for (const auto& [step, name, value] : status.figures) {
+    v1::Figure& figure = *out.add_figures();
+    figure.set_step(step);
+    figure.set_name(name);
+    figure.set_value(value);
+  }
   return out;
 }
 
@@ -160,7 +174,31 @@ JobStatus Decode(const v1::JobStatus& status) {
   for (const v1::GraphInfo& graph : status.graphs()) out.graphs.push_back(Decode(graph));
   if (status.has_error()) out.error = Decode(status.error());
   if (status.has_resumed_from()) out.resumed_from = status.resumed_from();
+  for (const v1::Figure& figure : status.figures())
+    out.figures.push_back({figure.step(), figure.name(), figure.value()});
   return out;
+}
+
+v1::ReadResultRequest Encode(const ResultOptions& options) {
+  v1::ReadResultRequest out;
+  out.set_output(options.output);
+  if (options.top) out.set_top(*options.top);
+  out.set_by(options.by);
+  out.mutable_keep_columns()->Assign(options.keep_columns.begin(), options.keep_columns.end());
+  out.set_keep_ids(options.keep_ids);
+  out.set_row_numbers(options.row_numbers);
+  out.set_geometry(options.geometry);
+  return out;
+}
+
+ResultOptions Decode(const v1::ReadResultRequest& request) {
+  return {.output = request.output(),
+          .top = request.has_top() ? std::optional(request.top()) : std::nullopt,
+          .by = request.by(),
+          .keep_columns = {request.keep_columns().begin(), request.keep_columns().end()},
+          .keep_ids = request.keep_ids(),
+          .row_numbers = request.row_numbers(),
+          .geometry = request.geometry()};
 }
 
 v1::TimeTransferRequest Encode(const TransferSpec& transfer) {

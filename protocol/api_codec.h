@@ -3,6 +3,7 @@
 #pragma once
 
 #include "edgewise/algorithm.h"
+#include "edgewise/client.h"
 #include "edgewise/cluster.h"
 #include "edgewise/graph.h"
 #include "edgewise/job.h"
@@ -14,6 +15,8 @@ v1::JobError Encode(const Error& error);
 v1::GraphInfo Encode(const GraphInfo& info);
 v1::JobStatus Encode(const JobStatus& status);
 v1::ClusterStatus Encode(const ClusterStatus& status);
+v1::ReadResultRequest Encode(const ResultOptions& options);
+ResultOptions Decode(const v1::ReadResultRequest& request);
 v1::TimeTransferRequest Encode(const TransferSpec& transfer);
 v1::AlgorithmInfo Encode(const AlgorithmInfo& info);
 

@@ -6,6 +6,7 @@
 #include "common/match.h"
 #include "common/text.h"
 #include "protocol/api_codec.h"
+#include "protocol/kept_codec.h"
 #include "protocol/stream.h"
 
 namespace edgewise::protocol {
@@ -27,6 +28,8 @@ bool WriteHeader(const graph::LabeledGraph& graph, const UploadOptions& options,
   header.mutable_graph()->set_name(options.name);
   header.set_replace(options.replace);
   header.set_merged_repeat(graph.merged_repeat);
+  header.set_input_rows(static_cast<std::uint32_t>(graph.kept.rows.size()));
+  header.set_srid(graph.kept.srid);
   if (const auto* exact = std::get_if<graph::ExactWeights>(&graph.topology.weights)) {
     header.set_weight_exponent(exact->exponent);
   }
@@ -90,7 +93,9 @@ class GraphReceiver {
         id_text_(folder),
         edges_(folder),
         weights_(folder),
-        lines_(folder) {
+        lines_(folder),
+        zones_(folder),
+        kept_(header, folder) {
     if (promised_.vertices > graph::kMaxVertices || promised_.edges > graph::kMaxEdges)
       Reject("a graph can have at most {}, and as many vertices",
              Counted(graph::kMaxEdges, "edge"));
@@ -104,7 +109,10 @@ class GraphReceiver {
       case Request::kVertices: Take(request.vertices()); break;
       case Request::kEdges: Take(request.edges()); break;
       case Request::kFile: Take(request.file()); break;
-      default: Reject("after its header, an upload holds only vertices, edges and files");
+      case Request::kZones: Take(request.zones()); break;
+      case Request::kInputRows: kept_.Take(request.input_rows()); break;
+      case Request::kColumn: kept_.Take(request.column()); break;
+      default: Reject("after its header, an upload holds only the parts of a graph");
     }
     if (vertex_count_ > promised_.vertices || edge_count_ > promised_.edges) RejectCounts();
   }
@@ -121,6 +129,8 @@ class GraphReceiver {
     }
     graph_.ids = {std::move(id_starts_).Finish<std::int64_t>(), std::move(id_text_).Finish<char>()};
     graph_.lines = std::move(lines_).Finish<std::uint64_t>();
+    graph_.zones = std::move(zones_).Finish<VertexId>();
+    graph_.kept = std::move(kept_).Finish();
     graph::Validate(graph_);
     return std::move(graph_);
   }
@@ -159,6 +169,12 @@ class GraphReceiver {
     lines_.Append(items(chunk.lines()));
   }
 
+  void Take(const v1::ZoneChunk& chunk) {
+    zones_.Append(std::span(chunk.vertices().data(), chunk.vertices().size()));
+    if (zones_.size() / sizeof(VertexId) > promised_.vertices)
+      Reject("the upload has more zones than vertices");
+  }
+
   void Take(const v1::InputFile& file) {
     file_bytes_ += file.name().size() + kValueBytes;
     if (file_bytes_ > kMostFileBytes)
@@ -183,15 +199,19 @@ class GraphReceiver {
   Spool edges_;
   Spool weights_;
   Spool lines_;
+  Spool zones_;
+  KeptReceiver kept_;
 };
 
 }  // namespace
 
 void WriteGraph(const graph::LabeledGraph& graph, const UploadOptions& options,
                 const Sink<Request>& sink) {
+  const auto zones = [](Request& request) { return request.mutable_zones()->mutable_vertices(); };
   if (WriteHeader(graph, options, sink) && WriteFiles(graph.origins, sink) &&
-      WriteVertices(graph.ids, sink)) {
-    WriteEdges(graph, sink);
+      WriteVertices(graph.ids, sink) && WriteEdges(graph, sink) &&
+      WriteNumbers(graph.zones, zones, sink)) {
+    WriteKeptInput(graph.kept, sink);
   }
 }
 

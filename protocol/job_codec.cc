@@ -205,6 +205,8 @@ Bulk& FindBulk(Job& job, const auto& more) {
 
 }  // namespace
 
+v1::SideTable Encode(const SideTable& table) { return EncodeRows(table, 0, table.lines.size()); }
+
 v1::TopRows Encode(const TopRows& top) {
   v1::TopRows out;
   out.set_count(top.count);

@@ -12,6 +12,9 @@ struct JobRequest {
   ExplainFormat format = ExplainFormat::kText;
 };
 
+// In one message, however large.
+v1::SideTable Encode(const SideTable& table);
+
 v1::TopRows Encode(const TopRows& top);
 TopRows Decode(const v1::TopRows& top);
 v1::Choice Encode(const Choice& choice);

@@ -1,5 +1,6 @@
 #include "protocol/status_json.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 namespace edgewise::protocol {
@@ -31,29 +32,39 @@ Json JsonOf(const JobStatus& status) {
   for (const PhaseTime& phase : status.phases) seconds[phase.phase] = phase.seconds;
   Json graphs = Json::array();
   for (const GraphInfo& graph : status.graphs) graphs.push_back(JsonOf(graph));
-  return {{"id", status.id},
-          {"description", status.description},
-          {"outputs", status.outputs},
-          {"graphs", graphs},
-          {"state", NameOf(status.state)},
-          {"progress", status.progress},
-          {"resumed_from", status.resumed_from ? Json(*status.resumed_from) : Json()},
-          {"root", TextOrNull(status.root)},
-          {"tasks", status.tasks},
-          {"retried_tasks", status.retried_tasks},
-          {"workers", workers},
-          {"seconds", seconds},
-          {"waiting_for", TextOrNull(status.waiting_for)},
-          {"warning", TextOrNull(status.warning)},
-          {"error", status.error ? Json(status.error->what()) : Json()}};
+  Json json = {{"id", status.id},
+               {"description", status.description},
+               {"outputs", status.outputs},
+               {"graphs", graphs},
+               {"state", NameOf(status.state)},
+               {"progress", status.progress},
+               {"resumed_from", status.resumed_from ? Json(*status.resumed_from) : Json()},
+               {"root", TextOrNull(status.root)},
+               {"tasks", status.tasks},
+               {"retried_tasks", status.retried_tasks},
+               {"workers", workers},
+               {"seconds", seconds},
+               {"waiting_for", TextOrNull(status.waiting_for)},
+               {"warning", TextOrNull(status.warning)},
+               {"error", status.error ? Json(status.error->what()) : Json()}};
+  // Each stands by its name, and where steps share that, also under each step.
+  for (const auto& [step, name, value] : status.figures) {
+    json.emplace(name, value);
+    if (std::ranges::count(status.figures, name, &Figure::name) > 1)
+      json["steps"][step][name] = value;
+  }
+  return json;
 }
 
 Json JsonOf(const GraphInfo& graph) {
-  return {{"name", graph.name},
-          {"vertices", graph.vertices},
-          {"edges", graph.edges},
-          {"directed", graph.directed},
-          {"weighted", graph.weights != WeightKind::kNone}};
+  Json json = {{"name", graph.name},
+               {"vertices", graph.vertices},
+               {"edges", graph.edges},
+               {"directed", graph.directed},
+               {"weighted", graph.weights != WeightKind::kNone}};
+  if (!graph.edge_columns.empty()) json["edge_columns"] = graph.edge_columns;
+  if (!graph.vertex_columns.empty()) json["vertex_columns"] = graph.vertex_columns;
+  return json;
 }
 
 Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }

@@ -1,8 +1,11 @@
 // The two ends of a stream of messages, without gRPC, and how much goes in one.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <span>
 
 namespace edgewise::protocol {
 
@@ -32,5 +35,19 @@ inline constexpr std::size_t kPartBytes = kMessageBytes / 8;
 
 // More than a number or the framing of a string takes on the wire.
 inline constexpr std::size_t kValueBytes = 16;
+
+// Sends them in as many messages as they need. `field_of` gives the place for them in a message.
+template <typename Message>
+bool WriteNumbers(std::span<const std::uint32_t> numbers, const auto& field_of,
+                  const Sink<Message>& sink) {
+  while (!numbers.empty()) {
+    const auto some = numbers.first(std::min(numbers.size(), kMessageBytes / kValueBytes));
+    Message message;
+    field_of(message)->Assign(some.begin(), some.end());
+    if (!sink(message)) return false;
+    numbers = numbers.subspan(some.size());
+  }
+  return true;
+}
 
 }  // namespace edgewise::protocol

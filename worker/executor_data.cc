@@ -84,8 +84,6 @@ graph::EdgeList Executor::WholeGraph(Context context) {
   graph::EdgeList graph = PartitionAt(context.input());
   for (std::size_t i = 1; i < context.op().inputs.size(); ++i)
     graph::AppendPartition(graph, PartitionAt(context.input(i)));
-  const algorithms::Algorithm& algorithm = algorithms::FindStage(context.op().algorithm);
-  if (algorithm.check_graph) algorithm.check_graph(graph);
   return graph;
 }
 

@@ -8,24 +8,14 @@
 #include "algorithms/betweenness/query.h"
 #include "algorithms/betweenness/request.h"
 #include "algorithms/betweenness/self_test.h"
+#include "algorithms/betweenness/uneven.h"
+#include "algorithms/travel/options.h"
+#include "algorithms/travel/plan.h"
 #include "common/features.h"
 #include "common/match.h"
 
 namespace edgewise::algorithms::betweenness {
 namespace {
-
-void CheckWeightsArePositive(const EdgeList& graph) {
-  Match(
-      graph.weights, [](std::monostate) {},
-      [](const auto& weights) {
-        const auto zero = std::ranges::find(weights.values, 0);
-        if (zero == weights.values.end()) return;
-        throw graph::EdgeError(
-            static_cast<EdgeId>(zero - weights.values.begin()),
-            "weighs 0, but betweenness needs lengths above 0; give it a length, or "
-            "merge its ends into one vertex");
-      });
-}
 
 // Raise it with any change to the reductions, to the order of sums, to the batches, or to how they
 // are dealt among tasks.
@@ -86,11 +76,15 @@ BatchedPlan PlanFor(RowKind rows) {
 Algorithm Complete(Algorithm algorithm) {
   const RowKind rows = algorithm.tables.front().rows;
   algorithm.options = Request::Options(rows);
-  algorithm.check_graph = CheckWeightsArePositive;
+  algorithm.tables_for = [table = algorithm.tables.front()](const Settings& settings) {
+    return travel::WithSummary({table.rows, travel::ByRadius(table.columns, settings)}, settings);
+  };
   algorithm.estimate = [rows](const GraphInfo& graph, const Settings& settings) {
     return EstimateOf(graph, Request(rows, static_cast<VertexId>(graph.vertices), settings));
   };
   algorithm.plan = PlanFor(rows);
+  travel::LeaveUnevenTo(std::bind_front(AskUneven, rows), std::bind_front(EstimateUneven, rows),
+                        algorithm);
   algorithm.self_test = [name = algorithm.name, rows](Device& device) {
     SelfTest(name, rows, device);
   };

@@ -92,10 +92,10 @@ class CellRunner final : public TaskRunner, private dissection::Visitor {
     for (VertexId node = 0; node < leaf.size(); ++node)
       mass[node] = {core_.mass[leaf.vertex[node]].sources, leaf.crowds[node].targets};
     const auto search = NewRowSearch(leaf.graph, kMaxLanes);
-    Replayer replayer({mass, kMaxLanes});
+    Replayer replayer({mass.size(), kMaxLanes});
     for (const Batch batch : batches) {
       search->Run(batch, tape_, stop);
-      replayer.Run(batch, tape_, {traffic.by_arc, traffic.through}, stop);
+      replayer.Run(batch, tape_, mass, {traffic.by_arc, traffic.through}, stop);
       const auto reached = CountReach(mass, batch, tape_, traffic.arriving);
       for (std::uint32_t lane = 0; lane < batch.size; ++lane) {
         const VertexId node = batch.first + lane;

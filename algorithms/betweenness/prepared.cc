@@ -109,7 +109,7 @@ Tables Prepared::Finish(FixedSums sums) const {
   orbits.EvenOut(sums);
   for (VertexId v = 0; v < between_blocks.size(); ++v) sums.AddWhole(v, between_blocks[v]);
   folding.AddTreePaths(folding.directed ? CountedOutside(*this, sums) : outside, core.credit, sums);
-  return OneTable(OneColumn({scale.Apply(sums, row_count)}));
+  return OneTable(OneColumn({scale.Apply(sums.Doubles(0, row_count))}));
 }
 
 LaneGraph& Preparation::ArcsOnHost() {
@@ -158,6 +158,7 @@ Preparation Prepare(const Pruned& pruned, const Request& request, const std::sto
                        .edges = std::move(rest.edges),
                        .tie_tolerance = request.tie_tolerance()};
   core_edges.lengths = LengthsOf(core_edges, graph.weights);
+  core_edges.counts_zeros = HasZero(core_edges.lengths);
   return {std::move(prepared), std::move(core_edges)};
 }
 

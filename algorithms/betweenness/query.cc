@@ -8,6 +8,7 @@
 #include "algorithms/betweenness/one_way.h"
 #include "algorithms/betweenness/reach.h"
 #include "algorithms/betweenness/replay.h"
+#include "algorithms/betweenness/tally.h"
 #include "algorithms/lanes/search.h"
 #include "common/errors.h"
 
@@ -25,11 +26,11 @@ class CpuRunner final : public TaskRunner {
   explicit CpuRunner(const Built& built)
       : prepared_(built.prepared),
         core_(built.prepared.core),
-        row_of_(core_.credit == Credit::kEdges ? built.graph.original_edge : core_.original),
         search_(NewSearch(built.graph, core_.width)),
         one_way_(core_.searched_as.empty() ? nullptr : std::make_unique<OneWay>(core_)),
-        replayer_({one_way_ ? one_way_->mass() : core_.mass, core_.width}),
-        flows_(row_of_.size()),
+        replayer_({core_.mass.size(), core_.width}),
+        tally_(core_.credit,
+               core_.credit == Credit::kEdges ? built.graph.original_edge : core_.original),
         arriving_(prepared_.folding.directed ? core_.mass.size() : 0) {}
 
   void Run(std::span<const TaskShare> tasks, FixedSums& sums,
@@ -38,43 +39,17 @@ class CpuRunner final : public TaskRunner {
   }
 
  private:
-  // A batch that touches less than one flow in so many is not worth a look at all of them.
-  static constexpr std::size_t kSparse = 8;
-
   void RunTask(const TaskShare& task, FixedSums& sums, const std::stop_token& stop) {
     bool is_dense = false;
     for (const Batch batch : core_.BatchesOf({&task, 1})) {
       search_->Run(batch, tape_, stop);
       if (one_way_) one_way_->Trim(batch, tape_);
-      replayer_.Run(
-          batch, tape_,
-          core_.credit == Credit::kEdges ? Flows{.by_edge = flows_} : Flows{.by_vertex = flows_},
-          stop);
+      replayer_.Run(batch, tape_, one_way_ ? one_way_->mass() : core_.mass, tally_.flows(), stop);
       if (prepared_.folding.directed) NoteReach(batch, sums);
-      const std::span<const std::uint32_t> touched =
-          core_.credit == Credit::kEdges ? std::span(tape_.edge).first(tape_.step_count)
-                                         : tape_.reached;
-      is_dense |= touched.size() > flows_.size() / kSparse;
-      if (!is_dense) Settle(touched, sums);
+      is_dense |= tally_.IsDense(tape_);
+      if (!is_dense) tally_.Settle(tape_, sums);
     }
-    if (is_dense) SettleAll(sums);
-  }
-
-  void Settle(std::span<const std::uint32_t> some, FixedSums& sums) {
-    for (const std::uint32_t i : some) sums.Add(row_of_[i], std::exchange(flows_[i], 0));
-  }
-
-  // Picks out those that are not 0 without a branch.
-  void SettleAll(FixedSums& sums) {
-    std::array<std::uint32_t, 256> some{};
-    for (std::uint32_t i = 0; i < flows_.size();) {
-      std::size_t count = 0;
-      for (const std::size_t end = std::min(i + some.size(), flows_.size()); i < end; ++i) {
-        some[count] = i;
-        count += flows_[i] > 0;
-      }
-      Settle(std::span(some).first(count), sums);
-    }
+    if (is_dense) tally_.SettleAll(sums);
   }
 
   void NoteReach(Batch batch, FixedSums& sums) {
@@ -87,12 +62,11 @@ class CpuRunner final : public TaskRunner {
 
   const Prepared& prepared_;
   const Core& core_;
-  const std::span<const std::uint32_t> row_of_;  // By flow.
   std::unique_ptr<Search> search_;
   std::unique_ptr<OneWay> one_way_;
   Replayer replayer_;
   Tape tape_;
-  std::vector<double> flows_;
+  Tally tally_;
   std::vector<std::uint32_t> arriving_;  // By vertex; 0 between batches.
 };
 

@@ -1,5 +1,6 @@
 #include "algorithms/betweenness/reference.h"
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <queue>
@@ -22,7 +23,9 @@ class Brandes {
         tie_tolerance_(tie_tolerance) {}
 
   void AddSource(VertexId source, Credit credit, std::vector<double>& sums) {
-    const std::vector<VertexId> order = Dijkstra(source);
+    std::vector<VertexId> order = Dijkstra(source);
+    CountZeros(source);
+    std::ranges::stable_sort(order, {}, [&](VertexId v) { return zeros_[v]; });
 
     std::vector<long double> paths(csr_.vertex_count());
     paths[source] = 1;
@@ -69,14 +72,36 @@ class Brandes {
     return order;
   }
 
+  // The fewest edges of length 0 on a path to each vertex that is as short as any.
+  void CountZeros(VertexId source) {
+    zeros_.assign(csr_.vertex_count(), csr_.vertex_count());
+    zeros_[source] = 0;
+    for (std::queue<VertexId> lowered({source}); !lowered.empty(); lowered.pop()) {
+      const VertexId v = lowered.front();
+      for (const ArcId arc : csr_.arcs(v)) {
+        if (!LosesNoLength(v, arc) || ZerosAfter(v, arc) >= zeros_[csr_.head[arc]]) continue;
+        zeros_[csr_.head[arc]] = ZerosAfter(v, arc);
+        lowered.push(csr_.head[arc]);
+      }
+    }
+  }
+
+  VertexId ZerosAfter(VertexId tail, ArcId arc) const {
+    return zeros_[tail] + (lengths_[csr_.edge[arc]] == 0 ? 1 : 0);
+  }
+
   bool IsTight(VertexId tail, ArcId arc) const {
+    return LosesNoLength(tail, arc) && ZerosAfter(tail, arc) == zeros_[csr_.head[arc]];
+  }
+
+  bool LosesNoLength(VertexId tail, ArcId arc) const {
     const Length near = distance_[tail].value();
     const Length far = distance_[csr_.head[arc]].value();
     const Length length = lengths_[csr_.edge[arc]];
     if constexpr (std::is_integral_v<Length>) {
       return near + length == far;
     } else {
-      return near < far && near + length <= far * (1 + tie_tolerance_);
+      return (near < far || length == 0) && near + length <= far * (1 + tie_tolerance_);
     }
   }
 
@@ -84,6 +109,7 @@ class Brandes {
   const std::vector<Length>& lengths_;
   const double tie_tolerance_;
   std::vector<std::optional<Length>> distance_;
+  std::vector<VertexId> zeros_;
 };
 
 }  // namespace

@@ -6,14 +6,15 @@
 //   backward   share(v) = pairs(v) / paths(v) + the sum of share(w)
 //   at last    the arc from v to w carries paths(v) share(w)
 //
-// share(v) is what each single path that has come to v is worth, and pairs(v) is the mass of the
-// lane's source times that of v as a target.
+// share(v) is what each single path that has come to v is worth, and pairs(v) is what travels
+// from the lane's source to v.
 #pragma once
 
 #include <memory>
 #include <span>
 #include <stop_token>
 #include <utility>
+#include <variant>
 
 #include "algorithms/betweenness/terms.h"
 #include "algorithms/lanes/tape.h"
@@ -27,18 +28,23 @@ struct Flows {
   std::span<double> by_vertex;  // Of the paths that pass through.
 };
 
-// The rows of a replay: for so many lanes, at each vertex with a mass. The masses must outlive it.
+// The rows of a replay: for so many lanes, at so many vertices.
 struct RowsFor {
-  std::span<const Mass> mass;
+  std::size_t vertex_count = 0;
   std::uint32_t width = 1;
 };
+
+// What travels from the source of a lane to a vertex: the product of their masses, which are by
+// vertex; or a row of RowWidth for each position.
+using Worth = std::variant<std::span<const Mass>, std::span<const double>>;
 
 class Replay {
  public:
   virtual ~Replay() = default;
 
   // Returns false, and adds nothing, if there are too many paths.
-  virtual bool Run(Batch batch, const Tape& tape, Flows flows, const std::stop_token& stop) = 0;
+  virtual bool Run(Batch batch, const Tape& tape, Worth worth, Flows flows,
+                   const std::stop_token& stop) = 0;
 };
 
 // In SIMD lanes: for fewer than 65,535 paths to a vertex, and for up to 2^1800. Both give the same
@@ -55,13 +61,13 @@ class Replayer {
  public:
   explicit Replayer(RowsFor rows) : rows_(rows) {}
 
-  void Run(Batch batch, const Tape& tape, Flows flows, const std::stop_token& stop) {
+  void Run(Batch batch, const Tape& tape, Worth worth, Flows flows, const std::stop_token& stop) {
     do {
       if (!replay_) replay_ = is_short_ ? NewShortReplay(rows_) : NewDoubleReplay(rows_);
-      if (replay_->Run(batch, tape, flows, stop)) return;
+      if (replay_->Run(batch, tape, worth, flows, stop)) return;
       replay_.reset();
     } while (std::exchange(is_short_, false));
-    NewWideReplay(rows_)->Run(batch, tape, flows, stop);
+    NewWideReplay(rows_)->Run(batch, tape, worth, flows, stop);
   }
 
  private:

@@ -25,20 +25,24 @@ using betweenness::Flows;
 using betweenness::Mass;
 using betweenness::Replay;
 using betweenness::RowsFor;
+using betweenness::Worth;
 
 template <typename Count, std::size_t kWidth>
 class SimdReplay final : public Replay {
  public:
-  explicit SimdReplay(std::span<const Mass> mass)
-      : mass_(mass), paths_(mass.size()), shares_(mass.size()) {}
+  explicit SimdReplay(std::size_t vertex_count) : paths_(vertex_count), shares_(vertex_count) {}
 
-  bool Run(Batch batch, const Tape& tape, Flows flows, const std::stop_token& stop) override {
+  bool Run(Batch batch, const Tape& tape, Worth worth, Flows flows,
+           const std::stop_token& stop) override {
     for (Position v = 0; v < tape.reached.size(); ++v) Counts::Fill(paths_[v], 0);
     for (std::uint32_t lane = 0; lane < batch.size; ++lane) paths_[lane][lane] = kOne;
     std::size_t step = 0;
     InStretches(tape.visits(), stop, [&](auto visits) { step = CountPaths(tape, visits, step); });
 
-    if (!StartShares(batch, tape.reached)) return false;
+    const auto start = [&](auto given) {
+      return StartShares(tape.reached.size(), PairsOf(batch, tape.reached, given));
+    };
+    if (!std::visit(start, worth)) return false;
     InStretches(tape.visits() | std::views::reverse, stop, [&](const auto& visits) {
       step = flows.by_vertex.empty() ? ShareOut<true, false>(tape, visits, step, batch, flows)
              : flows.by_edge.empty() ? ShareOut<false, true>(tape, visits, step, batch, flows)
@@ -103,26 +107,37 @@ class SimdReplay final : public Replay {
     return hn::AllFalse(Counts::kTag, hn::Gt(most, hn::Set(Counts::kTag, kOne)));
   }
 
-  // Returns whether the path counts are within bounds. A lane that did not arrive at a vertex gets
-  // a share that is not finite, which no step reads.
-  HWY_NOINLINE bool StartShares(Batch batch, std::span<const VertexId> vertices) {
+  // Each gives the function from a position and an `i` to that part of the row of pairs(v).
+  static auto PairsOf(Batch batch, std::span<const VertexId> vertices, std::span<const Mass> mass) {
     typename Doubles::Row sources{};
     for (std::uint32_t lane = 0; lane < batch.size; ++lane)
-      sources[lane] = mass_[batch.first + lane].sources;
+      sources[lane] = mass[batch.first + lane].sources;
+    return [=](Position v, std::size_t i) HWY_ATTR {
+      return hn::Mul(Doubles::Load(sources, i), hn::Set(Doubles::kTag, mass[vertices[v]].targets));
+    };
+  }
+
+  static auto PairsOf(Batch, std::span<const VertexId>, std::span<const double> rows) {
+    return [=](Position v, std::size_t i) HWY_ATTR {
+      return hn::LoadU(Doubles::kTag, &rows[v * kWidth + i * Doubles::kLanes]);
+    };
+  }
+
+  // Returns whether the path counts are within bounds. A lane that did not arrive at a vertex gets
+  // a share that is not finite, which no step reads.
+  HWY_NOINLINE bool StartShares(std::size_t count, const auto pairs) {
     auto most = hn::Zero(Doubles::kTag);
-    for (Position v = 0; v < vertices.size(); ++v) {
-      const auto targets = hn::Set(Doubles::kTag, mass_[vertices[v]].targets);
-      if (HasNoTie(v)) {
-        for (std::size_t i = 0; i < Doubles::kCount; ++i)
-          Doubles::Store(hn::Mul(Doubles::Load(sources, i), targets), shares_[v], i);
-        continue;
+    for (Position v = 0; v < count; ++v) {
+      Vectors shares;
+      for (std::size_t i = 0; i < Doubles::kCount; ++i) shares[i] = pairs(v, i);
+      if (!HasNoTie(v)) {
+        const Vectors paths = PathsTo(v);
+        for (std::size_t i = 0; i < Doubles::kCount; ++i) {
+          most = hn::Max(most, paths[i]);
+          shares[i] = hn::Div(shares[i], paths[i]);
+        }
       }
-      const Vectors paths = PathsTo(v);
-      for (std::size_t i = 0; i < Doubles::kCount; ++i) {
-        most = hn::Max(most, paths[i]);
-        Doubles::Store(hn::Div(hn::Mul(Doubles::Load(sources, i), targets), paths[i]), shares_[v],
-                       i);
-      }
+      for (std::size_t i = 0; i < Doubles::kCount; ++i) Doubles::Store(shares[i], shares_[v], i);
     }
     return hn::AllTrue(Doubles::kTag, hn::Lt(most, hn::Set(Doubles::kTag, kTooMany)));
   }
@@ -171,15 +186,14 @@ class SimdReplay final : public Replay {
     return Doubles::Sum(b);
   }
 
-  const std::span<const Mass> mass_;
   RowArray<typename Counts::Row> paths_;
   RowArray<typename Doubles::Row> shares_;
 };
 
 std::unique_ptr<Replay> NewReplay(RowsFor rows, bool is_short) {
   return WithRowWidth(rows.width, [&](auto width) -> std::unique_ptr<Replay> {
-    if (is_short) return std::make_unique<SimdReplay<std::uint16_t, width()>>(rows.mass);
-    return std::make_unique<SimdReplay<double, width()>>(rows.mass);
+    if (is_short) return std::make_unique<SimdReplay<std::uint16_t, width()>>(rows.vertex_count);
+    return std::make_unique<SimdReplay<double, width()>>(rows.vertex_count);
   });
 }
 

@@ -1,31 +1,19 @@
 #include "algorithms/betweenness/request.h"
 
 #include <algorithm>
-#include <numeric>
-#include <random>
 
-#include "common/random.h"
+#include "algorithms/travel/options.h"
 
 namespace edgewise::algorithms::betweenness {
 namespace {
 
-constexpr Option<OptionType::kFlag> kNormalize(
-    {.name = "normalized", .help = "Divide by the number of pairs of vertices"});
-constexpr Option<OptionType::kInteger> kSamples({.name = "samples",
-                                                 .help = "Estimate from this many random sources",
-                                                 .least = 1});
-constexpr Option<OptionType::kInteger> kSeed(
-    {.name = "seed", .help = "Seed of the sample", .fallback = 0, .needs = kSamples.name});
-constexpr Option<OptionType::kVertices> kSources(
-    {.name = "sources",
-     .help = "Sum over these sources only, without scaling",
-     .excludes = {kSamples.name, kNormalize.name}});
-constexpr Option<OptionType::kNumber> kTieTolerance(
-    {.name = "tie-tolerance",
-     .help = "Relative gap within which rounded lengths tie",
-     .fallback = 1e-10,
-     .most = 1,
-     .needs_rounded_weights = true});
+using travel::kSources;
+
+constexpr Option<OptionType::kFlag> kNormalize({.name = "normalized",
+                                                .help = "Divide by the number of pairs of vertices",
+                                                .excludes = {kSources.name, travel::kTargets.name,
+                                                             travel::kVertexWeights.name,
+                                                             travel::kTrips.name}});
 constexpr Option<OptionType::kFlag> kEndpoints({.name = "endpoints",
                                                 .help = "Count a path for its two ends as well"});
 
@@ -34,9 +22,10 @@ constexpr std::uint32_t kTasksOfASample = 64;
 }  // namespace
 
 std::vector<OptionSpec> Request::Options(RowKind rows) {
-  std::vector<OptionSpec> options = {kNormalize, kSamples,      kSeed,
-                                     kSources,   kTieTolerance, kBatchWidth};
+  std::vector<OptionSpec> options = {kNormalize, travel::kSamples,      travel::kSeed,
+                                     kSources,   travel::kTieTolerance, kBatchWidth};
   if (rows == RowKind::kVertices) options.push_back(kEndpoints);
+  std::ranges::copy(travel::OptionsOfPairs(), std::back_inserter(options));
   return options;
 }
 
@@ -50,15 +39,9 @@ Scaling Request::scaling() const {
   return settings_[kNormalize] ? Scaling::kNormalized : Scaling::kPlain;
 }
 
-double Request::tie_tolerance() const { return settings_[kTieTolerance]; }
+double Request::tie_tolerance() const { return settings_[travel::kTieTolerance]; }
 
-VertexId Request::source_count() const {
-  if (const auto* listed = settings_.Find(kSources)) {
-    return static_cast<VertexId>(listed->size());
-  }
-  if (settings_.Find(kSamples) == nullptr) return vertex_count_;
-  return static_cast<VertexId>(std::min<std::int64_t>(settings_[kSamples], vertex_count_));
-}
+VertexId Request::source_count() const { return travel::SourceCount(vertex_count_, settings_); }
 
 std::uint32_t Request::batch_width() const { return BatchWidth(source_count(), settings_); }
 
@@ -72,19 +55,7 @@ std::uint32_t Request::task_count() const {
 }
 
 std::vector<VertexId> Request::ChooseSources() const {
-  if (const auto* listed = settings_.Find(kSources)) return *listed;
-  std::vector<VertexId> sources(vertex_count_);
-  std::iota(sources.begin(), sources.end(), 0);
-  const VertexId count = source_count();
-  if (count == vertex_count_) return sources;
-
-  std::mt19937_64 random(settings_[kSeed]);
-  for (VertexId i = 0; i < count; ++i) {
-    std::swap(sources[i], sources[i + UniformBelow(vertex_count_ - i, random)]);
-  }
-  sources.resize(count);
-  std::ranges::sort(sources);
-  return sources;
+  return travel::ChooseSources(vertex_count_, settings_);
 }
 
 }  // namespace edgewise::algorithms::betweenness

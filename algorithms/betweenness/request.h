@@ -35,7 +35,6 @@ class Request {
   bool is_first_plan() const { return settings_[kFirstPlan]; }
   std::uint32_t task_count() const;
 
-  // Ascending. A sample depends on the number of vertices, its size and the seed alone.
   std::vector<VertexId> ChooseSources() const;
 
  private:

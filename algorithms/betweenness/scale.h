@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "algorithms/betweenness/request.h"
-#include "algorithms/fixed_sums.h"
 
 namespace edgewise::algorithms::betweenness {
 
@@ -22,7 +21,7 @@ struct Scale {
   VertexId vertex_count = 0;
   std::vector<VertexId> sources;  // Ascending.
 
-  std::vector<double> Apply(const FixedSums& sums, std::size_t row_count) const;
+  std::vector<double> Apply(std::vector<double> sums) const;
 };
 
 }  // namespace edgewise::algorithms::betweenness

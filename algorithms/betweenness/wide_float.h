@@ -24,7 +24,8 @@ class WideFloat {
     return {a.value_ + Shift(b.value_, b.steps_ - a.steps_), a.steps_};
   }
 
-  // `a` is 0 or from 1 to 2^256, and `b` is not 0.
+  // `a` is at most 2^256, and `b` is not 0. Below 1, `a` leaves `value_` short of its range, which
+  // costs no digit above 2^-500.
   EDGEWISE_HOST_DEVICE friend WideFloat operator/(double a, WideFloat b) {
     return a == 0 ? WideFloat() : WideFloat(a / b.value_, -b.steps_);
   }

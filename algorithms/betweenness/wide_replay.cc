@@ -6,6 +6,8 @@
 
 #include "algorithms/betweenness/replay.h"
 #include "algorithms/betweenness/wide_float.h"
+#include "algorithms/lanes/row_width.h"
+#include "common/match.h"
 
 namespace edgewise::algorithms::betweenness {
 namespace {
@@ -13,12 +15,10 @@ namespace {
 class WideReplay final : public Replay {
  public:
   explicit WideReplay(RowsFor rows)
-      : mass_(rows.mass),
-        width_(rows.width),
-        paths_(mass_.size() * width_),
-        shares_(paths_.size()) {}
+      : width_(RowWidth(rows.width)), paths_(rows.vertex_count * width_), shares_(paths_.size()) {}
 
-  bool Run(Batch batch, const Tape& tape, Flows flows, const std::stop_token& stop) override {
+  bool Run(Batch batch, const Tape& tape, Worth worth, Flows flows,
+           const std::stop_token& stop) override {
     std::fill_n(paths_.begin(), tape.reached.size() * width_, WideFloat());
     for (std::uint32_t lane = 0; lane < batch.size; ++lane) paths_[Cell(lane, lane)] = WideFloat(1);
     std::size_t step = 0;
@@ -29,7 +29,7 @@ class WideReplay final : public Replay {
       }
     });
 
-    StartShares(batch, tape);
+    StartShares(batch, tape, worth);
     InStretches(tape.visits() | std::views::reverse, stop, [&](const auto& visits) {
       for (const auto [v, step_count] : visits) {
         for (std::uint32_t i = 0; i < step_count; ++i) {
@@ -55,12 +55,16 @@ class WideReplay final : public Replay {
     });
   }
 
-  void StartShares(Batch batch, const Tape& tape) {
+  void StartShares(Batch batch, const Tape& tape, Worth worth) {
     for (Position v = 0; v < tape.reached.size(); ++v) {
-      const double targets = mass_[tape.reached[v]].targets;
       ForEachLane(tape.arrived[tape.reached[v]], [&](std::uint32_t lane) {
-        shares_[Cell(v, lane)] =
-            mass_[batch.first + lane].sources * targets / paths_[Cell(v, lane)];
+        const double pairs = Match(
+            worth, [&](std::span<const double> rows) { return rows[Cell(v, lane)]; },
+            [&](std::span<const Mass> mass) {
+              return static_cast<double>(
+                  Pairs(mass[batch.first + lane].sources, mass[tape.reached[v]].targets));
+            });
+        shares_[Cell(v, lane)] = pairs / paths_[Cell(v, lane)];
       });
     }
   }
@@ -76,8 +80,7 @@ class WideReplay final : public Replay {
     return flow;
   }
 
-  const std::span<const Mass> mass_;
-  const std::uint32_t width_;
+  const std::size_t width_;
   std::vector<WideFloat> paths_;
   std::vector<WideFloat> shares_;
 };

@@ -5,12 +5,15 @@
 
 #include "algorithms/closeness/cells.h"
 #include "algorithms/closeness/cuda/replica.h"
+#include "algorithms/closeness/nearby.h"
 #include "algorithms/closeness/prepared.h"
 #include "algorithms/dissection/forecast.h"
 #include "algorithms/lanes/batches.h"
 #include "algorithms/lanes/levels.h"
 #include "algorithms/lanes/search.h"
 #include "algorithms/lanes/tight_arcs.h"
+#include "algorithms/travel/options.h"
+#include "algorithms/travel/plan.h"
 #include "common/features.h"
 
 namespace edgewise::algorithms::closeness {
@@ -19,9 +22,6 @@ namespace {
 // Raise it with any change to the batches, or to how they are dealt among tasks.
 constexpr int kPlanVersion = 2;
 constexpr int kVersionOfTheFirstPlan = 1;
-
-constexpr Option<OptionType::kFlag> kNormalize({.name = "normalized",
-                                                .help = "Divide by the number of other vertices"});
 
 // By lane. With the bits from a table, the inner loop is a few vector instructions on any x86-64.
 std::array<std::uint32_t, kMaxLanes> CountLanes(std::span<const Levels::Arrival> level) {
@@ -161,6 +161,10 @@ PlanEstimate EstimateOf(const GraphInfo& graph, const Settings& settings) {
 
 Algorithm Complete(Algorithm algorithm, Summand summand) {
   algorithm.options.push_back(kBatchWidth);
+  std::ranges::copy(travel::OptionsOfVertices(), std::back_inserter(algorithm.options));
+  algorithm.tables_for = [table = algorithm.tables.front()](const Settings& settings) {
+    return std::vector<TableSpec>{{table.rows, travel::ByRadius(table.columns, settings)}};
+  };
   algorithm.estimate = EstimateOf;
   const auto ask = [summand](const std::shared_ptr<const Replica>& replica,
                              const Settings& settings, Device&, const std::stop_token& stop) {
@@ -168,6 +172,8 @@ Algorithm Complete(Algorithm algorithm, Summand summand) {
                                           !settings[kFirstPlan], stop);
   };
   algorithm.plan = BatchedPlan{"closeness", {kBatchWidth}, Build, Open, ask};
+  const Measure measure = summand == Summand::kDistance ? Measure::kCloseness : Measure::kHarmonic;
+  travel::LeaveUnevenTo(std::bind_front(AskNearby, measure), EstimateNearby, algorithm);
   return algorithm;
 }
 
@@ -188,6 +194,23 @@ Algorithm Harmonic() {
        .tables = {{RowKind::kVertices, {{"harmonic"}}}},
        .options = {kNormalize}},
       Summand::kReciprocal);
+}
+
+Algorithm Reach() {
+  std::vector<OptionSpec> options = travel::OptionsOfVertices();
+  options.push_back(kBatchWidth);
+  const auto tables_for = [](const Settings& settings) {
+    const ColumnKind kind = CountsVertices(settings) ? ColumnKind::kInteger : ColumnKind::kNumber;
+    return std::vector<TableSpec>{
+        {RowKind::kVertices, travel::ByRadius({{"reach", kind}}, settings)}};
+  };
+  return {.name = "reach",
+          .summary = "For each vertex, how many others it reaches, or the sum of their weights",
+          .tables = tables_for({}),
+          .tables_for = tables_for,
+          .options = std::move(options),
+          .estimate = EstimateNearby,
+          .plan = travel::PlanOf(std::bind_front(AskNearby, Measure::kReach))};
 }
 
 }  // namespace edgewise::algorithms::closeness

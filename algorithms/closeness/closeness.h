@@ -14,5 +14,6 @@ namespace edgewise::algorithms::closeness {
 
 Algorithm Closeness();
 Algorithm Harmonic();
+Algorithm Reach();
 
 }  // namespace edgewise::algorithms::closeness

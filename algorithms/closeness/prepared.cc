@@ -1,6 +1,5 @@
 #include "algorithms/closeness/prepared.h"
 
-#include <bit>
 #include <utility>
 
 #include "algorithms/decimal_unit.h"
@@ -13,7 +12,7 @@ void Prepared::Note(Batch batch, std::span<const Farness> by_lane, FixedSums& su
   for (std::size_t lane = 0; lane < batch.size; ++lane) {
     const std::size_t v = batch.first + lane;
     sums.AddWhole(2 * v, by_lane[lane].reached);
-    sums.AddWhole(2 * v + 1, std::bit_cast<std::uint64_t>(by_lane[lane].sum));
+    sums.Put(2 * v + 1, by_lane[lane].sum);
   }
 }
 
@@ -24,7 +23,7 @@ Tables Prepared::Finish(Question question, const FixedSums& sums) const {
   std::vector<double> scores(original.size());
   for (std::size_t v = 0; v < source_count; ++v) {
     const auto reached = static_cast<double>(sums.Whole(2 * v) - 1);
-    const auto sum = std::bit_cast<double>(sums.Whole(2 * v + 1));
+    const double sum = sums.Get(2 * v + 1);
     if (sum == 0) continue;
     const double in_lengths = summand == Summand::kDistance ? reached / sum * (reached / others)
                                                             : sum / (normalized ? others : 1);
@@ -38,9 +37,8 @@ Preparation Prepare(const EdgeList& graph, const Settings& settings) {
   LaneEdges turned{.vertex_count = n, .directed = graph.directed, .edges = graph.edges};
   for (Edge& edge : turned.edges) std::swap(edge.source, edge.target);
 
-  const auto* const exact = std::get_if<graph::ExactWeights>(&graph.weights);
   Prepared prepared{.width = BatchWidth(n, settings),
-                    .exponent = exact != nullptr ? exact->exponent : 0,
+                    .exponent = graph::ExponentOf(graph.weights),
                     .scale = ScaleOf(graph.weights)};
   SourceOrder order = OrderSources(turned.edges, graph.directed,
                                    graph::BuildCsr(n, turned.edges, /*directed=*/false),

@@ -28,7 +28,6 @@ struct Prepared {
   bool may_dissect = false;
 
   std::size_t sum_count() const { return 2 * std::size_t{source_count}; }
-  // Each of the sums is added to once, so it can carry the bits of a double of any size.
   static void Note(Batch batch, std::span<const Farness> by_lane, FixedSums& sums);
   Tables Finish(Question question, const FixedSums& sums) const;
 

@@ -31,6 +31,7 @@ class Shrinker {
     for (const VertexId member : members) Pin(cell.nodes[member]);
     KeepArcs(cell);
     if constexpr (std::is_floating_point_v<Length>) PinTailsOfTinyArcs(margin);
+    if (outer_.graph.counts_zeros) PinEndsOfZeros();
     FoldNodes(ChooseNodes());
     JoinArcs();
     if (is_fork) PassSurveysOn();
@@ -103,6 +104,15 @@ class Shrinker {
   void PinTailsOfTinyArcs(double margin) {
     for (const ArcId arc : kept_) {
       if (lengths_[arc] <= margin) Pin(outer_.tail[arc]);
+    }
+  }
+
+  // Joined to others, such an arc could no longer be counted.
+  void PinEndsOfZeros() {
+    for (const ArcId arc : kept_) {
+      if (lengths_[arc] != 0) continue;
+      Pin(outer_.tail[arc]);
+      Pin(csr_.head[arc]);
     }
   }
 
@@ -206,8 +216,10 @@ class Shrinker {
   std::vector<Place> places_;
   std::vector<ArcId> kept_;
   std::vector<std::pair<const Survey*, LaneMask>> inherited_;  // With the lanes that pass on.
-  Stage inner_{
-      .graph = {.tie_tolerance = outer_.graph.tie_tolerance, .directed = true, .has_rows = true}};
+  Stage inner_{.graph = {.tie_tolerance = outer_.graph.tie_tolerance,
+                         .counts_zeros = outer_.graph.counts_zeros,
+                         .directed = true,
+                         .has_rows = true}};
 };
 
 }  // namespace

@@ -55,12 +55,20 @@ LaneLengths LengthsOf(const LaneEdges& graph, const graph::Weights& weights) {
       });
 }
 
+bool HasZero(const LaneLengths& lengths) {
+  return Match(
+      lengths, [](std::monostate) { return false; },
+      [](const auto& values) { return std::ranges::find(values, 0) != values.end(); });
+}
+
 double NegligibleLength(std::span<const double> lengths) {
   return std::accumulate(lengths.begin(), lengths.end(), 0.0) * 0x1p-51;
 }
 
 bool HasNegligibleLength(std::span<const double> lengths) {
-  return !lengths.empty() && std::ranges::min(lengths) <= NegligibleLength(lengths);
+  return std::ranges::any_of(lengths, [most = NegligibleLength(lengths)](double length) {
+    return length > 0 && length <= most;
+  });
 }
 
 double MeanLength(const LaneEdges& graph) {
@@ -81,6 +89,7 @@ double MeanLength(const LaneEdges& graph) {
 LaneGraph BuildLaneGraph(const LaneEdges& graph) {
   LaneGraph built{.csr = graph::BuildCsr(graph.vertex_count, graph.edges, graph.directed),
                   .tie_tolerance = graph.tie_tolerance,
+                  .counts_zeros = graph.counts_zeros,
                   .directed = graph.directed,
                   .has_rows = !std::holds_alternative<std::monostate>(graph.lengths)};
   Match(

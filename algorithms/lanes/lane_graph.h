@@ -29,8 +29,7 @@ struct Batch {
   std::uint32_t size = 0;
 };
 
-// In the narrowest type that no distance can overflow. Without any, an arc is one hop. Only a
-// search that measures can take a length of 0.
+// In the narrowest type that no distance can overflow. Without any, an arc is one hop.
 using LaneLengths = std::variant<std::monostate, std::vector<std::int32_t>,
                                  std::vector<std::int64_t>, std::vector<double>>;
 
@@ -41,6 +40,8 @@ struct LaneEdges {
   std::vector<Edge> edges;
   LaneLengths lengths;       // By edge.
   double tie_tolerance = 0;  // For lengths that are doubles.
+  // Whether some lengths are 0 and paths are counted, so that fewest_zeros.h must part their ties.
+  bool counts_zeros = false;
 };
 
 // The arcs, on a CPU.
@@ -50,6 +51,7 @@ struct LaneGraph {
   std::vector<EdgeId> original_edge;  // By those numbers.
   LaneLengths lengths;                // By arc.
   double tie_tolerance = 0;
+  bool counts_zeros = false;
   bool directed = false;
   bool has_rows = false;  // Whether it is searched with rows of distances, and not by levels.
   // Whether it is numbered nearly by the distance from any batch, so that none needs an order.
@@ -57,7 +59,7 @@ struct LaneGraph {
 
   static auto Fields(auto& self) {
     return std::tie(self.csr, self.into_sinks, self.original_edge, self.lengths, self.tie_tolerance,
-                    self.directed, self.has_rows, self.is_nearest_first);
+                    self.counts_zeros, self.directed, self.has_rows, self.is_nearest_first);
   }
 };
 
@@ -74,10 +76,15 @@ void Renumber(std::span<Edge> edges, std::span<const VertexId> order, VertexId v
 // changes no rounding.
 double ScaleOf(const graph::Weights& weights);
 
+// Within this share of themselves, rounded distances tie unless the user says otherwise.
+inline constexpr double kUsualTieTolerance = 1e-10;
+
 // The lengths for a graph whose edges have these weights.
 LaneLengths LengthsOf(const LaneEdges& graph, const graph::Weights& weights);
 
-// No longer one of these lengths can be lost when it is added to a distance.
+bool HasZero(const LaneLengths& lengths);
+
+// No longer one of these lengths can be lost when it is added to a distance. One of 0 is not lost.
 double NegligibleLength(std::span<const double> lengths);
 bool HasNegligibleLength(std::span<const double> lengths);
 

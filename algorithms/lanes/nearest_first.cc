@@ -7,15 +7,16 @@
 namespace edgewise::algorithms {
 
 template <typename Length>
-NearestFirst<Length>::NearestFirst(const Csr& csr, std::span<const Length> lengths)
+NearestFirst<Length>::NearestFirst(const Csr& csr, std::span<const Length> lengths, Radius horizon)
     : csr_(csr),
       lengths_(lengths),
-      distance_(csr.vertex_count(), kFar<Length>),
+      far_(Beyond<Length>(horizon)),
+      distance_(csr.vertex_count(), far_),
       order_(std::size_t{csr.vertex_count()} + 1) {}
 
 template <typename Length>
 void NearestFirst<Length>::Run(Batch sources, const std::stop_token& stop) {
-  for (const VertexId v : order()) distance_[v] = kFar<Length>;
+  for (const VertexId v : order()) distance_[v] = far_;
   for (count_ = 0; count_ < sources.size; ++count_) {
     order_[count_] = static_cast<VertexId>(sources.first + count_);
     distance_[order_[count_]] = 0;
@@ -33,7 +34,7 @@ void NearestFirst<Length>::CountHops(const std::stop_token& stop) {
       const VertexId head = csr_.head[arc];
       const Length known = distance_[head];
       order_[count] = head;
-      count += known == kFar<Length>;
+      count += further < known;
       distance_[head] = std::min(known, further);
     }
   }

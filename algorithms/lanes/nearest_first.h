@@ -6,7 +6,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "algorithms/lanes/lane_graph.h"
+#include "algorithms/lanes/lane_distances.h"
 #include "algorithms/vocabulary.h"
 
 namespace edgewise::algorithms {
@@ -14,8 +14,9 @@ namespace edgewise::algorithms {
 template <typename Length>
 class NearestFirst {
  public:
-  // Keeps both references. The lengths are by arc; with none, each is 1.
-  NearestFirst(const Csr& csr, std::span<const Length> lengths);
+  // Keeps both references. The lengths are by arc; with none, each is 1. It goes no further
+  // than the horizon.
+  NearestFirst(const Csr& csr, std::span<const Length> lengths, Radius horizon = kNoRadius);
 
   // From all these sources together.
   void Run(Batch sources, const std::stop_token& stop);
@@ -37,6 +38,7 @@ class NearestFirst {
 
   const Csr& csr_;
   std::span<const Length> lengths_;
+  Length far_;  // The distance of all that is not reached.
   std::vector<Length> distance_;
   std::vector<VertexId> order_;  // With a spare place to write to blindly.
   std::size_t count_ = 0;

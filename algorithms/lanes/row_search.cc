@@ -60,9 +60,9 @@ class LaneCounters {
 
 class RowSearch final : public Search {
  public:
-  RowSearch(const LaneGraph& graph, std::uint32_t width)
+  RowSearch(const LaneGraph& graph, std::uint32_t width, Radius horizon)
       : csr_(graph.csr),
-        finder_(NewTightArcFinder(graph, width)),
+        finder_(NewTightArcFinder(graph, width, horizon)),
         awaited_(csr_),
         blocked_(csr_.vertex_count()),
         freed_(csr_.vertex_count()),
@@ -76,6 +76,7 @@ class RowSearch final : public Search {
     tape.Clear();
     tape.reached = tight.reached;
     tape.arrived = tight.arrived;
+    tape.distances = finder_.get();
     auto backward = tight.backward.begin();
     for (std::uint32_t front = 0; front < tight.reached.size(); ++front) {
       CheckNotStopped(stop);
@@ -129,6 +130,12 @@ class RowSearch final : public Search {
   PositionQueue behind_;           // Those with such lanes.
 };
 
+void UseRowsOfHops(LaneGraph& graph, Radius most_hops) {
+  graph.has_rows = true;
+  if (most_hops >= kFar<std::int16_t> - 1)
+    graph.lengths = std::vector<std::int32_t>(graph.csr.arc_count(), 1);
+}
+
 // In a small world, the mean distance is below the logarithm of the size.
 void UseRowsIfDeep(LaneGraph& graph) {
   const VertexId n = graph.csr.vertex_count();
@@ -148,9 +155,7 @@ void UseRowsIfDeep(LaneGraph& graph) {
     }
     work += size;
   }
-  graph.has_rows = excess > 0;
-  if (graph.has_rows && most_hops >= kFar<std::int16_t> - 1)
-    graph.lengths = std::vector<std::int32_t>(graph.csr.arc_count(), 1);
+  if (excess > 0) UseRowsOfHops(graph, most_hops);
 }
 
 }  // namespace
@@ -161,8 +166,14 @@ LaneGraph BuildForWidth(const LaneEdges& edges, std::uint32_t width) {
   return graph;
 }
 
-std::unique_ptr<Search> NewRowSearch(const LaneGraph& graph, std::uint32_t width) {
-  return std::make_unique<RowSearch>(graph, width);
+LaneGraph BuildWithRows(const LaneEdges& edges, Radius horizon) {
+  LaneGraph graph = BuildLaneGraph(edges);
+  if (!graph.has_rows) UseRowsOfHops(graph, std::min<Radius>(horizon, edges.vertex_count));
+  return graph;
+}
+
+std::unique_ptr<Search> NewRowSearch(const LaneGraph& graph, std::uint32_t width, Radius horizon) {
+  return std::make_unique<RowSearch>(graph, width, horizon);
 }
 
 }  // namespace edgewise::algorithms

@@ -21,6 +21,10 @@ auto WithRowWidth(std::uint32_t lanes, const auto& make) {
   return make(std::integral_constant<std::size_t, kMaxLanes>());
 }
 
+inline std::size_t RowWidth(std::uint32_t lanes) {
+  return WithRowWidth(lanes, [](auto width) { return width(); });
+}
+
 // Aligned for the widest vectors, and so that no row takes up more cache lines than it must.
 template <typename T, std::size_t kWidth>
 struct alignas(std::min<std::size_t>(sizeof(T) * kWidth, kCacheLine)) LaneRow

@@ -32,15 +32,20 @@ struct Arrival {
 std::unique_ptr<Search> NewLevelSearch(const LaneGraph& graph,
                                        std::vector<Arrival>* arrivals = nullptr);
 std::unique_ptr<Search> NewSinkSearch(const LaneGraph& graph);
-std::unique_ptr<Search> NewRowSearch(const LaneGraph& graph, std::uint32_t width);
+std::unique_ptr<Search> NewRowSearch(const LaneGraph& graph, std::uint32_t width,
+                                     Radius horizon = kNoRadius);
 
-inline std::unique_ptr<Search> NewSearch(const LaneGraph& graph, std::uint32_t width) {
-  if (graph.has_rows) return NewRowSearch(graph, width);
+inline std::unique_ptr<Search> NewSearch(const LaneGraph& graph, std::uint32_t width,
+                                         Radius horizon = kNoRadius) {
+  if (graph.has_rows) return NewRowSearch(graph, width, horizon);
   return graph.into_sinks.arc_count() > 0 ? NewSinkSearch(graph) : NewLevelSearch(graph);
 }
 
 // In a mesh, each vertex is on many levels of a batch. So a graph without lengths is given rows
 // too, if it is as deep as one and a batch has several lanes.
 LaneGraph BuildForWidth(const LaneEdges& edges, std::uint32_t width);
+
+// With rows in any case, for searches that go no further than the horizon.
+LaneGraph BuildWithRows(const LaneEdges& edges, Radius horizon);
 
 }  // namespace edgewise::algorithms

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "algorithms/lanes/lane_graph.h"
+#include "algorithms/lanes/lane_distances.h"
 #include "algorithms/vocabulary.h"
 
 namespace edgewise::algorithms {
@@ -89,6 +89,25 @@ struct Tape {
     if (open.step_count != 0) visit_list[visit_count++] = open;
   }
 
+  // Gives each step, in order, the lanes that `keep(tail, head, lanes)` returns. One with none
+  // goes.
+  void Sift(const auto& keep) {
+    const std::span<const Visit> all = visits();
+    Clear();
+    for (std::size_t step = 0; const auto [tail, count] : all) {
+      std::size_t end = step_count;
+      for (const std::size_t last = step + count; step != last; ++step) {
+        const LaneMask kept = keep(tail, head[step], lanes[step]);
+        edge[end] = edge[step];
+        head[end] = head[step];
+        lanes[end] = kept;
+        end += kept != 0;
+      }
+      visit_list[visit_count] = {tail, static_cast<std::uint32_t>(end - step_count)};
+      visit_count += end != std::exchange(step_count, end);
+    }
+  }
+
   void MakeRoom(std::size_t more_visits, std::size_t more_steps) {
     if (visit_count + more_visits > visit_list.size()) [[unlikely]]
       visit_list.resize(visit_count + more_visits + kGrowth);
@@ -109,9 +128,10 @@ struct Tape {
   std::vector<LaneMask> lanes;
   std::size_t step_count = 0;
 
-  // These two lie with the search, until it runs again.
-  std::span<const VertexId> reached;  // By position.
-  std::span<const LaneMask> arrived;  // By vertex: the lanes that have reached it.
+  // These three lie with the search, until it runs again.
+  std::span<const VertexId> reached;         // By position.
+  std::span<const LaneMask> arrived;         // By vertex: the lanes that have reached it.
+  const LaneDistances* distances = nullptr;  // Only of a search with rows.
 };
 
 }  // namespace edgewise::algorithms

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "algorithms/lanes/farness.h"
-#include "algorithms/lanes/lane_graph.h"
+#include "algorithms/lanes/lane_distances.h"
 #include "algorithms/vocabulary.h"
 
 namespace edgewise::algorithms {
@@ -23,17 +23,17 @@ struct TightArcs {
 };
 
 // With exact lengths an arc from u to v is tight when d(u) + w = d(v). With rounded ones it is
-// tight when d(u) < d(v) and d(u) + w <= d(v) (1 + tie_tolerance), on the final distances.
-class TightArcFinder {
+// tight when d(u) < d(v) and d(u) + w <= d(v) (1 + tie_tolerance), on the final distances; if w
+// is 0, the second is enough. Lengths of 0 then fall under the rule of fewest_zeros.h.
+class TightArcFinder : public LaneDistances {
  public:
-  virtual ~TightArcFinder() = default;
-
   // Throws EdgeError if rounding leaves a reached vertex without a tight arc into it.
   virtual const TightArcs& Find(Batch batch, const std::stop_token& stop) = 0;
   // As Find, but by the rule d(u) + w <= d(v) + margin, and without `arrived` and `backward`. With
   // exact lengths the margin is 0.
   virtual const TightArcs& FindWithin(Batch batch, double margin, const std::stop_token& stop) = 0;
-  // These two stop at the distances.
+  // These three stop at the distances. The first returns what TightArcs calls `reached`.
+  virtual std::span<const VertexId> Reach(Batch batch, const std::stop_token& stop) = 0;
   virtual FarnessByLane SumReciprocals(Batch batch, const std::stop_token& stop) = 0;
   // The crowds are by vertex. Without any, each vertex counts for itself.
   virtual FarnessByLane SumDistances(Batch batch, std::span<const Crowd> crowds,
@@ -46,7 +46,9 @@ class TightArcFinder {
                          "raise its weight, or round all weights to fewer digits");
 }
 
-// For the best instruction set of this processor. Keeps a reference to the graph.
-std::unique_ptr<TightArcFinder> NewTightArcFinder(const LaneGraph& graph, std::uint32_t width);
+// For the best instruction set of this processor. Keeps a reference to the graph. No lane goes
+// further than the horizon.
+std::unique_ptr<TightArcFinder> NewTightArcFinder(const LaneGraph& graph, std::uint32_t width,
+                                                  Radius horizon = kNoRadius);
 
 }  // namespace edgewise::algorithms

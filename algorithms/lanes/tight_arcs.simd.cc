@@ -6,6 +6,7 @@
 #include <numeric>
 #include <type_traits>
 
+#include "algorithms/lanes/fewest_zeros.h"
 #include "algorithms/lanes/nearest_first.h"
 #include "algorithms/lanes/position_queue.h"
 #include "algorithms/lanes/rough_order.h"
@@ -27,17 +28,21 @@ namespace {
 template <typename Length, std::size_t kWidth>
 class Finder final : public TightArcFinder {
  public:
-  Finder(const LaneGraph& graph, std::span<const Length> lengths)
+  Finder(const LaneGraph& graph, std::span<const Length> lengths, Radius horizon)
       : csr_(graph.csr),
         original_edge_(graph.original_edge),
         lengths_(lengths),
         slack_(static_cast<Length>(1 + graph.tie_tolerance)),
-        plain_(csr_, lengths),
+        far_(Beyond<Length>(horizon)),
+        plain_(csr_, lengths, horizon),
         numbered_(graph.is_nearest_first ? csr_.vertex_count() : 0),
-        rough_(kWidth > 1 && numbered_.empty() ? RoughOrder::For(graph) : std::nullopt),
-        distances_(csr_.vertex_count()),
+        rough_(kWidth > 1 && numbered_.empty() && !is_bounded() ? RoughOrder::For(graph)
+                                                                : std::nullopt),
+        distances_(std::size_t{outside()} + 1),
         behind_(csr_.vertex_count()) {
-    result_.position.resize(csr_.vertex_count());
+    Rows::Fill(distances_[outside()], far_);
+    if (graph.counts_zeros) zeros_.emplace(graph);
+    result_.position.assign(csr_.vertex_count(), outside());
     result_.arrived.resize(csr_.vertex_count());
     result_.lanes.resize(csr_.arc_count());
     if constexpr (kRounded) {
@@ -49,6 +54,7 @@ class Finder final : public TightArcFinder {
   const TightArcs& Find(Batch batch, const std::stop_token& stop) override {
     Settle(batch, stop);
     MarkTightArcs(stop);
+    if (zeros_) zeros_->Apply(batch, result_, stop);
     if (has_negligible_) CheckNoVertexIsStranded();
     return result_;
   }
@@ -69,6 +75,24 @@ class Finder final : public TightArcFinder {
       }
     }
     return result_;
+  }
+
+  std::span<const VertexId> Reach(Batch batch, const std::stop_token& stop) override {
+    Settle(batch, stop);
+    return result_.reached;
+  }
+
+  void FindLanesWithin(Radius radius, std::span<LaneMask> lanes) const override {
+    const Length beyond = std::min(Beyond<Length>(radius), far_);
+    for (std::size_t position = 0; position < lanes.size(); ++position)
+      lanes[position] = LanesBelow(beyond, Rows::Load(distances_[position]));
+  }
+
+  void CopyDistances(std::span<double> rows) const override {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const Length distance = distances_[i / kWidth][i % kWidth];
+      rows[i] = distance < far_ ? static_cast<double>(distance) : 0;
+    }
   }
 
   FarnessByLane SumReciprocals(Batch batch, const std::stop_token& stop) override {
@@ -95,6 +119,11 @@ class Finder final : public TightArcFinder {
     return hn::Set(kTag, kHops ? Length{1} : lengths_[arc]);
   }
 
+  bool is_bounded() const { return far_ < kFar<Length>; }
+
+  // The position of all that lies past the horizon. No arc can lower its row.
+  std::uint32_t outside() const { return csr_.vertex_count(); }
+
   Row& RowOf(VertexId v) const { return distances_[result_.position[v]]; }
 
   // Without a branch, so that the compiler can take the lanes together.
@@ -108,7 +137,7 @@ class Finder final : public TightArcFinder {
       const Row& row = distances_[position++];
 #pragma GCC unroll 1
       for (std::size_t lane = 0; lane < kWidth; ++lane) {
-        const std::int32_t has_arrived = row[lane] < kFar<Length> ? 1 : 0;
+        const std::int32_t has_arrived = row[lane] < far_ ? 1 : 0;
         sums[lane] += summand(static_cast<double>(row[lane]) * has_arrived, crowd) * has_arrived;
         reached[lane] += crowd.targets * has_arrived;
       }
@@ -133,9 +162,12 @@ class Finder final : public TightArcFinder {
   }
 
   void Settle(Batch batch, const std::stop_token& stop) {
+    if (is_bounded()) {
+      for (const VertexId v : result_.reached) result_.position[v] = outside();
+    }
     result_.reached = OrderFor(batch, stop);
     for (std::uint32_t position = 0; const VertexId v : result_.reached) {
-      Rows::Fill(distances_[position], kFar<Length>);
+      Rows::Fill(distances_[position], far_);
       if (batch.size == 1) distances_[position][0] = plain_.distance(v);
       result_.position[v] = position++;
     }
@@ -152,7 +184,7 @@ class Finder final : public TightArcFinder {
     for (std::uint32_t lane = 0; lane < batch.size; ++lane) distances_[lane][lane] = 0;
     const std::span<const VertexId> order = result_.reached;
     const std::int64_t lanes = batch.size;
-    std::int64_t credit = csr_.arc_count();
+    std::int64_t credit = is_bounded() ? lanes * std::ssize(order) : csr_.arc_count();
     for (std::uint32_t front = 0; front < order.size(); ++front) {
       CheckNotStopped(stop);
       credit += kWorthOfALane * lanes * Offer(front, front);
@@ -190,24 +222,44 @@ class Finder final : public TightArcFinder {
 
   HWY_NOINLINE void MarkTightArcs(const std::stop_token& stop) {
     result_.backward.clear();
+    const bool is_plain = !is_bounded() && !zeros_;
     for (std::uint32_t position = 0; const VertexId v : result_.reached) {
       CheckNotStopped(stop);
       const auto from = Rows::Load(distances_[position]);
       result_.arrived[v] = ArrivedLanes(from);
       for (const ArcId arc : csr_.arcs(v)) {
         const VertexId head = csr_.head[arc];
-        const LaneMask lanes = result_.lanes[arc] = TightLanes(from, RowOf(head), LengthOf(arc));
+        const LaneMask lanes = result_.lanes[arc] =
+            is_plain ? TightLanes(from, RowOf(head), LengthOf(arc)) : CarefulLanes(from, arc);
         if (Both(lanes != 0, result_.position[head] < position)) result_.backward.push_back(arc);
       }
       ++position;
     }
   }
 
-  static HWY_INLINE LaneMask ArrivedLanes(const typename Rows::Vectors& distances) {
-    LaneMask arrived = 0;
+  static HWY_INLINE LaneMask LanesBelow(Length bound, const typename Rows::Vectors& distances) {
+    LaneMask lanes = 0;
     for (std::size_t i = 0; i < Rows::kCount; ++i)
-      arrived |= Rows::LanesOf(hn::Lt(distances[i], hn::Set(kTag, kFar<Length>)), i);
-    return arrived;
+      lanes |= Rows::LanesOf(hn::Lt(distances[i], hn::Set(kTag, bound)), i);
+    return lanes;
+  }
+
+  HWY_INLINE LaneMask ArrivedLanes(const typename Rows::Vectors& distances) const {
+    return LanesBelow(far_, distances);
+  }
+
+  // With a horizon or a length of 0, lanes that have not arrived could pass for tight.
+  HWY_INLINE LaneMask CarefulLanes(const typename Rows::Vectors& from, ArcId arc) const {
+    const Row& to = RowOf(csr_.head[arc]);
+    const LaneMask at_head = ArrivedLanes(Rows::Load(to));
+    if (kHops || lengths_[arc] > 0) return at_head & TightLanes(from, to, LengthOf(arc));
+    LaneMask further = 0;
+    for (std::size_t i = 0; i < Rows::kCount; ++i) {
+      auto known = Rows::Load(to, i);
+      if constexpr (kRounded) known = hn::Mul(known, hn::Set(kTag, slack_));
+      further |= Rows::LanesOf(hn::Gt(from[i], known), i);
+    }
+    return at_head & ArrivedLanes(from) & ~further;
   }
 
   HWY_INLINE LaneMask TightLanes(const typename Rows::Vectors& from, const Row& to,
@@ -236,7 +288,7 @@ class Finder final : public TightArcFinder {
     }
     for (const VertexId v : result_.reached) {
       for (const ArcId arc : csr_.arcs(v)) {
-        if (lengths_[arc] <= negligible_ && Strands(RowOf(v), arc))
+        if (lengths_[arc] > 0 && lengths_[arc] <= negligible_ && Strands(RowOf(v), arc))
           FailForLostEdge(original_edge_[csr_.edge[arc]]);
       }
     }
@@ -246,7 +298,7 @@ class Finder final : public TightArcFinder {
     const VertexId head = csr_.head[arc];
     for (std::uint32_t lane = 0; lane < kWidth; ++lane) {
       const Length distance = RowOf(head)[lane];
-      const bool lost = distance < kFar<Length> && from[lane] + lengths_[arc] == distance;
+      const bool lost = distance < far_ && from[lane] + lengths_[arc] == distance;
       if (lost && (entered_[head] & LaneBit(lane)) == 0) return true;
     }
     return false;
@@ -256,6 +308,7 @@ class Finder final : public TightArcFinder {
   const std::span<const EdgeId> original_edge_;
   const std::span<const Length> lengths_;
   const Length slack_;
+  const Length far_;       // The distance of a lane that has not arrived.
   Length negligible_ = 0;  // No longer arc can be lost to rounding.
   bool has_negligible_ = false;
 
@@ -264,27 +317,30 @@ class Finder final : public TightArcFinder {
   std::optional<RoughOrder> rough_;
   RowArray<Row> distances_;  // By position.
   PositionQueue behind_;     // Those that were lowered after the sweep had passed them.
+  std::optional<FewestZeros> zeros_;
   std::vector<LaneMask> entered_;
   TightArcs result_;
 };
 
 template <typename Length>
-std::unique_ptr<TightArcFinder> NewFinderOf(const LaneGraph& graph, std::uint32_t width) {
+std::unique_ptr<TightArcFinder> NewFinderOf(const LaneGraph& graph, std::uint32_t width,
+                                            Radius horizon) {
   std::span<const Length> lengths;
   if constexpr (sizeof(Length) > 2) lengths = std::get<std::vector<Length>>(graph.lengths);
   return WithRowWidth(width, [&](auto row_width) -> std::unique_ptr<TightArcFinder> {
-    return std::make_unique<Finder<Length, row_width()>>(graph, lengths);
+    return std::make_unique<Finder<Length, row_width()>>(graph, lengths, horizon);
   });
 }
 
-std::unique_ptr<TightArcFinder> NewFinder(const LaneGraph& graph, std::uint32_t width) {
+std::unique_ptr<TightArcFinder> NewFinder(const LaneGraph& graph, std::uint32_t width,
+                                          Radius horizon) {
   if (std::holds_alternative<std::monostate>(graph.lengths))
-    return NewFinderOf<std::int16_t>(graph, width);
+    return NewFinderOf<std::int16_t>(graph, width, horizon);
   if (std::holds_alternative<std::vector<std::int32_t>>(graph.lengths))
-    return NewFinderOf<std::int32_t>(graph, width);
+    return NewFinderOf<std::int32_t>(graph, width, horizon);
   if (std::holds_alternative<std::vector<std::int64_t>>(graph.lengths))
-    return NewFinderOf<std::int64_t>(graph, width);
-  return NewFinderOf<double>(graph, width);
+    return NewFinderOf<std::int64_t>(graph, width, horizon);
+  return NewFinderOf<double>(graph, width, horizon);
 }
 
 }  // namespace
@@ -296,8 +352,9 @@ namespace edgewise::algorithms {
 
 HWY_EXPORT(NewFinder);
 
-std::unique_ptr<TightArcFinder> NewTightArcFinder(const LaneGraph& graph, std::uint32_t width) {
-  return HWY_DYNAMIC_DISPATCH(NewFinder)(graph, width);
+std::unique_ptr<TightArcFinder> NewTightArcFinder(const LaneGraph& graph, std::uint32_t width,
+                                                  Radius horizon) {
+  return HWY_DYNAMIC_DISPATCH(NewFinder)(graph, width, horizon);
 }
 
 }  // namespace edgewise::algorithms

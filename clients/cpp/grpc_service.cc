@@ -137,11 +137,8 @@ class GrpcService final : public Service {
 
   void Read(const std::string& id, const ResultOptions& options, std::size_t /*part_bytes*/,
             const OnRows& on_rows) const override {
-    v1::ReadResultRequest request;
+    v1::ReadResultRequest request = protocol::Encode(options);
     request.set_job_id(id);
-    request.set_output(options.output);
-    if (options.top) request.set_top(*options.top);
-    request.set_by(options.by);
     if (!connection_->has_answered()) GetJob(id);
     // A result comes in the same parts each time, so after a break those that have come are
     // skipped.

@@ -15,15 +15,17 @@ TYPES = {
     "integer": "int | None = None",
     "number": "float | None = None",
     "numbers": "float | Iterable[float] | None = None",
-    "table": '"pd.DataFrame | pd.Series[Any] | Mapping[Any, float] | None" = None',
+    "table": "SideTable | None = None",
     "vertex": "Hashable | None = None",
     "vertices": "Iterable[Hashable] | None = None",
 }
 
-IMPORTS = """from collections.abc import Hashable, Iterable, Mapping
-from typing import Any, Unpack
+IMPORTS = """from collections.abc import Hashable, Iterable
+from typing import Unpack
 
 import pandas as pd
+
+from edgewise._options import SideTable
 """
 
 METHODS = '''"""A method for each algorithm. Generated from their declarations."""
@@ -61,7 +63,8 @@ def {name}(edges: Edges, {star}{parameters}**options: Unpack[CallOptions]) -> pd
         **options: How to read the edges and where to run; see `edgewise.CallOptions`.
     """
     return run_once(
-        edges, lambda graph: graph.{name}({arguments}), options, uses_weights={uses_weights}
+        edges, lambda graph: graph.{name}({arguments}), options,
+        uses_weights={uses_weights}, of_edges={of_edges},
     )
 '''
 
@@ -92,6 +95,7 @@ def fields_of(algorithm: dict[str, Any], indent: str) -> dict[str, str]:
         "parameters": parameters,
         "arguments": arguments,
         "uses_weights": str(algorithm["uses_weights"]),
+        "of_edges": str(algorithm["columns"][0] == "source"),
         "help": f"\n{indent}".join(lines),
     }
 

@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "coordinator/steps/result_rows.h"
 #include "protocol/stream.h"
 
 namespace edgewise::coordinator {
@@ -78,7 +79,7 @@ Summary Summary::Of(ResultTable table) {
     });
     table.tops.push_back({kTopRows, by});
   }
-  StreamRows(table, protocol::kPartBytes, [&](const RecordBatch& first) {
+  StreamRows(table, {}, protocol::kPartBytes, [&](const RecordBatch& first) {
     summary.top = PlainView(first);
     for (Column& column : summary.top.columns)
       std::visit([&](auto& values) { values.resize(std::min(first.rows(), kTopRows)); },

@@ -205,8 +205,7 @@ class ClientService final : public v1::Edgewise::Service {
 
   void Stream(const Context& context, const v1::ReadResultRequest& request,
               const std::function<bool(RecordBatch)>& sink) const {
-    const auto top = request.has_top() ? std::optional(request.top()) : std::nullopt;
-    coordinator_.ReadResult(request.job_id(), {request.output(), top, request.by()}, While(context),
+    coordinator_.ReadResult(request.job_id(), protocol::Decode(request), While(context),
                             protocol::kPartBytes, sink);
   }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "algorithms/registry.h"
+#include "algorithms/travel/options.h"
 #include "common/errors.h"
 #include "common/text.h"
 #include "coordinator/steps/bound_job.h"
@@ -19,18 +20,16 @@ struct BoundGraph {
   std::shared_ptr<const Subgraph> subgraph;
 };
 
-// In runs, so that no large graph comes into memory.
-void CheckEdges(const algorithms::Algorithm& algorithm, const graph::FrozenGraph& graph) {
-  constexpr EdgeId kEdgesPerRun = 1 << 18;
-  const EdgeId edges = graph.topology.edge_count();
-  const std::uint32_t runs = edges / kEdgesPerRun + 1;
-  for (std::uint32_t run = 0; run < runs; ++run) {
-    try {
-      algorithm.check_graph(graph.topology.Partition(run, runs).Thaw());
-    } catch (const graph::EdgeError& error) {
-      throw graph.Explain({graph::ShareBegin(edges, run, runs) + error.edge(), error.what()});
-    }
-  }
+// The zones that a graph's file has named join those that the user lists.
+void AddZones(const algorithms::Algorithm& algorithm, std::span<const VertexId> zones,
+              algorithms::Settings& settings) {
+  const algorithms::OptionSpec& option = algorithms::travel::kNoThrough;
+  if (zones.empty() ||
+      std::ranges::count(algorithm.options, option.name, &algorithms::OptionSpec::name) == 0)
+    return;
+  algorithms::Settings::VertexSet all;
+  std::ranges::set_union(settings.TakeNumbers(option), zones, std::back_inserter(all));
+  settings.entries.push_back({std::string(option.name), std::move(all)});
 }
 
 // Recurses no deeper than there are steps.
@@ -58,7 +57,6 @@ class Binder {
 
     RowsOfStep rows = TableOf(step.inputs.front());
     if (const auto* const top = std::get_if<TopRows>(&step.action)) {
-      CheckScores(rows, top->by, step);
       rows.tops.push_back(*top);
     } else {
       rows.table =
@@ -67,21 +65,33 @@ class Binder {
     return tables_[name] = rows;
   }
 
-  void CheckScores(const RowsOfStep& rows, const std::string& column, const Step& user) const {
-    FindScores(bound_.steps[rows.step].TableSpecs().at(rows.table), column,
-               "the rows of " + Quoted(user.name));
-  }
-
   BoundGraph GraphOf(const std::string& name) {
     if (graphs_.contains(name)) return graphs_.at(name);
     const Step& step = *steps_.at(name);
     if (const auto* const stored = std::get_if<StoredGraph>(&step.action))
       return graphs_[name] = {find_graph_(stored->name)};
     const BoundGraph parent = GraphOf(step.inputs.front());
-    const auto subgraph = std::make_shared<const Subgraph>(name, parent.stored, parent.subgraph,
-                                                           RuleOf(step, parent));
-    bound_.subgraphs.push_back(subgraph);
-    return graphs_[name] = {parent.stored, subgraph};
+    return graphs_[name] = PartOf(parent, name, RuleOf(step, parent));
+  }
+
+  BoundGraph PartOf(const BoundGraph& parent, const std::string& name, SubgraphRule rule) {
+    bound_.subgraphs.push_back(
+        std::make_shared<const Subgraph>(name, parent.stored, parent.subgraph, std::move(rule)));
+    return {parent.stored, bound_.subgraphs.back()};
+  }
+
+  // Steps that close the same edges share a subgraph, and so what is prepared of it.
+  BoundGraph Without(algorithms::Settings::EdgeSet closed, const BoundGraph& parent,
+                     const std::string& step) {
+    const SubgraphRule rule{SubgraphRule::ListedEdges{std::move(closed)}, {.invert = true}};
+    for (const std::shared_ptr<const Subgraph>& other : bound_.subgraphs) {
+      if (other->stored() == parent.stored && other->parent() == parent.subgraph.get() &&
+          other->rule() == rule)
+        return {parent.stored, other};
+    }
+    std::string name = "the graph of " + step;
+    while (steps_.contains(name) || graphs_.contains(name)) name += '\'';
+    return graphs_[name] = PartOf(parent, name, rule);
   }
 
   SubgraphRule RuleOf(const Step& step, const BoundGraph& parent) {
@@ -98,7 +108,6 @@ class Binder {
               choice};
     }
     const RowsOfStep rows = TableOf(step.inputs.back());
-    CheckScores(rows, choice.by, step);
     if (bound_.steps[rows.step].graph->Root() != parent.stored->Root()) {
       Reject("the step {} takes a graph and a table that come from different stored graphs",
              Quoted(step.name));
@@ -106,7 +115,7 @@ class Binder {
     return {rows, choice};
   }
 
-  std::uint32_t Run(const std::string& name, const RunAlgorithm& run, const BoundGraph& graph) {
+  std::uint32_t Run(const std::string& name, const RunAlgorithm& run, BoundGraph graph) {
     const algorithms::Algorithm& algorithm = algorithms::FindAlgorithm(run.algorithm);
     const std::shared_ptr<const GraphContent> content = graph.stored->Open();
     const graph::FrozenGraph& stored = content->graph;
@@ -116,9 +125,11 @@ class Binder {
           "the graph with --repeats sum. If one counts, with --repeats min or --repeats max.",
           stored.merged_repeat, algorithm.name);
     }
-    if (algorithm.check_graph && !graph.subgraph) CheckEdges(algorithm, stored);
-    const auto settings = std::make_shared<const algorithms::Settings>(algorithms::ResolveOptions(
-        algorithm.options, run.options, stored.ids, graph.stored->info.weights));
+    const auto settings = std::make_shared<algorithms::Settings>(
+        algorithms::ResolveOptions(algorithm.options, run.options, stored));
+    AddZones(algorithm, stored.zones, *settings);
+    if (settings->Has(algorithms::kWithout))
+      graph = Without(settings->TakeNumbers(algorithms::kWithout), graph, name);
     algorithm.estimate(graph.stored->info, *settings);  // It refuses settings that make no sense.
 
     std::vector<BoundStep>& steps = bound_.steps;

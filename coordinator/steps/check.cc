@@ -19,15 +19,19 @@ constexpr std::size_t kMaxSteps = 1000;
 // What a step makes: a table of this algorithm, or without one, a graph.
 struct Type {
   const algorithms::Algorithm* algorithm = nullptr;
+  const Options* options = nullptr;
   std::uint32_t table = 0;
 
   bool is_graph() const { return algorithm == nullptr; }
   const algorithms::TableSpec& spec() const { return algorithm->tables[table]; }
 };
 
-// Columns that depend on the settings are checked when the job is bound.
+// Columns depend on numbers and flags, and on which other options are set, but never on a graph.
 void CheckHasScores(Type type, const std::string& column, std::string_view what) {
-  if (!type.algorithm->tables_for) FindScores(type.spec(), column, what);
+  const algorithms::Algorithm& algorithm = *type.algorithm;
+  if (!algorithm.tables_for) return void(FindScores(type.spec(), column, what));
+  const algorithms::Settings settings = algorithms::WithoutAGraph(algorithm.options, *type.options);
+  FindScores(algorithm.tables_for(settings).at(type.table), column, what);
 }
 
 enum class Wanted : std::uint8_t { kGraph, kTable, kEdgeTable, kVertexTable };
@@ -47,6 +51,16 @@ void CheckChoice(const Step& step, const Choice& choice, Type table) {
   CheckHasScores(table, choice.by, "the rows of " + Quoted(step.name));
   if (choice.at_least.value_or(-HUGE_VAL) <= choice.at_most.value_or(HUGE_VAL)) return;
   Reject("no score can lie within the bounds of the step {}", Quoted(step.name));
+}
+
+StepsByName ByName(const Job& job) {
+  StepsByName steps;
+  for (const Step& step : job.steps) {
+    CheckName("step", step.name);
+    if (!steps.emplace(step.name, &step).second)
+      Reject("two steps are named {}", Quoted(step.name));
+  }
+  return steps;
 }
 
 class Checker {
@@ -98,7 +112,7 @@ class Checker {
     Expect(step, {Wanted::kGraph});
     const algorithms::Algorithm& algorithm = algorithms::FindAlgorithm(run.algorithm);
     algorithms::CheckOptions(algorithm.name, algorithm.options, run.options);
-    return {&algorithm};
+    return {&algorithm, &run.options};
   }
 
   Type Check(const Step& step, const TopRows& top) const {
@@ -109,10 +123,10 @@ class Checker {
   }
 
   Type Check(const Step& step, const PickTable& pick) const {
-    const algorithms::Algorithm* const algorithm = Expect(step, {Wanted::kTable}).algorithm;
+    const Type run = Expect(step, {Wanted::kTable});
     if (!std::holds_alternative<RunAlgorithm>(steps_.at(step.inputs.front())->action))
       Reject("the step {} takes a step that runs an algorithm", Quoted(step.name));
-    return {algorithm, FindTable(*algorithm, pick.name)};
+    return {run.algorithm, run.options, FindTable(*run.algorithm, pick.name)};
   }
 
   Type Check(const Step& step, const LargestComponent& /*action*/) const {
@@ -143,19 +157,14 @@ class Checker {
 
 StepsByName CheckJob(const Job& job, const JobDemands& demands) {
   if (job.steps.size() > kMaxSteps) Reject("a job can have at most {}", Counted(kMaxSteps, "step"));
-  StepsByName steps;
-  for (const Step& step : job.steps) {
-    CheckName("step", step.name);
-    if (!steps.emplace(step.name, &step).second)
-      Reject("two steps are named {}", Quoted(step.name));
-  }
+  StepsByName steps = ByName(job);
   Checker checker(steps);
   for (const Step& step : job.steps) checker.TypeOf(step.name);
   if (job.outputs.empty() && job.graphs.empty()) Reject("the job names no output");
   for (const std::string& output : job.outputs) {
     const Type type = checker.TypeOf(output);
     if (type.is_graph()) Reject("the output {} is a graph, but outputs are tables", Quoted(output));
-    if (demands.top_by) CheckHasScores(type, *demands.top_by, "the top rows");
+    if (demands.by) CheckHasScores(type, *demands.by, demands.purpose);
   }
   for (const std::string& name : job.graphs) {
     if (!checker.TypeOf(name).is_graph() ||
@@ -163,6 +172,11 @@ StepsByName CheckJob(const Job& job, const JobDemands& demands) {
       Reject("the step {} is among the job's graphs, but makes no subgraph", Quoted(name));
   }
   return steps;
+}
+
+algorithms::RowKind SubjectOf(const Job& job, const std::string& output) {
+  const StepsByName steps = ByName(job);
+  return Checker(steps).TypeOf(output).spec().subject();
 }
 
 std::uint32_t FindTable(const algorithms::Algorithm& algorithm, const std::string& name) {

@@ -11,7 +11,6 @@
 #include "common/errors.h"
 #include "common/match.h"
 #include "common/text.h"
-#include "protocol/stream.h"
 
 namespace edgewise::coordinator {
 namespace {
@@ -118,21 +117,6 @@ class Gatherer {
   Columns columns_;
 };
 
-std::size_t BytesOf(const RecordBatch& batch) {
-  std::size_t bytes = batch.rows() * batch.columns.size() * protocol::kValueBytes;
-  for (const TypedColumn& column : batch.columns) {
-    if (const auto* const text = std::get_if<Strings>(&column.values)) bytes += text->bytes.size();
-  }
-  return bytes;
-}
-
-// Edges name their ends in no order, so those ids stay.
-void ShedRows(const ResultTable& table, const graph::FrozenGraph& graph) {
-  for (const FrozenColumn& column : table.columns) column.Shed();
-  graph.topology.edges.Shed();
-  if (table.spec.rows == algorithms::RowKind::kVertices) graph.ids.Shed();
-}
-
 bool Fits(const FrozenColumn& column, algorithms::ColumnKind kind, std::uint64_t vertices,
           std::uint64_t edges) {
   if (kind == algorithms::ColumnKind::kNumber)
@@ -166,6 +150,10 @@ std::uint32_t ResultTable::SubjectOf(std::uint32_t row) const {
   return InStoredGraph(
       *this, spec.subject(),
       spec.rows == algorithms::RowKind::kAny ? columns.front().integers()[row] : row);
+}
+
+RecordBatch ResultTable::Gather(const graph::FrozenGraph& stored, RowNumbers rows) const {
+  return Gatherer(*this, stored).Gather(rows);
 }
 
 void StepResult::CheckFit() const {
@@ -202,29 +190,6 @@ std::size_t FindScores(const algorithms::TableSpec& spec, const std::string& nam
     Reject("the table gives ids, not scores, so there is nothing to choose {} by", what);
   Reject("there is no column of numbers {} to choose {} by; the table has {}", Quoted(name), what,
          fmt::join(names, ", "));
-}
-
-// The size of a part is known only once it is made. So one that is far too large is made again.
-void StreamRows(const ResultTable& table, std::size_t part_bytes,
-                const std::function<bool(RecordBatch)>& sink) {
-  constexpr std::size_t kRowsToShed = 1 << 17;
-  const std::shared_ptr<const GraphContent> content = table.graph->Open();
-  const RowOrder rows = table.Rows();
-  const std::size_t most =
-      part_bytes / (protocol::kValueBytes * table.spec.ColumnNames().size()) + 1;
-  std::vector<std::uint32_t> some;
-  for (std::size_t first = 0, count = most;;) {
-    const std::size_t taken = std::min(count, rows.size() - first);
-    some.resize(taken);
-    for (std::size_t i = 0; i < taken; ++i) some[i] = rows[first + i];
-    RecordBatch part = Gatherer(table, content->graph).Gather(some);
-    const std::size_t times_too_large = BytesOf(part) / part_bytes;
-    count = times_too_large > 1 ? taken / times_too_large + 1 : std::min(2 * count, most);
-    if (times_too_large > 4 && taken > 1) continue;
-    if (first % kRowsToShed + taken >= kRowsToShed) ShedRows(table, content->graph);
-    first += taken;
-    if (!sink(std::move(part)) || first == rows.size()) return;
-  }
 }
 
 }  // namespace edgewise::coordinator

@@ -46,6 +46,9 @@ struct ResultTable {
   RowOrder Rows() const;
   // The edge or the vertex of the stored graph that a row stands for.
   std::uint32_t SubjectOf(std::uint32_t row) const;
+
+  // These rows as users see them, with the ids of the stored graph.
+  RecordBatch Gather(const graph::FrozenGraph& stored, std::span<const std::uint32_t> rows) const;
 };
 
 struct StepResult {
@@ -66,9 +69,5 @@ using StepResults = std::vector<std::shared_ptr<const StepResult>>;
 // such column, since `what` would be chosen by it.
 std::size_t FindScores(const algorithms::TableSpec& spec, const std::string& name,
                        std::string_view what);
-
-// Hands over parts of about `part_bytes`, at least one, for as long as `sink` returns true.
-void StreamRows(const ResultTable& table, std::size_t part_bytes,
-                const std::function<bool(RecordBatch)>& sink);
 
 }  // namespace edgewise::coordinator

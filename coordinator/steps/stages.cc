@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "algorithms/registry.h"
+#include "common/digest.h"
 #include "common/match.h"
 #include "common/text.h"
 #include "graph/partition.h"
@@ -68,7 +69,7 @@ void Narrow(algorithms::Settings::Rows& rows, const graph::Selection& selection)
   if (!rows.vertices.empty()) std::ranges::for_each(rows.numbers, sift);
 }
 
-// With the numbers that the vertices have in the step's own graph.
+// With the numbers that vertices and edges have in the step's own graph.
 algorithms::Settings SettingsOf(const BoundStep& step, const graph::Selection* selection) {
   algorithms::Settings settings = *step.settings;
   if (selection == nullptr) return settings;
@@ -76,20 +77,22 @@ algorithms::Settings SettingsOf(const BoundStep& step, const graph::Selection* s
   for (algorithms::Settings::Entry& entry : settings.entries) {
     if (auto* const rows = std::get_if<algorithms::Settings::Rows>(&entry.value))
       Narrow(*rows, *selection);
-    auto* const vertices = std::get_if<algorithms::Settings::VertexSet>(&entry.value);
-    if (vertices == nullptr) continue;
-    for (VertexId& v : *vertices) v = NumberIn(*selection, step.subgraph->name(), ids, v);
+    auto* const numbers = std::get_if<algorithms::Settings::VertexSet>(&entry.value);
+    if (numbers == nullptr) continue;
+    const algorithms::OptionSpec& option =
+        *std::ranges::find(step.algorithm->options, entry.name, &algorithms::OptionSpec::name);
+    if (option.lists_edges || option.may_lie_outside) {
+      *numbers =
+          graph::PlacesAmong(option.lists_edges ? selection->edges : selection->vertices, *numbers);
+      continue;
+    }
+    for (VertexId& v : *numbers) v = NumberIn(*selection, step.subgraph->name(), ids, v);
   }
   return settings;
 }
 
 algorithms::Settings ForCourse(algorithms::Settings settings, const StepCourse& course) {
   return course.is_on_first_plan ? OnTheFirstPlan(std::move(settings)) : settings;
-}
-
-std::string KeyOf(const algorithms::Settings& settings) {
-  const Bytes packed = Pack(settings);
-  return {reinterpret_cast<const char*>(packed.data()), packed.size()};
 }
 
 GraphInfo SizeOf(const BoundStep& step, const algorithms::Stage& stage) {
@@ -102,16 +105,17 @@ GraphInfo SizeOf(const BoundStep& step, const algorithms::Stage& stage) {
 
 StageSpec SpecFor(const BoundStep& step, const algorithms::Algorithm& algorithm,
                   const algorithms::Settings& settings, const GraphInfo& size) {
-  StageSpec spec{.algorithm = algorithm.name,
+  const algorithms::Algorithm& runs = algorithm.For(settings);
+  StageSpec spec{.algorithm = runs.name,
                  .graph = step.graph->id,
                  .estimate = algorithm.estimate(size, settings)};
   spec.kind = Match(
-      algorithm.plan, [](const algorithms::RootPlan&) { return StageKind::kOnRoot; },
+      runs.plan, [](const algorithms::RootPlan&) { return StageKind::kOnRoot; },
       [](const algorithms::PartitionedPlan&) { return StageKind::kRounds; },
       [](const algorithms::StagedPlan&) { return StageKind::kDecision; },
       [&](const algorithms::BatchedPlan& plan) {
-        spec.replica_key = plan.replica + KeyOf(plan.ShapeOf(settings));
-        spec.query_key = algorithm.name + KeyOf(settings);
+        spec.replica_key = plan.replica + DigestOf(plan.ShapeOf(settings));
+        spec.query_key = algorithm.name + DigestOf(settings);
         return StageKind::kBatches;
       });
   return spec;

@@ -68,6 +68,7 @@ Subgraph::Subgraph(std::string name, std::shared_ptr<const GraphRecord> stored,
   if (parent_) choosers_ = parent_->choosers();
   Match(
       rule_.from, [](const algorithms::Settings::VertexSet&) {},
+      [](const SubgraphRule::ListedEdges&) {},
       [&](const auto& table) {
         const auto place = std::ranges::lower_bound(choosers_, table.step);
         if (place == choosers_.end() || *place != table.step) choosers_.insert(place, table.step);
@@ -108,6 +109,9 @@ graph::Selection Subgraph::Apply(graph::Selection kept, const StepResults& resul
       [&](const RowsOfStep& rows) {
         const ResultTable table = results[rows.step]->View(rows);
         return InRelative(ByScore(table, rule_.choice), *table.graph, *stored_);
+      },
+      [](const SubgraphRule::ListedEdges& listed) {
+        return Chosen{algorithms::RowKind::kEdges, listed.edges};
       },
       [&](const algorithms::Settings::VertexSet& listed) {
         if (parent_) {

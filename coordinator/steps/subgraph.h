@@ -27,8 +27,15 @@ struct SubgraphRule {
     bool operator==(const LargestOf&) const = default;
   };
 
+  struct ListedEdges {
+    algorithms::Settings::EdgeSet edges;
+
+    bool operator==(const ListedEdges&) const = default;
+    static auto Fields(auto& self) { return std::tie(self.edges); }
+  };
+
   // A table chooses edges or vertices, as its rows are.
-  std::variant<LargestOf, RowsOfStep, algorithms::Settings::VertexSet> from;
+  std::variant<LargestOf, RowsOfStep, algorithms::Settings::VertexSet, ListedEdges> from;
   Choice choice;
 
   bool operator==(const SubgraphRule&) const = default;

@@ -103,6 +103,7 @@ void Migrate(StateLayout& state) {
   const auto format = [&] { return state.catalogue().Run("PRAGMA user_version").at(0).Number(0); };
   if (format() == 1) FromFormat1(state);
   if (format() == 2) FromFormat2(state.catalogue());
+  if (format() == 3) state.catalogue().Run("PRAGMA user_version = 4");  // It only adds.
 }
 
 }  // namespace edgewise::coordinator

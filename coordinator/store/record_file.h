@@ -21,7 +21,7 @@
 
 namespace edgewise::coordinator {
 
-inline constexpr std::uint32_t kFormatVersion = 3;
+inline constexpr std::uint32_t kFormatVersion = 4;
 
 std::uint32_t Checksum(std::string_view bytes, std::uint32_t so_far = 0);
 

@@ -65,8 +65,10 @@ class StateFolder final : public Archive {
                                  GraphContent content) override {
     const graph::FrozenGraph& graph = content.graph;
     content.digest = graph.Digest();
-    const GraphId file = Reserve(
-        id, DigestOf(content.digest, graph.files, graph.lines, graph.merged_repeat), graph.bytes());
+    const GraphId file = Reserve(id,
+                                 DigestOf(content.digest, graph.files, graph.lines,
+                                          graph.merged_repeat, graph.zones, graph.kept),
+                                 graph.bytes());
 
     if (const fs::path path = state_.GraphPath(file); file == id || !IsSound(path)) {
       WriteGraphFile(path, content);

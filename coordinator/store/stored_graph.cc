@@ -21,6 +21,34 @@ graph::FrozenGraph ReadUpload(RecordReader& file, const std::filesystem::path& f
   }
 }
 
+using StoredColumns = google::protobuf::RepeatedPtrField<stored::Graph::Column>;
+
+std::vector<graph::KeptColumn> ReadKept(RecordReader& file, const StoredColumns& sizes,
+                                        std::uint64_t cells) {
+  std::vector<graph::KeptColumn> columns;
+  for (const stored::Graph::Column& column : sizes) {
+    columns.push_back(
+        {column.name(),
+         {file.ReadArray<std::int64_t>(cells + 1), file.ReadArray<char>(column.text_bytes())}});
+  }
+  return columns;
+}
+
+void ListKept(const std::vector<graph::KeptColumn>& columns, StoredColumns* sizes) {
+  for (const auto& [name, cells] : columns) {
+    stored::Graph::Column& column = *sizes->Add();
+    column.set_name(name);
+    column.set_text_bytes(cells.bytes.size());
+  }
+}
+
+void WriteKept(RecordWriter& file, const std::vector<graph::KeptColumn>& columns) {
+  for (const graph::KeptColumn& column : columns) {
+    file.Write(column.cells.offsets);
+    file.Write(column.cells.bytes);
+  }
+}
+
 GraphContent ReadArrays(RecordReader& file) {
   stored::Graph sizes;
   file.ReadMessage(sizes);
@@ -40,6 +68,12 @@ GraphContent ReadArrays(RecordReader& file) {
     graph.topology.weights = graph::FrozenEdges::Rounded{file.ReadArray<double>(info.edges)};
   }
   graph.lines = file.ReadArray<std::uint64_t>(sizes.lines());
+  if (sizes.zones() > 0) graph.zones = file.ReadArray<VertexId>(sizes.zones());
+  const std::uint64_t rows = sizes.header().input_rows();
+  if (rows > 0) graph.kept.rows = file.ReadArray<graph::InputRow>(rows);
+  graph.kept.of_rows = ReadKept(file, sizes.columns_of_rows(), rows);
+  graph.kept.of_vertices = ReadKept(file, sizes.columns_of_vertices(), info.vertices);
+  graph.kept.srid = sizes.header().srid();
   return {.graph = std::move(graph), .digest = sizes.digest()};
 }
 
@@ -61,6 +95,11 @@ void WriteGraphFile(const std::filesystem::path& path, const GraphContent& conte
   sizes.set_id_bytes(graph.ids.bytes.size());
   sizes.set_lines(graph.lines.size());
   sizes.set_digest(content.digest);
+  sizes.set_zones(graph.zones.size());
+  header.set_input_rows(static_cast<std::uint32_t>(graph.kept.rows.size()));
+  header.set_srid(graph.kept.srid);
+  ListKept(graph.kept.of_rows, sizes.mutable_columns_of_rows());
+  ListKept(graph.kept.of_vertices, sizes.mutable_columns_of_vertices());
 
   RecordWriter file(path);
   file.WriteItems(sizes.SerializeAsString());
@@ -71,6 +110,10 @@ void WriteGraphFile(const std::filesystem::path& path, const GraphContent& conte
       graph.topology.weights, [](std::monostate) {},
       [&](const auto& weights) { file.Write(weights.values); });
   file.Write(graph.lines);
+  if (!graph.zones.empty()) file.Write(graph.zones);
+  if (!graph.kept.rows.empty()) file.Write(graph.kept.rows);
+  WriteKept(file, graph.kept.of_rows);
+  WriteKept(file, graph.kept.of_vertices);
   file.Commit();
 }
 

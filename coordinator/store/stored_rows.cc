@@ -77,6 +77,9 @@ void Put(const Subgraph& subgraph, stored::Subgraph* out) {
   Match(
       subgraph.rule().from, [&](SubgraphRule::LargestOf rule) { out->set_largest_of(rule.step); },
       [&](const RowsOfStep& rows) { Put(rows, out->mutable_by_score()); },
+      [&](const SubgraphRule::ListedEdges& listed) {
+        Put(listed.edges, out->mutable_listed_edges());
+      },
       [&](const algorithms::Settings::VertexSet& listed) { Put(listed, out->mutable_listed()); });
 }
 
@@ -84,6 +87,8 @@ SubgraphRule RuleOf(const stored::Subgraph& subgraph) {
   const Choice choice = protocol::Decode(subgraph.choice());
   if (subgraph.has_largest_of()) return {SubgraphRule::LargestOf{subgraph.largest_of()}, choice};
   if (subgraph.has_by_score()) return {Get(subgraph.by_score()), choice};
+  if (subgraph.has_listed_edges())
+    return {SubgraphRule::ListedEdges{Get(subgraph.listed_edges())}, choice};
   return {Get(subgraph.listed()), choice};
 }
 

@@ -46,9 +46,16 @@ void DeclaredCount::Check(const std::string& file, std::uint64_t held) const {
          held < value ? "the file may be cut short" : "mend the count");
 }
 
+DeclaredEdges::DeclaredEdges(Reading& reading, Keeps keeps) : reading_(reading), keeps_(keeps) {
+  if (reading.keeper.is_on() && keeps != Keeps::kAll)
+    reading.keeper.of_rows().Columns(std::array<std::string, 2>{"source", "target"});
+}
+
 void DeclaredEdges::Add(Edge edge, std::optional<std::string_view> weight, std::uint64_t line,
                         Way way) {
   if (weight) NoteWeights();
+  if (Keeper& keeper = reading_.keeper; weight && keeper.is_asked() && keeps_ == Keeps::kNothing)
+    keeper.of_rows().Set(keeper.of_rows().Column("weight"), keeper.row(), *weight);
   if (!weight) weight = default_weight_;
   if (!weight && reading_.weighted()) Reject("{}", kNoWeight);
   if (!weight && !first_without_weight_) first_without_weight_ = line;
@@ -59,6 +66,8 @@ void DeclaredEdges::Add(Edge edge, std::optional<std::string_view> weight, std::
 
 void DeclaredEdges::AddParsed(Edge edge, const std::optional<Decimal>& weight, std::uint64_t line,
                               Way way) {
+  if (rows_.empty()) first_row_ = reading_.keeper.row();
+  reading_.keeper.EndRow();
   rows_.push_back(edge);
   ways_.push_back(way);
   if (weight) weights_.push_back({*weight, line});
@@ -77,6 +86,13 @@ void DeclaredEdges::SettleWeights(const std::string& file) {
   reading_.findings.weights_left_out = true;
 }
 
+void DeclaredEdges::KeepEnds(std::uint32_t row, Edge edge) {
+  if (!reading_.keeper.is_on() || keeps_ == Keeps::kAll) return;
+  CellTable& cells = reading_.keeper.of_rows();
+  cells.Set(cells.Column("source"), row, reading_.graph.IdOf(edge.source));
+  cells.Set(cells.Column("target"), row, reading_.graph.IdOf(edge.target));
+}
+
 void DeclaredEdges::AddToGraph(const std::string& file, Direction direction,
                                const Placer& place) && {
   const Way usual = direction == Direction::kDirected ? Way::kOneWay : Way::kBothWays;
@@ -93,14 +109,17 @@ void DeclaredEdges::AddToGraph(const std::string& file, Direction direction,
                           Counted(both_ways, "undirected edge is", "undirected edges are each")));
   }
 
-  while (!rows_.empty()) {
+  for (std::uint32_t kept_row = first_row_; !rows_.empty(); ++kept_row) {
     const Edge row = PopFront(rows_);
     const Edge edge{place(row.source), place(row.target)};
     const Weight weight = reading_.weighted() ? PopFront(weights_) : Weight();
     const auto value = reading_.weighted() ? std::optional(weight.value) : std::nullopt;
     reading_.graph.AddEdge(edge, value, weight.line);
-    if (PopFront(ways_) == Way::kBothWays && doubles && !edge.is_loop())
-      reading_.graph.AddEdge({edge.target, edge.source}, value, weight.line);
+    reading_.keeper.Link(kept_row);
+    KeepEnds(kept_row, edge);
+    if (PopFront(ways_) != Way::kBothWays || !doubles || edge.is_loop()) continue;
+    reading_.graph.AddEdge({edge.target, edge.source}, value, weight.line);
+    reading_.keeper.Link(kept_row);
   }
 }
 
@@ -142,14 +161,21 @@ VertexId KeyedVertices::Mention(std::string_view key, std::uint64_t line) {
   return vertex;
 }
 
-void KeyedVertices::Declare(std::string_view key, std::string label) {
+VertexId KeyedVertices::Declare(std::string_view key, std::string label) {
   const VertexId vertex = Mention(key, std::numeric_limits<std::uint64_t>::max());
   if (std::exchange(first_lines_[vertex], kDeclared) == kDeclared)
     Reject("the vertex {} is declared twice", Quoted(key));
   order_.push_back(vertex);
-  if (label.empty()) return;
+  if (label.empty()) return vertex;
   CheckId(label);
   labels_.push_back(std::move(label));
+  return vertex;
+}
+
+void KeyedVertices::Describe(Keeper& keeper, VertexId vertex,
+                             std::span<const Attribute> attributes) {
+  if (keeper.is_on() && !attributes.empty())
+    described_.emplace_back(keeper.DescribeVertex(attributes), vertex);
 }
 
 void KeyedVertices::CheckAllDeclared(const std::string& file, std::string_view where) const {
@@ -168,6 +194,7 @@ DeclaredEdges::Placer KeyedVertices::AddToGraph(Reading& reading, const std::str
   for (VertexId v = 0; v < keys_.size(); ++v) {
     if (first_lines_[v] != kDeclared) placed[v] = reading.graph.AddVertex(keys_[v]);
   }
+  for (const auto& [row, v] : described_) reading.keeper.LinkVertex(row, placed[v]);
   return [placed = std::move(placed)](VertexId v) { return placed[v]; };
 }
 

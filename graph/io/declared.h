@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "graph/io/keeper.h"
 #include "graph/io/reading.h"
 #include "graph/numbering.h"
 
@@ -49,7 +50,11 @@ class DeclaredEdges {
   // From the file's number to the graph's vertex.
   using Placer = std::function<VertexId(VertexId)>;
 
-  explicit DeclaredEdges(Reading& reading) : reading_(reading) {}
+  // Which cells of a row the reader gives to the keeper, before it adds the edge. The ends and the
+  // weight make up for what it does not.
+  enum class Keeps : std::uint8_t { kNothing, kAttributes, kAll };
+
+  explicit DeclaredEdges(Reading& reading, Keeps keeps = Keeps::kNothing);
 
   std::uint64_t size() const { return rows_.size(); }
 
@@ -69,6 +74,7 @@ class DeclaredEdges {
 
  private:
   void SettleWeights(const std::string& file);
+  void KeepEnds(std::uint32_t row, Edge edge);
 
   struct Weight {
     Decimal value;
@@ -76,7 +82,9 @@ class DeclaredEdges {
   };
 
   Reading& reading_;
-  std::deque<Edge> rows_;  // These three shrink while the graph grows.
+  Keeps keeps_;
+  std::uint32_t first_row_ = 0;  // The keeper's.
+  std::deque<Edge> rows_;        // These three shrink while the graph grows.
   std::deque<Way> ways_;
   std::deque<Weight> weights_;
   bool has_weights_ = false;
@@ -102,7 +110,8 @@ class KeyedVertices {
   bool Has(std::string_view key) const { return numbering_.Has(key); }
 
   VertexId Mention(std::string_view key, std::uint64_t line);
-  void Declare(std::string_view key, std::string label = {});
+  VertexId Declare(std::string_view key, std::string label = {});
+  void Describe(Keeper& keeper, VertexId vertex, std::span<const Attribute> attributes);
 
   // Refuses an edge to a vertex that was never declared.
   void CheckAllDeclared(const std::string& file, std::string_view where) const;
@@ -115,6 +124,7 @@ class KeyedVertices {
   IdTable keys_;
   Numbering numbering_{keys_};
   std::vector<std::uint64_t> first_lines_;  // By vertex: of its first mention, or kDeclared.
+  std::vector<std::pair<std::uint32_t, VertexId>> described_;  // With the keeper's rows.
   std::vector<VertexId> order_;
   std::vector<std::string> labels_;  // In that order, of those that have one.
 };

@@ -56,6 +56,13 @@ std::string DescribeRounding(const AssembledGraph& assembled) {
   return cause + ", so path lengths are not exact: they tie within --tie-tolerance";
 }
 
+void NoteKept(const KeptInput& kept, Remarks& notes) {
+  if (const std::size_t count = kept.of_rows.size() + kept.of_vertices.size(); count > 0) {
+    notes.Add(fmt::format("kept {} for later results (--keep-columns names fewer, or none)",
+                          Counted(count, "column")));
+  }
+}
+
 // The first flag that is set, and that is not among those that a format `takes`.
 std::string_view IdleFlag(const ReadOptions& options, unsigned takes) {
   const std::array<std::tuple<bool, Format::Takes, std::string_view>, 10> flags = {{
@@ -95,12 +102,11 @@ ReadResult ReadAll(const std::vector<std::string>& paths, const ReadOptions& opt
                    Replaced& replaced) {
   GraphReader reader(options, &replaced);
   if (!options.vertices_file.empty()) {
-    GraphAssembler& graph = reader.reading().graph;
-    graph.BeginFile(options.vertices_file);
-    ForEachListedVertex(options.vertices_file, options.encoding,
-                        [&graph](const ListedVertex& vertex) {
-                          if (!vertex.may_be_header) graph.AddVertex(vertex.id, vertex.line);
-                        });
+    reader.reading().graph.BeginFile(options.vertices_file);
+    VertexAdder add(reader.reading());
+    ForEachListedVertex(options.vertices_file, options.encoding, [&](const ListedVertex& vertex) {
+      if (!vertex.may_be_header) add(vertex);
+    });
   }
   for (const std::string& path : WithGraphalyticsCompanions(paths, options)) reader.Read(path);
   return std::move(reader).Finish();
@@ -186,11 +192,12 @@ ReadResult GraphReader::Finish() && {
   if (!formats_.empty()) CheckFlagsApply(reading_.options, taken_, last_file_, format);
   graphalytics_.Finish();
   reading_.RunLastChecks();
+  const ReadOptions& reading_options = reading_.options;
   const GraphOptions options = reading_.graph.options();
   CheckWeightOptions(reading_.options, options);
-  AssembledGraph assembled = std::move(reading_.graph).Finish();
+  auto [notes, weights_left_out] = std::move(reading_.findings);
+  AssembledGraph assembled = std::move(reading_).Finish();
 
-  auto& [notes, weights_left_out] = reading_.findings;
   const EdgeList& topology = assembled.graph.topology;
   if (options.directed && !topology.directed)
     notes.Add("a comment calls the graph directed, but each edge stands both ways");
@@ -200,6 +207,7 @@ ReadResult GraphReader::Finish() && {
                           Counted(assembled.merged_ids, "id")));
   if (assembled.repeated_edges > 0) notes.Add(DescribeRepeats(assembled.repeated_edges, options));
   if (KindOf(topology.weights) == WeightKind::kRounded) notes.Add(DescribeRounding(assembled));
+  if (reading_options.keep_columns.empty()) NoteKept(assembled.graph.kept, notes);
   std::vector<std::string> warnings;
   if (topology.edges.empty()) warnings.emplace_back("the graph has no edges");
   return {.graph = GraphAccess::Wrap(std::move(assembled.graph)),

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
+#include <set>
 
 #include "common/errors.h"
 
@@ -30,12 +31,23 @@ void Reading::SettleWeights(const std::string& file, bool file_has_weights) {
 void Reading::BeginEdges(const std::string& file, bool file_is_directed) {
   if (first_file.empty()) {
     first_file = file;
+    keeper.Begin();
     graph.set_directed(options.directed.value_or(file_is_directed));
   } else if (!options.directed.has_value() && file_is_directed != directed()) {
     Reject("{} is directed, but {} is not; pass --directed or --undirected for both",
            directed() ? first_file : file, directed() ? file : first_file);
   }
   if (!file.empty()) graph.BeginFile(file);  // A frame has no lines.
+}
+
+AssembledGraph Reading::Finish() && {
+  AssembledGraph assembled = std::move(graph).Finish();
+  assembled.graph.kept = std::move(keeper).Finish(assembled);
+  std::set<VertexId> distinct;
+  for (const VertexId v : zones)
+    distinct.insert(assembled.renumbered.empty() ? v : assembled.renumbered[v]);
+  assembled.graph.zones.assign(distinct.begin(), distinct.end());
+  return assembled;
 }
 
 void Reading::RunLastChecks() {

@@ -11,6 +11,7 @@
 #include "edgewise/graph.h"
 #include "graph/assembler.h"
 #include "graph/io/findings.h"
+#include "graph/io/keeper.h"
 #include "graph/io/limits.h"
 #include "graph/io/table/layout.h"
 
@@ -33,9 +34,12 @@ struct Reading {
 
   // For when all files have been read.
   void RunLastChecks();
+  AssembledGraph Finish() &&;
 
   const ReadOptions& options;
   GraphAssembler graph;
+  Keeper keeper{options, graph};
+  std::vector<VertexId> zones;
   Findings findings;
   std::uint64_t max_unlisted_vertices = kMaxUnlistedVertices;
   const Format* format = nullptr;     // What the current file has turned out to be.

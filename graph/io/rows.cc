@@ -31,7 +31,11 @@ std::string IdAt(const ColumnView& cells, std::size_t row) {
 
 RowsReader::RowsReader(ReadOptions options, bool states_directions) : options_(std::move(options)) {
   CheckRepeatRule(reading_.graph.options());
-  if (states_directions) typed_.emplace(reading_);
+  if (states_directions) {
+    typed_.emplace(reading_, DeclaredEdges::Keeps::kAll);
+  } else {
+    reading_.keeper.Begin();
+  }
 }
 
 void RowsReader::AddVertices(const ColumnView& ids) {
@@ -54,6 +58,7 @@ void RowsReader::AddRows(const ColumnView& sources, const ColumnView& targets,
       if (options_.weighted) weight = ParseWeight(TextAt(weights, row));
       if (!typed_) {
         reading_.graph.AddEdge(source, target, weight, count_ + 1);
+        reading_.keeper.EndLinkedRow();
         continue;
       }
       typed_->AddParsed(reading_.graph.AddEnds(source, target, count_ + 1), weight, count_ + 1,
@@ -65,9 +70,18 @@ void RowsReader::AddRows(const ColumnView& sources, const ColumnView& targets,
   }
 }
 
+void RowsReader::KeepCells(std::string_view name, std::uint32_t first_row,
+                           const ColumnView& cells) {
+  CellTable& table = reading_.keeper.of_rows();
+  const std::size_t column = table.Column(name);
+  if (first_row + SizeOf(cells) > reading_.keeper.row()) Reject("there are more cells than rows");
+  for (std::uint32_t i = 0; i < SizeOf(cells); ++i)
+    table.Set(column, first_row + i, TextAt(cells, i));
+}
+
 AssembledGraph RowsReader::Finish() && {
   if (typed_) std::move(*typed_).AddToGraph("", Direction::kUndirected, std::identity());
-  return std::move(reading_.graph).Finish();
+  return std::move(reading_).Finish();
 }
 
 }  // namespace edgewise::graph

@@ -27,6 +27,10 @@ class RowsReader {
   // The last two are empty unless the rows have them. Refuses a bad row by its number, from 0.
   void AddRows(const ColumnView& sources, const ColumnView& targets, const ColumnView& weights,
                const ColumnView& directions);
+  // Of rows that have been added, if the options keep columns.
+  void KeepCells(std::string_view name, std::uint32_t first_row, const ColumnView& cells);
+  void set_srid(std::uint32_t srid) { reading_.keeper.set_srid(srid); }
+
   AssembledGraph Finish() &&;
 
  private:

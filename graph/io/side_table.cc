@@ -9,6 +9,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 #include "graph/id_table.h"
+#include "graph/io/formats/tntp_trips.h"
 #include "graph/io/sources/parts.h"
 #include "graph/io/table/dialect.h"
 #include "graph/io/table/names.h"
@@ -18,10 +19,35 @@
 namespace edgewise::graph {
 namespace {
 
-std::optional<std::size_t> FindSideColumn(const Row& names, const SideColumn& wanted) {
-  const auto same = std::ranges::find(names, Folded(wanted.name), Folded);
-  if (same != names.end()) return same - names.begin();
-  return wanted.name == "vertex" ? FindVertexColumn(names) : std::nullopt;
+bool WantsPairs(std::span<const SideColumn> wanted) {
+  return std::ranges::count_if(wanted, &SideColumn::is_vertex) == 2;
+}
+
+// As against pairs with a number, such as trips.
+bool WantsEdges(std::span<const SideColumn> wanted) { return wanted.back().name == "key"; }
+
+std::optional<std::size_t> FindSideColumn(const Row& names, std::span<const SideColumn> wanted,
+                                          std::size_t i) {
+  const auto named = [&](std::string_view name) -> std::optional<std::size_t> {
+    const auto same = std::ranges::find(names, Folded(name), Folded);
+    return same != names.end() ? std::optional(same - names.begin()) : std::nullopt;
+  };
+  const std::string& name = wanted[i].name;
+  if (const std::optional<std::size_t> place = named(name)) return place;
+  if (name == "vertex") return FindVertexColumn(names);
+  if (name == "weight") return named("origin") ? named("origin") : named("origin_weight");
+  if (name == "destination_weight") return named("destination");
+  const std::vector<NamedEnds> ends = FindNamedEnds(names);
+  if (!WantsPairs(wanted) || i > 1 || ends.size() != 1) return std::nullopt;
+  return i == 0 ? ends.front().source : ends.front().target;
+}
+
+// Where "u v" may as well be an edge, only the graph can tell. It is a row until then.
+bool IsHeaderOfEdges(const Row& row) {
+  const std::vector<NamedEnds> ends = FindNamedEnds(row);
+  if (ends.empty()) return false;
+  return NamingOf(row, {}) >= Naming::kClear || ends.front().source != 0 ||
+         ends.front().target != 1 || std::ranges::count(row, "key", Folded) > 0;
 }
 
 // pandas calls the column of a Series 0, and leaves its index without a name.
@@ -29,8 +55,10 @@ bool IsSideHeader(const Row& row, std::span<const SideColumn> wanted) {
   if (row.front().empty() || (row.size() == 2 && NamesVertices(row[0]) && row[1] == "0"))
     return true;
   const auto ids = static_cast<std::size_t>(std::ranges::count_if(wanted, &SideColumn::is_vertex));
+  if (WantsEdges(wanted)) return IsHeaderOfEdges(row);
   if (ids == wanted.size()) return NamingOf(row, {}) >= Naming::kClear;
   const auto is_word = [](const std::string& cell) { return !IsNumber(cell) && !IsMissing(cell); };
+  if (WantsPairs(wanted) && NamingOf(row, {}) >= Naming::kClear) return true;
   return row.size() > ids && std::ranges::all_of(std::span(row).subspan(ids), is_word);
 }
 
@@ -83,7 +111,9 @@ class SideTableReader {
   bool TakeAsHeader(const Row& first) {
     const bool is_header = IsSideHeader(first, wanted_);
     width_ = first.size();
-    places_ = PickSideColumns(is_header ? first : Row(width_, "?"), wanted_);
+    // Rows that were copied from a list of edges may still have their weights.
+    const std::size_t unnamed = WantsEdges(wanted_) ? std::min<std::size_t>(width_, 2) : width_;
+    places_ = PickSideColumns(is_header ? first : Row(unnamed, "?"), wanted_);
     for (const SideColumn& column : wanted_.first(places_.size())) {
       table_.columns.push_back({column.name});
       if (!column.is_vertex) table_.columns.back().values = Column::Numbers();
@@ -105,13 +135,18 @@ std::vector<std::size_t> PickSideColumns(const Row& names, std::span<const SideC
   std::vector<std::size_t> left(names.size());
   std::iota(left.begin(), left.end(), 0);
   std::vector<std::optional<std::size_t>> places;
-  for (const SideColumn& column : wanted) {
-    if (const auto place = places.emplace_back(FindSideColumn(names, column)))
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    if (const auto place = places.emplace_back(FindSideColumn(names, wanted, i)))
       std::erase(left, *place);
   }
+  if (WantsEdges(wanted) && !places.back()) places.pop_back();  // A key is known only by its name.
+  // A first column without a name numbers the rows, if the table can do without it.
+  const auto lacking =
+      std::ranges::count_if(std::views::iota(std::size_t{0}, places.size()),
+                            [&](auto i) { return !places[i] && wanted[i].required; });
+  if (std::ssize(left) > lacking && names.front().empty()) std::erase(left, 0);
   const auto open =
       static_cast<std::size_t>(std::count(places.begin(), places.end(), std::nullopt));
-  if (left.size() > open && names.front().empty()) std::erase(left, 0);  // It numbers the rows.
   if (left.size() > open) left.clear();
 
   std::vector<std::size_t> picked;
@@ -120,8 +155,10 @@ std::vector<std::size_t> PickSideColumns(const Row& names, std::span<const SideC
     picked.push_back(place ? *place : *next++);
   }
   if (picked.size() == wanted.size() || !wanted[picked.size()].required) return picked;
-  std::vector<std::string> all(wanted.size());
-  std::ranges::transform(wanted, all.begin(), &SideColumn::name);
+  std::vector<std::string> all;
+  for (const SideColumn& column : wanted) {
+    if (column.required) all.push_back(column.name);
+  }
   Reject("the table has {}, but needs {}: just those in that order, or a header that names them",
          Counted(names.size(), "column"), fmt::join(all, " and "));
 }
@@ -136,7 +173,8 @@ SideTable ReadSideTable(const std::string& path, const std::vector<SideColumn>& 
   graph::ForEachPart(path, [&](graph::Input& bytes) {
     if (!table.file.empty()) Reject("{}: this table is one file, not several", Printable(path));
     graph::LineReader file(bytes, encoding);
-    table = graph::SideTableReader(file, wanted).Read();
+    const bool is_tntp = wanted.back().name == "trips" && graph::HoldsTntpTrips(file);
+    table = is_tntp ? graph::ReadTntpTrips(file) : graph::SideTableReader(file, wanted).Read();
   });
   return table;
 }

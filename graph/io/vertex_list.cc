@@ -4,6 +4,7 @@
 
 #include "common/errors.h"
 #include "common/text.h"
+#include "graph/io/reading.h"
 #include "graph/io/sources/parts.h"
 #include "graph/io/table/dialect.h"
 #include "graph/io/table/names.h"
@@ -34,16 +35,28 @@ void ForEachInColumn(LineReader& file, char delimiter, std::size_t column, bool 
                      const VertexVisitor& visit) {
   RowReader rows(file, delimiter);
   const RowReader::IsRow is_row = [](std::string_view) { return false; };
-  if (has_header) rows.Next(is_row);
+  const Row names = has_header && rows.Next(is_row) ? rows.cells().ToRow() : Row();
   while (rows.Next(is_row)) {
     file.AtLine(rows.line(), [&] {
       CheckId(rows.cells()[column]);
-      visit({Unguarded(rows.cells()[column]), rows.line()});
+      visit({Unguarded(rows.cells()[column]), rows.line(), false, &rows.cells(), &names});
     });
   }
 }
 
 }  // namespace
+
+VertexId VertexAdder::operator()(const ListedVertex& listed) {
+  const VertexId v = reading_.graph.AddVertex(listed.id, listed.line);
+  Keeper& keeper = reading_.keeper;
+  if (!keeper.is_on() || listed.names->size() < 2) return v;
+  if (columns_.empty()) columns_ = keeper.of_vertices().Columns(*listed.names);
+  const std::uint32_t row = keeper.NewVertexRow();
+  for (std::size_t i = 0; i < columns_.size(); ++i)
+    keeper.of_vertices().Set(columns_[i], row, Unguarded((*listed.cells)[i]));
+  keeper.LinkVertex(row, v);
+  return v;
+}
 
 void ForEachListedVertex(LineReader& file, const VertexVisitor& visit) {
   const Sample sample = TakeSideSample(file);
@@ -85,10 +98,11 @@ void ReadTableOfVertices(LineReader& file, const Sample& sample, Reading& readin
   GraphAssembler& graph = reading.graph;
   const std::optional<std::size_t> column = NamedColumn(sample);
   std::vector<bool> is_listed;
+  VertexAdder add(reading);
   graph.BeginFile(file.name());
   ForEachInColumn(file, sample.delimiter, column.value_or(0), column.has_value(),
                   [&](const ListedVertex& listed) {
-                    const VertexId v = graph.AddVertex(listed.id, listed.line);
+                    const VertexId v = add(listed);
                     is_listed.resize(graph.vertex_count());
                     is_listed[v] = true;
                   });

@@ -15,6 +15,20 @@ struct ListedVertex {
   std::string_view id;
   std::uint64_t line = 0;
   bool may_be_header = false;  // The first of a single column: "id", or a word above numbers.
+  const Cells* cells = nullptr;
+  const Row* names = nullptr;  // Empty without a header.
+};
+
+// Adds the vertices of one list to a graph, and keeps their other cells.
+class VertexAdder {
+ public:
+  explicit VertexAdder(Reading& reading) : reading_(reading) {}
+
+  VertexId operator()(const ListedVertex& listed);
+
+ private:
+  Reading& reading_;
+  std::vector<std::size_t> columns_;
 };
 
 using VertexVisitor = std::function<void(const ListedVertex&)>;

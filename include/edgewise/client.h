@@ -32,6 +32,11 @@ struct ResultOptions {
   std::string output;                // May be left empty when the job has only one.
   std::optional<std::uint64_t> top;  // Keep the highest rows, highest first.
   std::string by;                    // The column for that; if empty, the first of numbers.
+  // Gives a row for each row of the input: these of its kept columns, or {"all"}, and the scores.
+  std::vector<std::string> keep_columns;
+  bool keep_ids = false;     // With those, the ends of each edge come first.
+  bool row_numbers = false;  // Gives those rows too, after a first column that counts them from 0.
+  bool geometry = false;     // Adds a last column, with the place of each row as WKT.
 };
 
 // All but the last two are paths.

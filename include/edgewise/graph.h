@@ -28,6 +28,11 @@ struct GraphInfo {
   std::uint64_t edges = 0;  // Self loops are in, merged repeats are out.
   bool directed = false;
   WeightKind weights = WeightKind::kNone;
+  // What it has kept of its input, and whether that says where edges and vertices lie on a map.
+  std::vector<std::string> edge_columns;
+  std::vector<std::string> vertex_columns;
+  bool places_edges = false;
+  bool places_vertices = false;
 };
 
 // An immutable graph with text ids, ready to upload. Copies share their data.
@@ -108,8 +113,11 @@ struct ReadOptions {
   std::optional<bool> comments;     // Whether lines that start with # or % are comments.
   std::optional<bool> zero_edges;   // Whether a 0 that a sparse matrix stores is an edge.
   bool weighted_if_stated = false;  // The graph is weighted if the files have weights.
-  std::stop_token stop;             // Ends the reading with an Error.
-  int threads = 0;                  // At most, for large files. 0 stands for all usable cores.
+  // Of edges and of vertices, for ResultOptions. {"all"} stands for all.
+  std::vector<std::string> keep_columns;
+  bool keep_columns_if_named = false;  // Keep all, if the files name more than ends and weights.
+  std::stop_token stop;                // Ends the reading with an Error.
+  int threads = 0;                     // At most, for large files. 0 stands for all usable cores.
 };
 
 struct ReadResult {

@@ -107,6 +107,13 @@ struct PhaseTime {
   double seconds = 0;
 };
 
+// A number about a whole step, such as its "unrouted_trips".
+struct Figure {
+  std::string step;
+  std::string name;
+  double value = 0;
+};
+
 // Task counts are of compute tasks, not of transfers.
 struct JobStatus {
   std::string id;
@@ -126,6 +133,7 @@ struct JobStatus {
   std::vector<GraphInfo> graphs;  // The subgraphs that are known so far, named as their steps.
   // If it went on from the checkpoint of an earlier run: the progress that it began with.
   std::optional<double> resumed_from;
+  std::vector<Figure> figures;  // Of the steps that have finished.
 };
 
 enum class ExplainFormat { kText, kDot };

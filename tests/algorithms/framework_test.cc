@@ -61,10 +61,10 @@ TEST(Options, AreCheckedAgainstTheDeclaration) {
 }
 
 TEST(Options, NameVerticesByIdAndCountEachOnce) {
-  const graph::LabeledGraph graph = WithIds(Grid(2));
+  const graph::FrozenGraph graph = Frozen(Grid(2));
   const auto resolve = [&](const VertexList& list) {
     return *algorithms::ResolveOptions(algorithms::FindAlgorithm("betweenness").options,
-                                       {{"sources", list}}, graph.ids.Frozen(), WeightKind::kNone)
+                                       {{"sources", list}}, graph)
                 .Find<algorithms::Settings::VertexSet>("sources");
   };
   EXPECT_THAT(resolve({.ids = {"v3", "v1", "v3"}}), ElementsAre(1, 3));

@@ -3,6 +3,7 @@
 #include "algorithms/registry.h"
 #include "coordinator/archive.h"
 #include "coordinator/steps/bound_job.h"
+#include "coordinator/steps/result_rows.h"
 #include "tests/support/errors.h"
 #include "tests/support/graphs.h"
 
@@ -89,7 +90,7 @@ Column::Text TopOf(const Columns& columns, const std::vector<TopRows>& tops) {
       nullptr,
       tops};
   Column::Text ids = {"no part came"};
-  coordinator::StreamRows(table, 1000, [&](const RecordBatch& part) {
+  coordinator::StreamRows(table, {}, 1000, [&](const RecordBatch& part) {
     ids = PlainView(part).columns[0].text();
     return true;
   });

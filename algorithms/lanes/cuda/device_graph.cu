@@ -157,7 +157,8 @@ Buffer BuildDeviceGraph(Gpu& gpu, const LaneEdges& graph) {
   const InArcs in = BuildInArcs(gpu, out, graph.vertex_count);
   const Pieces pieces = CutIntoPieces(gpu, out.first.view(), in.first.view());
   const DeviceGraph::Facts facts{graph.tie_tolerance, MeanLength(graph), pieces.of_hubs,
-                                 static_cast<LengthType>(graph.lengths.index())};
+                                 static_cast<LengthType>(graph.lengths.index()),
+                                 graph.counts_zeros};
   return device::JoinParts(
       gpu, {gpu.Upload(std::vector{facts}), pieces.first.buffer(), pieces.all.buffer(),
             out.head.buffer(), out.edge.buffer(), in.arcs.buffer(),

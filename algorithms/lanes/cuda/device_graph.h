@@ -39,6 +39,7 @@ struct DeviceGraph {
     double mean_length = 0;
     std::uint32_t hub_pieces = 0;
     LengthType length_type = LengthType::kHops;
+    bool counts_zeros = false;
   };
 
   Facts facts;

@@ -3,7 +3,8 @@
 // 1. Settle the distances by label correction. In whatever order that happens, it ends at the same
 //    ones. A round relaxes only those within a mean arc of the nearest that is still open, and puts
 //    off the others, so that few are relaxed only to be corrected (after Davidson et al. 2014).
-// 2. Mark the tight arcs, by the rule of tight_arcs.h, and count those into each vertex.
+// 2. Mark the tight arcs, by the rule of tight_arcs.h, and count those into each vertex. If there
+//    are lengths of 0, the rule of fewest_zeros.h then takes some off again.
 // 3. Order the vertices: a lane comes to one when it has followed the last of those arcs.
 #pragma once
 
@@ -27,6 +28,7 @@ class WeightedSearch {
   __device__ bool Run(Batch batch, EdgeId& lost) {
     Settle(batch);
     frontier_.ForEachReached([&](const Piece& piece, LaneMask lanes) { MarkTight(piece, lanes); });
+    if (graph_.facts.counts_zeros) KeepFewestZeros(batch);
     if constexpr (kRounded) {
       frontier_.team.Sync();
       frontier_.ForEachReached(
@@ -83,6 +85,7 @@ class WeightedSearch {
   // Lengths are not negative, so they are ordered as their bits are, and integer atomics serve.
   using Bits = std::conditional_t<sizeof(Length) == sizeof(Word), Word, std::uint32_t>;
   static constexpr Bits kUnreached = ~Bits{0};
+  static constexpr std::uint32_t kNoWay = ~0U;  // For a count of zeros.
   static constexpr bool kRounded = std::is_floating_point_v<Length>;
 
   __device__ static Bits BitsOf(Length length) { return cuda::std::bit_cast<Bits>(length); }
@@ -144,7 +147,7 @@ class WeightedSearch {
 
   __device__ bool IsTight(Length near, Length length, Length far) const {
     if constexpr (kRounded) {
-      return near < far && near + length <= far * (1 + graph_.facts.tie_tolerance);
+      return (near < far || length == 0) && near + length <= far * (1 + graph_.facts.tie_tolerance);
     } else {
       return near + length == far;
     }
@@ -161,10 +164,63 @@ class WeightedSearch {
     });
   }
 
+  // The counts of tight arcs lend their cells to those of zeros, and are then taken anew.
+  __device__ void KeepFewestZeros(Batch batch) {
+    FillWaiting([&](VertexId v) { return v == batch.first + device::Lane() ? 0 : kNoWay; });
+    frontier_.TouchSources(batch);
+    for (auto round = frontier_.Advance(0); round.size() > 0; round = frontier_.Advance(0)) {
+      frontier_.ForgetVisits();
+      frontier_.ForEachVisit(round,
+                             [&](const Piece& piece, LaneMask lanes) { OfferZeros(piece, lanes); });
+    }
+    frontier_.ForEachReached([&](const Piece& piece, LaneMask lanes) { DropZeros(piece, lanes); });
+    FillWaiting([](VertexId) { return 0U; });
+    frontier_.ForEachReached([&](const Piece& piece, LaneMask lanes) {
+      frontier_.ForEachStepOut(piece, lanes, [&](ArcId, Step step) {
+        if (HasOwnLane(step.lanes)) atomicAdd(&Waiting(step.vertex), 1U);
+      });
+    });
+  }
+
+  template <typename Value>
+  __device__ void FillWaiting(Value value_of) {
+    frontier_.team.Sync();
+    frontier_.ForEachReached([&](const Piece& piece, LaneMask lanes) {
+      if (piece.index == 0 && HasOwnLane(lanes)) Waiting(piece.vertex) = value_of(piece.vertex);
+    });
+    frontier_.team.Sync();
+  }
+
+  __device__ std::uint32_t ZerosAfter(std::uint32_t zeros, ArcId arc) const {
+    return zeros + (ArcLength(arc) == 0 ? 1 : 0);
+  }
+
+  __device__ void OfferZeros(const Piece& piece, LaneMask lanes) {
+    const std::uint32_t zeros = HasOwnLane(lanes)
+                                    ? device::DeviceAtomic<std::uint32_t>(Waiting(piece.vertex))
+                                          .load(cuda::memory_order_relaxed)
+                                    : 0;
+    frontier_.ForEachStepOut(piece, lanes, [&](ArcId arc, Step step) {
+      const std::uint32_t offered = ZerosAfter(zeros, arc);
+      TouchIf(HasOwnLane(step.lanes) && offered < atomicMin(&Waiting(step.vertex), offered),
+              step.vertex);
+    });
+  }
+
+  __device__ void DropZeros(const Piece& piece, LaneMask lanes) {
+    const std::uint32_t zeros = HasOwnLane(lanes) ? Waiting(piece.vertex) : kNoWay;
+    frontier_.ForEachStepOut(piece, lanes, [&](ArcId arc, Step step) {
+      const bool stays = HasOwnLane(step.lanes) && zeros != kNoWay &&
+                         ZerosAfter(zeros, arc) == Waiting(step.vertex);
+      const LaneMask tight = __ballot_sync(device::kWholeWarp, stays);
+      if (device::Lane() == 0) memory_.tight[arc] = tight;
+    });
+  }
+
   __device__ void FindLostEdges(const Piece& piece, LaneMask lanes, EdgeId& lost) const {
     const Length near = HasOwnLane(lanes) ? LengthOf(DistanceBits(piece.vertex)) : 0;
     ForEachArc(piece, lanes, [&](ArcId arc, Step step) {
-      if (HasOwnLane(lanes) && near + ArcLength(arc) == near &&
+      if (HasOwnLane(lanes) && ArcLength(arc) > 0 && near + ArcLength(arc) == near &&
           DistanceBits(step.vertex) == BitsOf(near) && Waiting(step.vertex) == 0) {
         atomicMin(&lost, graph_.edge[arc]);
       }

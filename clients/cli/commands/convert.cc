@@ -63,6 +63,8 @@ void Convert(const Arguments& arguments, Interrupts& /*interrupts*/) {
 
   const ReadResult read = ReadWithWeights(arguments);
   const graph::LabeledGraph& graph = graph::GraphAccess::Unwrap(read.graph);
+  if (!graph.zones.empty())
+    destination.out().Warn("the zones are left out; list them for --no-through");
   if (format == &graph::kEdgeList) {
     graph::WriteEdgeList(graph, delimiter, destination.out(), formulas);
   } else {

@@ -49,6 +49,8 @@ void Generate(const Arguments& arguments, Interrupts& /*interrupts*/) {
   const Generator generate = kind == "rmat" ? Rmat(arguments, seed) : Grid(arguments);
   const std::uint64_t most_weight = arguments.Integer("--max-weight", 1, kMostWeight)
                                         .value_or(arguments.Has("--weighted") ? kDefaultWeight : 0);
+  if (IsMap(FormatOf(arguments.Text("--output"))))
+    Reject("a generated graph has no geometry to draw");
   TableOutput output(arguments.Text("--output", "-"), arguments);
 
   Strings sources;

@@ -7,7 +7,7 @@ namespace edgewise::cli {
 namespace {
 
 void Describe(const Arguments& arguments, Interrupts& /*interrupts*/) {
-  const ReadResult read = ReadGraphFiles(arguments);
+  const ReadResult read = ReadAndTell(arguments, arguments.Words("FILE"), ReadOptionsOf(arguments));
   if (arguments.Has("--json")) return Print(ToJson(read));
   const GraphInfo info = read.graph.info();
   PrintColumns({{"format", read.format},

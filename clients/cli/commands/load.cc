@@ -12,8 +12,10 @@ void Load(const Arguments& arguments, Interrupts& /*interrupts*/) {
   const std::optional<bool> is_named = arguments.Either("--name", "--temporary");
   if (!is_named) Reject("give the graph a name with --name NAME");
   const Client client = Connect(arguments);
+  ReadOptions options = ReadOptionsOf(arguments);
+  options.keep_columns_if_named = !arguments.Has("--keep-columns");
   const GraphInfo info =
-      client.UploadGraph(ReadGraphFiles(arguments).graph,
+      client.UploadGraph(ReadAndTell(arguments, arguments.Words("FILE"), options).graph,
                          {.name = arguments.Text("--name"), .replace = arguments.Has("--replace")});
   Console(arguments).Note(fmt::format("stored as {}", Quoted(info.name)));
   if (!*is_named) Print(info.name + '\n');
@@ -23,18 +25,21 @@ void Load(const Arguments& arguments, Interrupts& /*interrupts*/) {
 
 Command LoadCommand() {
   using enum Takes;
-  return {.name = "load",
-          .summary = "Store a graph on a cluster",
-          .groups = {{"Options",
-                      {GraphFiles(),
-                       {"--name", kValue, "NAME", "What to call the graph"},
-                       {"--replace", kNothing, "", "Overwrite a graph of that name"},
-                       {"--temporary", kNothing, "",
-                        "Have the cluster name it, print that, and drop it when unused"},
-                       QuietFlag()}},
-                     GraphFlags(),
-                     ClusterFlags()},
-          .run = Load};
+  return {
+      .name = "load",
+      .summary = "Store a graph on a cluster",
+      .groups = {{"Options",
+                  {GraphFiles(),
+                   {"--name", kValue, "NAME", "What to call the graph"},
+                   {"--replace", kNothing, "", "Overwrite a graph of that name"},
+                   {"--temporary", kNothing, "",
+                    "Have the cluster name it, print that, and drop it when unused"},
+                   {"--keep-columns", kValue, "C,...",
+                    "These, all or none (default: all, if more than ends and weights are named)"},
+                   QuietFlag()}},
+                 GraphFlags(),
+                 ClusterFlags()},
+      .run = Load};
 }
 
 }  // namespace edgewise::cli

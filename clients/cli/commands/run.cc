@@ -14,6 +14,7 @@
 #include "clients/cli/output/result_output.h"
 #include "common/errors.h"
 #include "common/text.h"
+#include "graph/io/table/names.h"
 
 namespace edgewise::cli {
 namespace {
@@ -55,7 +56,16 @@ void CheckUsage(const Arguments& arguments) {
     arguments.Forbid(output_flags, "goes with `edgewise result` when the job is detached");
   }
   if (arguments.Has("--explain"))
-    arguments.Forbid({"--output", "--report"}, "is for a run; --explain prints to standard output");
+    arguments.Forbid({"--output", "--report", "--keep-columns"},
+                     "is for a run; --explain prints to standard output");
+}
+
+// A map looks for its places among all columns, and a position counts among all.
+Graph ReadForOutput(const Arguments& arguments, const std::optional<ResultOutput>& output) {
+  ReadOptions options = ReadOptionsOf(arguments);
+  if ((output && output->has_map()) || !std::ranges::all_of(options.keep_columns, graph::IsName))
+    options.keep_columns = {"all"};
+  return ReadAndTell(arguments, arguments.Words("FILE"), options).graph;
 }
 
 // The graph that a job is submitted on: a stored one, or an upload that goes when this does.
@@ -77,7 +87,7 @@ class JobGraph {
     }
   }
 
-  const std::string& name() const { return info_.name; }
+  const GraphInfo& info() const { return info_; }
 
  private:
   const Client& client_;
@@ -127,13 +137,16 @@ void Run(const Arguments& given, Interrupts& interrupts) {
     local.emplace(*local_options);
   }
   std::optional<Graph> upload;
-  if (arguments.Has("FILE")) upload = ReadGraphFiles(arguments).graph;
+  if (arguments.Has("FILE")) upload = ReadForOutput(arguments, output);
   if (upload && output) output->CheckCanWrite(*upload);
   const Client client = local ? local->client() : Connect(arguments);
   std::optional<JobGraph> graph;
-  if (upload || arguments.Has("--graph"))
-    NameGivenGraph(job,
-                   graph.emplace(client, arguments, std::exchange(upload, std::nullopt)).name());
+  if (upload || arguments.Has("--graph")) {
+    const GraphInfo& info =
+        graph.emplace(client, arguments, std::exchange(upload, std::nullopt)).info();
+    NameGivenGraph(job, info.name);
+    if (output) output->CheckCanJoin(job, info);
+  }
 
   if (output) {
     const std::string id = SubmitAndAwait(client, job, *output, interrupts, graph);

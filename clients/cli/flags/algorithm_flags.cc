@@ -1,6 +1,7 @@
 #include "clients/cli/flags/algorithm_flags.h"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 #include <vector>
 
@@ -24,10 +25,10 @@ std::vector<OptionInfo> AllOptions() {
 
 std::vector<double> NumbersOf(const Arguments& arguments, const std::string& flag) {
   std::vector<double> numbers;
-  const std::string list = arguments.Text(flag);
-  for (const auto word : std::views::split(list, ',')) {
-    const Arguments one(Arguments::Values{{flag, {std::string(Trim({word.begin(), word.end()}))}}});
-    numbers.push_back(one.Number(flag).value());
+  for (const std::string& word : arguments.List(flag)) {
+    const bool is_infinite = Lowercase(word) == "inf" || Lowercase(word) == "infinity";
+    const Arguments one(Arguments::Values{{flag, {word}}});
+    numbers.push_back(is_infinite ? HUGE_VAL : one.Number(flag).value());
   }
   return numbers;
 }

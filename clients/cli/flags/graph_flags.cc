@@ -48,6 +48,14 @@ Rule RuleOf(const Arguments& arguments, const std::string& flag,
 
 }  // namespace
 
+std::vector<std::string> KeptColumnsOf(const Arguments& arguments) {
+  if (!arguments.Has("--keep-columns") || arguments.Text("--keep-columns") == "none") return {};
+  std::vector<std::string> names = arguments.List("--keep-columns");
+  if (names.empty() || std::ranges::count(names, "") > 0)
+    Reject("--keep-columns takes all, or names or positions between commas");
+  return names;
+}
+
 ReadOptions ReadOptionsOf(const Arguments& arguments) {
   return {.directed = arguments.Either("--directed", "--undirected"),
           .weighted = arguments.Has("--weighted"),
@@ -69,6 +77,7 @@ ReadOptions ReadOptionsOf(const Arguments& arguments) {
               {{"min", RepeatRule::kMin}, {"max", RepeatRule::kMax}, {"sum", RepeatRule::kSum}}),
           .comments = arguments.Either("--comments", "--no-comments"),
           .zero_edges = arguments.Either("--zero-edges", "--no-zero-edges"),
+          .keep_columns = KeptColumnsOf(arguments),
           .threads = static_cast<int>(arguments.Integer("--threads", 1, kMaxThreads).value_or(0))};
 }
 
@@ -125,10 +134,6 @@ ReadResult ReadAndTell(const Arguments& arguments, const std::vector<std::string
   for (const std::string& note : read.notes) Console(arguments).Note(note);
   for (const std::string& warning : read.warnings) Console::Warn(warning);
   return read;
-}
-
-ReadResult ReadGraphFiles(const Arguments& arguments) {
-  return ReadAndTell(arguments, arguments.Words("FILE"), ReadOptionsOf(arguments));
 }
 
 void CheckFlagsFit(const Arguments& arguments, const GraphInfo& stored) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <limits>
 
@@ -24,7 +25,8 @@ std::vector<std::string> NamesIn(const TomlEntry& entry) {
 
 std::vector<double> NumbersIn(const TomlEntry& entry) {
   std::vector<double> numbers;
-  for (const TomlEntry& item : entry.Items()) numbers.push_back(item.Number());
+  for (const TomlEntry& item : entry.Items())
+    numbers.push_back(item.node.value_exact<double>() == HUGE_VAL ? HUGE_VAL : item.Number());
   return numbers;
 }
 

@@ -5,6 +5,7 @@
 #include "algorithms/registry.h"
 #include "clients/cli/flags/algorithm_flags.h"
 #include "clients/cli/flags/graph_flags.h"
+#include "clients/cli/output/table_writer.h"
 #include "common/errors.h"
 #include "common/text.h"
 #include "coordinator/steps/check.h"
@@ -35,6 +36,13 @@ JobFile StepsOf(const Arguments& arguments) {
     if (wants_all) job.outputs.push_back(table.name);
   }
   return {std::move(job)};
+}
+
+coordinator::JobDemands DemandsOf(const Arguments& arguments) {
+  if (arguments.Has("--top")) return {arguments.Text("--by")};
+  if (FormatOf(arguments.Text("--output")) == TableFormat::kSvg)
+    return {arguments.Text("--by"), "the colours"};
+  return {};
 }
 
 bool TakesGivenGraph(const Job& job) {
@@ -84,9 +92,7 @@ JobFile ReadJobFlags(const Arguments& arguments) {
   if (arguments.Has("--table")) job.outputs = {arguments.Text("--table")};
   job.request_id = arguments.Text("--request-id");
   try {
-    coordinator::CheckJob(
-        job,
-        {.top_by = arguments.Has("--top") ? std::optional(arguments.Text("--by")) : std::nullopt});
+    coordinator::CheckJob(job, DemandsOf(arguments));
   } catch (const Error& error) {
     if (!arguments.Has("--job")) throw;
     Reject("{}: {}", Printable(arguments.Text("--job")), error.what());

@@ -5,10 +5,13 @@
 
 #include <cmath>
 
+#include "clients/cli/flags/graph_flags.h"
 #include "clients/cli/output/json.h"
 #include "clients/cli/output/progress.h"
 #include "common/errors.h"
 #include "common/text.h"
+#include "coordinator/steps/check.h"
+#include "coordinator/steps/result_rows.h"
 
 namespace edgewise::cli {
 namespace {
@@ -69,23 +72,35 @@ std::map<std::string, std::string> OutputPaths(const Arguments& arguments,
 
 ParameterGroup ResultOutput::Flags() {
   using enum Takes;
-  return {
-      "Output",
-      {{"--output", kValue, "FILE",
-        "Write here, as .csv, .tsv, .jsonl or .graphml (default: CSV on standard output)", "-o"},
-       SpreadsheetFlag(),
-       NoSpreadsheetFlag(),
-       {"--table", kValue, "NAME",
-        "Of several outputs, this one. Or put {} in FILE, for each name"},
-       {"--top", kValue, "N", "Keep the N highest rows, highest first"},
-       {"--by", kValue, "COLUMN", "Highest in this column (default: the first of numbers)"},
-       {"--report", kValue, "FILE", "Write the job's tasks and times here, as JSON"},
-       QuietFlag()}};
+  return {"Output",
+          {{"--output", kValue, "FILE",
+            "Write here, as .csv, .tsv, .jsonl, .graphml, .geojson or .svg (default: CSV on "
+            "standard output)",
+            "-o"},
+           SpreadsheetFlag(),
+           NoSpreadsheetFlag(),
+           {"--table", kValue, "NAME",
+            "Of several outputs, this one. Or put {} in FILE, for each name"},
+           {"--keep-columns", kValue, "C,...",
+            "Give the scores on the rows of the input, after these columns of it, or all"},
+           {"--top", kValue, "N", "Keep the N highest rows, highest first"},
+           {"--by", kValue, "COLUMN",
+            "The column for --top, or for the colours of a map (default: the first of numbers)"},
+           {"--report", kValue, "FILE", "Write the job's tasks and times here, as JSON"},
+           QuietFlag()}};
 }
 
 ResultOutput::ResultOutput(const Arguments& arguments, const std::vector<std::string>& outputs)
-    : console_(arguments), top_(arguments.Integer("--top", 1)), by_(arguments.Text("--by")) {
-  if (!top_) arguments.Forbid({"--by"}, "does nothing without --top");
+    : console_(arguments),
+      options_{.top = arguments.Integer("--top", 1), .keep_columns = KeptColumnsOf(arguments)} {
+  const TableFormat format = FormatOf(arguments.Text("--output"));
+  if (options_.top) {
+    options_.by = arguments.Text("--by");
+  } else if (format != TableFormat::kSvg) {
+    arguments.Forbid({"--by"}, "does nothing without --top, or a picture");
+  }
+  options_.keep_ids = format == TableFormat::kGraphMl;
+  options_.geometry = IsMap(format);
   if (const std::string path = arguments.Text("--report"); !path.empty())
     report_.emplace(path == "-" ? "/dev/stdout" : path);
   for (const auto& [name, path] : OutputPaths(arguments, outputs)) {
@@ -96,6 +111,15 @@ ResultOutput::ResultOutput(const Arguments& arguments, const std::vector<std::st
 
 void ResultOutput::CheckCanWrite(const Graph& graph) const {
   for (const auto& [name, table] : tables_) table.CheckCanWrite(graph);
+}
+
+void ResultOutput::CheckCanJoin(const Job& job, const GraphInfo& graph) const {
+  const auto is_stored = [](const Step& step) {
+    return std::holds_alternative<StoredGraph>(step.action);
+  };
+  if (std::ranges::count_if(job.steps, is_stored) > 1) return;  // The output may be of another.
+  for (const auto& [name, table] : tables_)
+    coordinator::CheckCanJoin(graph, coordinator::SubjectOf(job, name), options_);
 }
 
 void ResultOutput::Await(const Client& client, const std::string& job) {
@@ -114,14 +138,21 @@ void ResultOutput::Await(const Client& client, const std::string& job) {
                               Counted(graph.vertices, "vertex", "vertices"),
                               Counted(graph.edges, "edge")));
   }
+  for (const auto& [step, name, value] : status.figures) {
+    std::string words = name;
+    std::ranges::replace(words, '_', ' ');
+    console_.Note(fmt::format("{} of {}: {:.12g}", words, Printable(step), value));
+  }
   console_.Note(fmt::format("computed {} on {} in {}", Counted(status.tasks, "task"),
                             Counted(status.workers.size(), "worker"),
                             FormatSeconds(SecondsOf(status))));
 }
 
 void ResultOutput::Write(const Client& client, const std::string& job) {
-  for (auto& [name, table] : tables_)
-    client.StreamBatches(job, std::bind_front(&TableOutput::Write, &table), {name, top_, by_});
+  for (auto& [name, table] : tables_) {
+    options_.output = name;
+    client.StreamBatches(job, std::bind_front(&TableOutput::Write, &table), options_);
+  }
   for (auto& [name, table] : tables_) table.Commit();
 }
 

@@ -25,8 +25,11 @@ class ResultOutput {
   // Opens the files at once.
   ResultOutput(const Arguments& arguments, const std::vector<std::string>& outputs);
 
-  // Refuses ids that a format cannot hold, so that no work is done in vain.
+  bool has_map() const { return options_.geometry; }
+
+  // Each refuses what could not be written, so that no work is done in vain.
   void CheckCanWrite(const Graph& graph) const;
+  void CheckCanJoin(const Job& job, const GraphInfo& graph) const;
 
   // Shows progress until the job ends, and writes the report. Throws unless the job is done.
   void Await(const Client& client, const std::string& job);
@@ -34,8 +37,7 @@ class ResultOutput {
 
  private:
   Console console_;
-  std::optional<std::uint64_t> top_;
-  std::string by_;
+  ResultOptions options_;  // For all outputs.
   std::map<std::string, TableOutput> tables_;
   std::optional<AtomicFile> report_;
 };

@@ -15,7 +15,7 @@ class TableOutput {
   TableOutput(const std::string& path, const Arguments& arguments);
 
   bool Replaces(const AtomicFile& other) const { return destination_.Replaces(other); }
-  // Refuses ids that the format cannot hold.
+  // Refuses ids that the format cannot hold, and places that it cannot draw.
   void CheckCanWrite(const Graph& graph) const;
 
   void Write(const RecordBatch& rows) { writer_->Add(rows); }

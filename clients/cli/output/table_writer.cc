@@ -1,61 +1,23 @@
 #include "clients/cli/output/table_writer.h"
 
 #include <absl/container/flat_hash_set.h>
-#include <fmt/compile.h>
 
-#include <cmath>
 #include <filesystem>
 #include <optional>
 #include <string_view>
 #include <utility>
 
+#include "clients/cli/output/cell.h"
 #include "clients/cli/output/json.h"
+#include "clients/cli/output/maps.h"
 #include "common/errors.h"
 #include "common/match.h"
 #include "common/text.h"
 #include "graph/io/formats/graphml_writer.h"
+#include "graph/kept_input.h"
 
 namespace edgewise::cli {
 namespace {
-
-// The text of a cell that has a value. Formats differ in how they spell infinity.
-class Cell {
- public:
-  static std::optional<Cell> At(const TypedColumn& column, std::size_t row) {
-    const auto* const doubles = std::get_if<TypedColumn::Doubles>(&column.values);
-    if (!column.has_value(row) || (doubles != nullptr && std::isnan((*doubles)[row])))
-      return std::nullopt;
-    return Cell(column, row);
-  }
-
-  const Strings* strings() const { return std::get_if<Strings>(&column_.values); }
-
-  // It lasts until the buffer is used again.
-  std::string_view TextIn(fmt::memory_buffer& buffer) const {
-    buffer.clear();
-    Match(column_.values, [&](const auto& values) {
-      fmt::format_to(fmt::appender(buffer), FMT_COMPILE("{}"), values[row_]);
-    });
-    return {buffer.data(), buffer.size()};
-  }
-  std::string Text() const {
-    fmt::memory_buffer buffer;
-    return std::string(TextIn(buffer));
-  }
-
-  // As Java, JavaScript and Python all read it.
-  std::optional<std::string> Infinity() const {
-    const auto* const doubles = std::get_if<TypedColumn::Doubles>(&column_.values);
-    if (doubles == nullptr || !std::isinf((*doubles)[row_])) return std::nullopt;
-    return (*doubles)[row_] > 0 ? "Infinity" : "-Infinity";
-  }
-
- private:
-  Cell(const TypedColumn& column, std::size_t row) : column_(column), row_(row) {}
-
-  const TypedColumn& column_;
-  std::size_t row_;
-};
 
 class DelimitedWriter final : public TableWriter {
  public:
@@ -98,20 +60,13 @@ class JsonLinesWriter final : public TableWriter {
     for (std::size_t row = 0, count = rows.rows(); row < count; ++row) {
       for (std::size_t i = 0; i < keys.size(); ++i) {
         out_.Write(keys[i]);
-        out_.Write(ValueOf(Cell::At(rows.columns[i], row)));
+        out_.Write(JsonAt(rows.columns[i], row));
       }
       out_.Write("}\n");
     }
   }
 
  private:
-  // JSON has no number for infinity, and many readers refuse one that overflows.
-  static std::string ValueOf(const std::optional<Cell>& cell) {
-    if (!cell) return "null";
-    if (const std::optional<std::string> word = cell->Infinity()) return JsonString(*word);
-    return cell->strings() != nullptr ? JsonString(cell->Text()) : cell->Text();
-  }
-
   graph::Output& out_;
 };
 
@@ -143,12 +98,14 @@ class GraphWriter final : public TableWriter {
   void Begin(std::span<const TypedColumn> columns, bool of_edges, bool directed) {
     std::vector<graph::GraphMlWriter::Key> node_keys;
     std::vector<graph::GraphMlWriter::Key> edge_keys;
+    std::vector<std::string> taken = {"label"};  // The writer gives that to each node.
     for (const TypedColumn& column : columns) {
       const std::string_view type = Match(
           column.values, [](const TypedColumn::Doubles&) { return "double"; },
           [](const TypedColumn::Integers&) { return "long"; },
           [](const Strings&) { return "string"; });
-      (of_edges ? edge_keys : node_keys).push_back({column.name, type});
+      taken.push_back(graph::FreeName(column.name, taken));
+      (of_edges ? edge_keys : node_keys).push_back({taken.back(), type});
     }
     graph_.emplace(out_, directed, std::move(node_keys), std::move(edge_keys));
   }
@@ -173,12 +130,16 @@ TableFormat FormatOf(const std::string& path) {
   if (ending == ".tsv") return TableFormat::kTsv;
   if (ending == ".jsonl" || ending == ".ndjson") return TableFormat::kJsonLines;
   if (ending == ".graphml") return TableFormat::kGraphMl;
-  Reject("cannot write {} files; end the name in .csv, .tsv, .jsonl or .graphml",
+  if (ending == ".geojson") return TableFormat::kGeoJson;
+  if (ending == ".svg") return TableFormat::kSvg;
+  Reject("cannot write {} files; end the name in .csv, .tsv, .jsonl, .graphml, .geojson or .svg",
          Printable(ending));
 }
 
 std::unique_ptr<TableWriter> TableWriter::For(TableFormat format, graph::Output& out,
-                                              graph::Formulas formulas) {
+                                              graph::Formulas formulas, const std::string& by) {
+  if (format == TableFormat::kGeoJson) return NewGeoJsonWriter(out);
+  if (format == TableFormat::kSvg) return NewSvgWriter(out, by);
   if (format == TableFormat::kJsonLines) return std::make_unique<JsonLinesWriter>(out);
   if (format == TableFormat::kGraphMl) return std::make_unique<GraphWriter>(out);
   return std::make_unique<DelimitedWriter>(out, format == TableFormat::kTsv ? '\t' : ',', formulas);

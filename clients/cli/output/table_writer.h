@@ -11,7 +11,12 @@
 
 namespace edgewise::cli {
 
-enum class TableFormat : std::uint8_t { kCsv, kTsv, kJsonLines, kGraphMl };
+enum class TableFormat : std::uint8_t { kCsv, kTsv, kJsonLines, kGraphMl, kGeoJson, kSvg };
+
+// These take a last column with the place of each row, as WKT.
+constexpr bool IsMap(TableFormat format) {
+  return format == TableFormat::kGeoJson || format == TableFormat::kSvg;
+}
 
 // By the file's ending; CSV for .txt, and for none. Refuses any other.
 TableFormat FormatOf(const std::string& path);
@@ -20,9 +25,10 @@ TableFormat FormatOf(const std::string& path);
 // have the fewest digits that read back as the same double, and no exponent from 1e-4 up to 1e16.
 class TableWriter {
  public:
-  // `out` outlives the writer.
+  // `out` outlives the writer. A picture goes `by` that column, or else the first of numbers.
   static std::unique_ptr<TableWriter> For(TableFormat format, graph::Output& out,
-                                          graph::Formulas formulas = graph::Formulas::kGuard);
+                                          graph::Formulas formulas = graph::Formulas::kGuard,
+                                          const std::string& by = "");
 
   virtual ~TableWriter() = default;
 

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <ranges>
 
 #include "common/errors.h"
 #include "common/text.h"
@@ -43,6 +44,14 @@ Duration ParseTime(const std::string& name, const std::string& text, double leas
 
 std::vector<std::string> Arguments::Words(const std::string& name) const {
   return Has(name) ? values_.at(name) : std::vector<std::string>();
+}
+
+std::vector<std::string> Arguments::List(const std::string& name) const {
+  std::vector<std::string> items;
+  const std::string text = Text(name);
+  for (const auto item : std::views::split(text, ','))
+    items.emplace_back(Trim({item.begin(), item.end()}));
+  return items;
 }
 
 std::string Arguments::Text(const std::string& name, const std::string& otherwise) const {

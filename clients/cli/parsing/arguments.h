@@ -26,6 +26,8 @@ class Arguments {
 
   bool Has(const std::string& name) const { return values_.contains(name); }
   std::vector<std::string> Words(const std::string& name) const;
+  // What stands between its commas.
+  std::vector<std::string> List(const std::string& name) const;
   std::string Text(const std::string& name, const std::string& otherwise = "") const;
   std::optional<std::int64_t> Integer(const std::string& name, std::int64_t least = Limits::min(),
                                       std::int64_t most = Limits::max()) const;

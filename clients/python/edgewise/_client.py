@@ -110,9 +110,9 @@ class Client:
         """Uploads a graph. Without a name, the cluster keeps it for as long as Python does."""
         check_known(options, GraphOptions)
         given = cast(GraphOptions, subset(options, GraphOptions))
-        made, ids = graph_of(edges, given)
+        made, ids, kept = graph_of(edges, given, is_named=bool(name))
         stored = self._connection.upload(made, name or "", replace)
-        return Graph(Origin.of(self._session, stored, ids, is_temporary=not name))
+        return Graph(Origin.of(self._session, stored, ids, kept, is_temporary=not name))
 
     def stored_graph(self, name: str, *, id_type: Callable[[str], Hashable] = str) -> Graph:
         """One that was uploaded under this name. The cluster has its ids as text."""

@@ -1,5 +1,6 @@
 """A DataFrame as rows. The engine lays it out from its first rows, as it would a file."""
 
+import dataclasses
 from collections.abc import Hashable
 from typing import Any
 
@@ -7,6 +8,7 @@ import pandas as pd
 
 from edgewise._engine import native
 from edgewise._errors import InvalidArgumentError
+from edgewise._lines import end_points, joins_at_points
 from edgewise._matrices import rows_of_dense
 from edgewise._options import GraphOptions, several
 from edgewise._rows import Rows, column_of
@@ -18,14 +20,22 @@ _MOST_CELLS = 12_000
 _LONGEST_CELL = 64
 
 _NO_VERTICES = column_of(())
+_END_POINTS = ("its first point", "its last point")
 
 
 def rows_of_frame(frame: pd.DataFrame, options: GraphOptions) -> Rows:
-    if options.get("format") not in (None, "matrix", "edgelist"):
-        raise InvalidArgumentError('the format of a frame or an array is "matrix" or "edgelist"')
-    table = _with_index(frame)
+    if options.get("format") not in (None, "matrix", "edgelist", "lines"):
+        raise InvalidArgumentError(
+            'the format of a frame or an array is "matrix", "edgelist" or "lines"'
+        )
+    table = with_index(frame)
     if options.get("format") == "matrix":
         return _of_matrix(table, options)
+    is_joined = joins_at_points(frame, list(map(str, table.columns)), options)
+    if is_joined:
+        ends = pd.DataFrame(dict(zip(_END_POINTS, end_points(frame), strict=True)))
+        table = pd.concat([ends, pd.DataFrame(frame).reset_index(drop=True)], axis=1)
+        options = {**options, "source_column": _END_POINTS[0], "target_column": _END_POINTS[1]}
     columns = [column for _, column in table.items()]
     request = _request(list(table.columns), columns, options).SerializeToString()
     answer = pb.PickColumnsResponse.FromString(native.pick_columns(request))
@@ -33,13 +43,14 @@ def rows_of_frame(frame: pd.DataFrame, options: GraphOptions) -> Rows:
         return _of_matrix(table, options)
 
     picked = answer.picked
-    return rows_of_columns(
+    rows = rows_of_columns(
         options,
         columns[picked.source],
         columns[picked.target],
         columns[picked.weight] if picked.HasField("weight") else None,
         columns[picked.direction] if picked.HasField("direction") else None,
     )
+    return dataclasses.replace(rows, declares_vertices=is_joined, given=lambda: frame)
 
 
 def rows_of_columns(
@@ -61,7 +72,7 @@ def rows_of_columns(
     return Rows(vertices, sources, targets, weights, options.get("directed"), directions)
 
 
-def _with_index(frame: pd.DataFrame) -> pd.DataFrame:
+def with_index(frame: pd.DataFrame) -> pd.DataFrame:
     """The index becomes the first columns, as in `to_csv`. One that only counts is left out."""
     index = frame.index
     if index.name is None and isinstance(index, pd.RangeIndex) and len(index) != frame.shape[1]:
@@ -73,7 +84,7 @@ def _with_index(frame: pd.DataFrame) -> pd.DataFrame:
         elif name in list(frame.columns):
             continue
         levels[name] = index.get_level_values(number)
-    return pd.concat([pd.DataFrame(levels), frame.reset_index(drop=True)], axis=1)
+    return pd.concat([pd.DataFrame(levels), pd.DataFrame(frame).reset_index(drop=True)], axis=1)
 
 
 def _text_of(cell: Any) -> str:
@@ -89,6 +100,8 @@ def _shown(cell: Any) -> str:
 
 
 def _first_cells(column: "pd.Series[Any]", count: int) -> list[str]:
+    if column.dtype.name == "geometry":  # Its text is slow to make, and says nothing.
+        return ["geometry"] * min(len(column), count)
     values = (column if len(column) <= count else column.iloc[:count]).tolist()
     return [
         str(cell) if type(cell) is int and cell.bit_length() <= 64 else _shown(cell)

@@ -16,6 +16,8 @@ from edgewise._columns import frame_of
 from edgewise._engine import log
 from edgewise._errors import CancelledError, Error, error_of
 from edgewise._ids import Ids
+from edgewise._kept import KeptFrame, is_asked, names_for_engine
+from edgewise._options import KeepColumns
 from edgewise._session import Session
 from edgewise.v1 import edgewise_pb2 as pb
 
@@ -27,11 +29,12 @@ _BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left{postfix}"
 class Future:
     """As in Dask. The job goes on without it, and `Client.future` finds it again by its id."""
 
-    def __init__(self, session: Session, job: str, output: str, ids: Ids) -> None:
+    def __init__(self, session: Session, job: str, output: str, ids: Ids, kept: KeptFrame | None = None) -> None:
         self._session = session
         self._status = pb.JobStatus(id=job, state=pb.JOB_STATE_QUEUED)
         self._output = output
         self._ids = ids
+        self._kept = kept
         self._has_told = False
 
     def __repr__(self) -> str:
@@ -82,13 +85,21 @@ class Future:
             return error_of(self._status.error.code, self._status.error.message)
         return None
 
-    def result(self, timeout: float | None = None, *, progress: bool | None = None) -> pd.DataFrame:
+    def result(self, timeout: float | None = None, *, progress: bool | None = None, keep_columns: KeepColumns | None = None) -> pd.DataFrame:
         """Waits for the table. After a TimeoutError or Ctrl-C, the job goes on."""
         began = time.monotonic()
         self._wait_for_success(timeout, progress)
         if timeout is not None:
             timeout = max(began + timeout - time.monotonic(), _LEAST_SECONDS_TO_ANSWER)
-        return frame_of(self._session.connection.read(self.id, self._output, timeout), self._ids)
+        request = pb.ReadResultRequest(job_id=self.id, output=self._output)
+        kept = self._kept.only(keep_columns) if self._kept and is_asked(keep_columns) else None
+        if kept:
+            request.row_numbers = True
+        elif is_asked(keep_columns):
+            request.keep_columns.extend(names_for_engine(keep_columns))
+        columns = self._session.connection.read(request.SerializeToString(), timeout)
+        frame = frame_of(columns, self._ids)
+        return kept.joined_with(frame) if kept else frame
 
     def add_done_callback(self, callback: Callable[[Future], object]) -> None:
         """Calls it on another thread, once the job has ended."""

@@ -90,7 +90,7 @@ class Graph(Algorithms):
         if not isinstance(edges, Table):
             raise TypeError(
                 "filter_edges takes a table, such as graph.edge_betweenness().top(10), not a "
-                f"{type(edges).__name__}; to leave out listed edges, drop them before the upload"
+                f"{type(edges).__name__}; to leave out listed edges, give an algorithm without=..."
             )
         choice = pb.Choice(at_least=at_least, at_most=at_most, by=by, invert=invert)
         action = pb.Step(filter_edges=pb.FilterEdges(choice=choice))

@@ -9,6 +9,7 @@ import pandas as pd
 
 from edgewise._errors import InvalidArgumentError
 from edgewise._frames import rows_of_columns, rows_of_frame
+from edgewise._kept import frame_of_networkx
 from edgewise._matrices import rows_of_sparse
 from edgewise._options import GraphOptions, forbid
 from edgewise._rows import Rows, column_of
@@ -101,4 +102,5 @@ def _of_networkx(graph: Any, options: GraphOptions) -> Rows:
         options.get("directed", graph.is_directed()),
         multigraph=graph.is_multigraph() and "repeats" not in options,
         declares_vertices=True,
+        given=lambda: frame_of_networkx(graph),
     )

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import sys
 from collections.abc import Callable, Iterator
 from typing import Any, TypedDict
 
@@ -12,7 +13,8 @@ from edgewise._client import Client, LocalCluster
 from edgewise._engine import native
 from edgewise._errors import InvalidArgumentError
 from edgewise._graph import Graph
-from edgewise._options import Edges, GraphOptions, check_known, subset
+from edgewise._kept import ends_in, is_asked, listed, set_attributes
+from edgewise._options import Edges, GraphOptions, check_known, forbid, subset
 from edgewise._table import Table
 
 
@@ -35,6 +37,7 @@ class CallOptions(GraphOptions, ClusterOptions, total=False):
     table: str  # Of an algorithm that gives several.
     top: int
     by: str  # The column for `top`.
+    set_attributes: bool  # Also give the scores to the edges or nodes of a NetworkX graph.
     progress: bool
     client: Client | None  # In place of an engine for this call alone.
 
@@ -82,7 +85,7 @@ def _forget(graph: Graph) -> None:
 
 
 def run_once(
-    edges: Edges, step: Callable[[Graph], Table], options: CallOptions, *, uses_weights: bool
+    edges: Edges, step: Callable[[Graph], Table], options: CallOptions, *, uses_weights: bool, of_edges: bool
 ) -> pd.DataFrame:
     check_known(options, CallOptions)
     if not uses_weights and (options.get("weighted") or options.get("weight_column") is not None):
@@ -91,10 +94,32 @@ def run_once(
         )
     if options.get("by") is not None and options.get("top") is None:
         raise InvalidArgumentError("by does nothing without top")
+    if options.get("set_attributes"):
+        options = _for_attributes(edges, options, of_edges)
+    wanted = options.get("keep_columns")
+    if is_asked(wanted) and (labels := listed(wanted)) is not None:
+        options = {**options, "keep_columns": labels}
+        # The graph has only those, so a position would now count among them.
+        wanted = labels if all(isinstance(label, str) for label in labels) else "all"
     with graph_for_call(edges, options) as graph:
+        if is_asked(wanted) and not of_edges and not graph.stored.vertex_columns:
+            raise InvalidArgumentError("the scores are of vertices, which have no columns to keep")
         table = step(graph.largest_component() if options.get("largest_component") else graph)
         if (name := options.get("table")) is not None:
             table = table.table(name)
         if (top := options.get("top")) is not None:
             table = table.top(top, by=options.get("by"))
-        return table.compute(progress=options.get("progress"))
+        result = table.compute(progress=options.get("progress"), keep_columns=wanted)
+    if options.get("set_attributes"):
+        set_attributes(edges, result, of_edges=of_edges)
+    return result
+
+
+def _for_attributes(graph: Any, options: CallOptions, of_edges: bool) -> CallOptions:
+    networkx = sys.modules.get("networkx")
+    if not networkx or not isinstance(graph, networkx.Graph):
+        raise InvalidArgumentError("set_attributes is for a NetworkX graph; see keep_columns")
+    forbid(subset(options, CallOptions), "set_attributes", "keep_columns")
+    if of_edges and options.get("directed") and not graph.is_directed():
+        raise InvalidArgumentError("each edge would have two scores; pass graph.to_directed()")
+    return {**options, "keep_columns": of_edges and ends_in(graph)}

@@ -10,6 +10,12 @@ from edgewise._errors import InvalidArgumentError
 # of (source, target[, weight]). Not all of these have types, or need be installed.
 Edges = str | os.PathLike[str] | Iterable[Any] | Any
 
+# A DataFrame, a Series, a dict, rows as tuples, or the path of a file.
+SideTable = str | os.PathLike[str] | Iterable[Any]
+
+# "all" or True, or some labels. Of a file, also positions from 1.
+KeepColumns = bool | str | Iterable[Hashable]
+
 
 class FileOptions(TypedDict, total=False):
     """What the flags of these names are to `edgewise load`."""
@@ -31,12 +37,13 @@ class GraphOptions(FileOptions, total=False):
     multigraph: bool  # Keep repeated edges apart, instead of merging them.
     repeats: Literal["min", "max", "sum"]  # How their weights merge. Lengths keep the least.
     ids: Literal["exact", "loose"]  # Whether ids that look alike are two vertices, or one.
-    format: str  # Of a frame or an array, "matrix" or "edgelist".
+    format: str  # Of a frame or an array, "matrix", "edgelist" or "lines".
     zero_edges: bool  # Whether a 0 that a sparse matrix stores is an edge.
     source_column: Hashable  # A label. Of a file, also a position from 1.
     target_column: Hashable
     weight_column: Hashable  # Implies weighted. Of a NetworkX graph, the attribute.
     vertices: Iterable[Hashable]  # They come first, and need have no edges.
+    keep_columns: KeepColumns  # So that a result can come back on the rows of the input.
 
 
 def check_known(options: Mapping[str, object], kind: type) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from edgewise._errors import Error
 from edgewise._future import SECONDS_TO_ANSWER, Future
 from edgewise._ids import Ids, PlainIds
+from edgewise._kept import KeptFrame
 from edgewise._session import Session
 from edgewise.v1 import edgewise_pb2 as pb
 
@@ -21,11 +22,12 @@ class Origin:
     session: Session
     info: pb.GraphInfo
     ids: Ids
+    kept: KeptFrame | None
     jobs: list[str] = dataclasses.field(default_factory=list)  # That were submitted on it.
 
     @classmethod
-    def of(cls, session: Session, info: bytes, ids: Ids, *, is_temporary: bool = False) -> Origin:
-        origin = cls(session, pb.GraphInfo.FromString(info), ids)
+    def of(cls, session: Session, info: bytes, ids: Ids, kept: KeptFrame | None = None, *, is_temporary: bool = False) -> Origin:
+        origin = cls(session, pb.GraphInfo.FromString(info), ids, kept)
         if is_temporary:
             session.leases.hold(origin.info.name, origin)
         return origin

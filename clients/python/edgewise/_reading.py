@@ -12,8 +12,11 @@ import pandas as pd
 
 from edgewise._engine import flag_values, log, native
 from edgewise._errors import InputWarning, InvalidArgumentError
+from edgewise._frames import with_index
 from edgewise._ids import Ids, PlainIds, as_cells, ids_of
 from edgewise._inputs import rows_of
+from edgewise._kept import KeptFrame, is_asked, names_for_engine
+from edgewise._lines import geometry_of
 from edgewise._options import Edges, FileOptions, GraphOptions, several, subset
 from edgewise._parquet import is_parquet, read_parquet
 from edgewise._rows import Rows
@@ -22,13 +25,25 @@ from edgewise._rows import Rows
 _ROWS_IN_A_PART = 1 << 17
 
 
-def graph_of(edges: Edges, options: GraphOptions) -> tuple[native.Graph, Ids]:
-    paths = _paths_of(edges)
+def graph_of(
+    edges: Edges, options: GraphOptions, *, is_named: bool
+) -> tuple[native.Graph, Ids, KeptFrame | None]:
+    """A named graph outlasts Python, and so must take along the columns that it keeps."""
+    paths, wanted = _paths_of(edges), options.get("keep_columns")
     if paths and not all(map(is_parquet, paths)):
-        return _of_files(paths, options), PlainIds(options.get("id_type", str))
+        names = names_for_engine(wanted) if is_asked(wanted) else []
+        graph = _of_files(paths, options, None if is_named and wanted is None else names)
+        return graph, PlainIds(options.get("id_type", str)), None
     for name in subset(options, FileOptions):
         raise InvalidArgumentError(f"{name} is only for files of text")
-    return _of_rows(rows_of(read_parquet(paths) if paths else edges, options), options)
+    rows = rows_of(read_parquet(paths) if paths else edges, options)
+    kept = KeptFrame(rows.as_frame()).only(wanted) if is_asked(wanted) else None
+    reader, ids = _read_rows(rows, options, tracks_rows=kept is not None)
+    if kept and is_named:
+        _keep_as_text(kept.frame, reader)
+    graph, repeated = reader.finish()
+    log.info("read %d rows, of which %d repeat an edge", len(rows.sources), repeated)
+    return graph, ids, kept
 
 
 def _paths_of(edges: Edges) -> list[Path]:
@@ -41,9 +56,10 @@ def _paths_of(edges: Edges) -> list[Path]:
     return paths
 
 
-def _of_files(paths: list[Path], options: GraphOptions) -> native.Graph:
+def _of_files(paths: list[Path], options: GraphOptions, kept: list[str] | None) -> native.Graph:
     given = subset(options, GraphOptions)
     given.pop("id_type", None)
+    given.pop("keep_columns", None)
     given["undirected"] = given.get("directed") is False
     given |= {
         f"no_{name}": given.get(name) is False for name in ("header", "comments", "zero_edges")
@@ -59,7 +75,7 @@ def _of_files(paths: list[Path], options: GraphOptions) -> native.Graph:
             listing.flush()
             given["vertices"] = listing.name
         files = [path.absolute() for path in paths]
-        graph, notes, complaints = native.read_files(files, flag_values(given))
+        graph, notes, complaints = native.read_files(files, flag_values(given), kept)
     for note in notes:
         log.info("%s", note)
     for complaint in complaints:
@@ -71,7 +87,7 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def _of_rows(rows: Rows, options: GraphOptions) -> tuple[native.Graph, Ids]:
+def _read_rows(rows: Rows, options: GraphOptions, *, tracks_rows: bool) -> tuple[native.RowsReader, Ids]:
     rule = "exact" if rows.declares_vertices else options.get("ids")
     flags = {
         "directed": bool(rows.directed),
@@ -80,6 +96,7 @@ def _of_rows(rows: Rows, options: GraphOptions) -> tuple[native.Graph, Ids]:
         "multigraph": bool(options.get("multigraph", rows.multigraph)),
         "ids": rule,
         "repeats": options.get("repeats"),
+        "keep_columns": "all" if tracks_rows else None,
     }
     reader = native.RowsReader(flag_values(flags), rows.directions is not None)
     ids = ids_of(rows.vertices, rows.sources, rows.targets, rule=rule)
@@ -90,9 +107,19 @@ def _of_rows(rows: Rows, options: GraphOptions) -> tuple[native.Graph, Ids]:
     ):
         weights, directions = ([] if column is None else as_cells(column) for column in more)
         reader.add_rows(ids.encode(sources), ids.encode(targets), weights, directions)
-    graph, repeated = reader.finish()
-    log.info("read %d rows, of which %d repeat an edge", len(rows.sources), repeated)
-    return graph, ids
+    return reader, ids
+
+
+def _keep_as_text(frame: pd.DataFrame, reader: native.RowsReader) -> None:
+    if geometry_of(frame) and (crs := frame.crs):
+        reader.set_srid(crs.to_epsg() or 0)
+    for name, column in with_index(frame).items():
+        if name == "":  # It only counts the rows.
+            continue
+        for number, (part,) in enumerate(_in_parts(column)):
+            cells = zip(part.tolist(), part.isna(), strict=True)
+            texts = ["" if is_missing else str(cell) for cell, is_missing in cells]
+            reader.keep_cells(str(name), number * _ROWS_IN_A_PART, texts)
 
 
 def _in_parts(first: "pd.Series[Any]", *others: "pd.Series[Any] | None") -> Iterator[list[Any]]:

@@ -2,7 +2,7 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,13 @@ class Rows:
     directions: "pd.Series[Any] | None" = None
     multigraph: bool = False
     declares_vertices: bool = False  # Then ids that look alike are surely two.
+    given: Callable[[], pd.DataFrame] | None = None  # The caller's own rows, if they had more.
+
+    def as_frame(self) -> pd.DataFrame:
+        if self.given:
+            return self.given()
+        columns = {"source": self.sources, "target": self.targets, "weight": self.weights}
+        return pd.DataFrame({name: one.array for name, one in columns.items() if one is not None})
 
 
 def column_of(values: Iterable[Any]) -> "pd.Series[Any]":

@@ -9,6 +9,7 @@ import pandas as pd
 
 from edgewise._errors import InvalidArgumentError
 from edgewise._future import Future
+from edgewise._options import KeepColumns
 from edgewise._plan import Node, plan, submit
 from edgewise._session import Session
 from edgewise.v1 import edgewise_pb2 as pb
@@ -37,11 +38,14 @@ class Table:
         """Starts the job, and does not wait for it."""
         return submit_tables(self._node.origin.session, [self])[0]
 
-    def compute(self, *, progress: bool | None = None) -> pd.DataFrame:
-        """Runs the job. Ctrl-C cancels it. By default, a terminal or notebook gets a bar."""
+    def compute(self, *, progress: bool | None = None, keep_columns: KeepColumns | None = None) -> pd.DataFrame:
+        """Runs the job. Ctrl-C cancels it. By default, a terminal or notebook gets a bar.
+
+        `keep_columns` gives the scores on the rows of the input, of a graph that has kept them.
+        """
         future = self.submit()
         with future._abandoned_on_interrupt():
-            return future.result(progress=progress)
+            return future.result(progress=progress, keep_columns=keep_columns)
 
     def explain(self, *, dot: bool = False) -> str:
         """The tasks that the job would run as; with `dot`, for Graphviz."""
@@ -54,6 +58,6 @@ def submit_tables(session: Session, tables: Sequence[Table]) -> list[Future]:
     job, outputs = plan(nodes)
     accepted = submit(session, job, nodes)
     return [
-        Future(session, accepted, output, node.origin.ids)
+        Future(session, accepted, output, node.origin.ids, node.origin.kept)
         for node, output in zip(nodes, outputs, strict=True)
     ]

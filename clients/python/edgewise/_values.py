@@ -1,7 +1,9 @@
 """The values of an algorithm's options, by the types that it declares."""
 
 import numbers
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable, Mapping, Set
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,7 +21,7 @@ _WANTED: dict[int, str] = {
     pb.OPTION_TYPE_INTEGER: "an int",
     pb.OPTION_TYPE_NUMBER: "a float",
     pb.OPTION_TYPE_NUMBERS: "a float, or several",
-    pb.OPTION_TYPE_TABLE: "a DataFrame, a Series or a dict",
+    pb.OPTION_TYPE_TABLE: "a DataFrame, a Series, a dict, tuples or a path",
 }
 
 
@@ -28,7 +30,11 @@ def value_of(option: pb.OptionInfo, value: Any, ids: Ids) -> pb.OptionValue:
     if kind in (pb.OPTION_TYPE_VERTEX, pb.OPTION_TYPE_VERTICES):
         listed = [value] if kind == pb.OPTION_TYPE_VERTEX else value
         return pb.OptionValue(vertices=vertex_list(keyword, listed, ids))
-    if kind == pb.OPTION_TYPE_TABLE and isinstance(value, pd.DataFrame | pd.Series | Mapping):
+    if kind == pb.OPTION_TYPE_TABLE and isinstance(value, str | os.PathLike):
+        (path := Path(value).expanduser()).stat()  # For the usual FileNotFoundError.
+        table = native.read_side_table(path.absolute(), option.SerializeToString())
+        return pb.OptionValue(table=pb.SideTable.FromString(table))
+    if kind == pb.OPTION_TYPE_TABLE and isinstance(value, Iterable):
         return pb.OptionValue(table=_side_table(keyword, option, _columns_of(value, option), ids))
     if kind == pb.OPTION_TYPE_FLAG and isinstance(value, bool | np.bool_):
         return pb.OptionValue(flag=bool(value))
@@ -52,22 +58,39 @@ def _is_number(value: object) -> bool:
 
 
 def _columns_of(table: Any, option: pb.OptionInfo) -> "list[pd.Series[Any]]":
-    """A key is a vertex, or a tuple of as many as the option takes in a row."""
-    if not isinstance(table, pd.DataFrame):
-        keys, values = column_of(table.keys()), column_of(value for _, value in table.items())
-        count = sum(column.is_vertex for column in option.columns)
-        if count == 1:
-            return [keys, values]
-        if not all(isinstance(key, tuple) and len(key) == count for key in keys):
-            raise InvalidArgumentError(f"each key of {option.name} is {count} vertices")
-        return [*(column_of(key[i] for key in keys) for i in range(count)), values]
-    # An index that has no name holds the vertices only if no column can.
     required = sum(column.required for column in option.columns)
+    if not isinstance(table, pd.DataFrame):
+        rows = _rows_of(table, option)
+        widths = set(map(len, rows)) or {required}
+        if len(widths) > 1 or not required <= min(widths) <= len(option.columns):
+            names = ", ".join(column.name for column in option.columns[:required])
+            raise InvalidArgumentError(f"each row of {option.name} is ({names})")
+        return [column_of(row[i] for row in rows) for i in range(min(widths))]
+    # An index that has no name holds the vertices only if no column can.
     names = set(table.index.names) - {None, *table.columns}
     if names or table.shape[1] < required:
-        table = table.reset_index()
+        table = pd.DataFrame(table).reset_index()
     places = native.pick_side_columns(list(map(str, table.columns)), option.SerializeToString())
     return [table.iloc[:, place] for place in places]
+
+
+def _rows_of(table: Iterable[Any], option: pb.OptionInfo) -> list[tuple[Any, ...]]:
+    """A key is a vertex, or a tuple of as many as the option takes in a row."""
+
+    def spread(cells: object) -> tuple[Any, ...]:
+        return tuple(cells) if isinstance(cells, tuple | list | np.ndarray) else (cells,)
+
+    count = sum(column.is_vertex for column in option.columns)
+    takes_numbers = any(column.required for column in option.columns[count:])
+    # The edges of a NetworkX graph are both a mapping and a set.
+    if not isinstance(table, pd.Series | Mapping) or isinstance(table, Set):
+        return list(map(spread, table))
+    if not takes_numbers:
+        raise InvalidArgumentError(f"{option.name} takes edges without values; pass a list of them")
+    items = list(table.items())
+    if count > 1 and not all(isinstance(key, tuple) and len(key) == count for key, _ in items):
+        raise InvalidArgumentError(f"each key of {option.name} is {count} vertices")
+    return [(*(key if count > 1 else (key,)), *spread(value)) for key, value in items]
 
 
 def _side_table(

@@ -87,8 +87,11 @@ class Connection {
   }
 
   // A large result may take any time, so the timeout is for each of its parts.
-  Columns Read(const std::string& id, const std::string& output, Seconds timeout) const {
-    if (!retries_) return Call({}, &Client::GetBatch, id, ResultOptions{output}).columns;
+  Columns Read(const nb::bytes& request, Seconds timeout) const {
+    const auto parsed = Parsed<v1::ReadResultRequest>(request);
+    const std::string id = parsed.job_id();
+    const ResultOptions options = protocol::Decode(parsed);
+    if (!retries_) return Call({}, &Client::GetBatch, id, options).columns;
     const auto heard = std::make_shared<std::atomic<Instant>>(Clock::now());
     return CallSince([heard] { return heard->load(); }, timeout,
                      [=](const Client& client) {
@@ -97,7 +100,7 @@ class Connection {
                          AppendRows(all, std::move(rows.columns));
                          *heard = Clock::now();
                        };
-                       client.StreamBatches(id, take, {output});
+                       client.StreamBatches(id, take, options);
                        return all;
                      });
   }
@@ -259,7 +262,7 @@ void BindClusters(nb::module_& module) {
           "id"_a, timeout)
       .def("forget", [](const Connection& own,
                         const std::string& id) { own.Call({}, &Client::ForgetJob, id); })
-      .def("read", &Connection::Read, "id"_a, "output"_a, timeout);
+      .def("read", &Connection::Read, "request"_a, timeout);
 }
 
 }  // namespace edgewise::python

@@ -8,6 +8,7 @@
 //
 // Vertices go by their id. Nested nodes belong to the one graph, and so do edges of all times.
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -39,7 +40,11 @@ class GexfReader {
   }
 
   void Read() && {
-    ParseXml(file_, {.open = [this](const XmlTag& tag) { Open(tag); },
+    ParseXml(file_, {.open =
+                         [this](const XmlTag& tag) {
+                           Open(tag);
+                           if (reading_.keeper.is_on()) Keep(tag);
+                         },
                      .text = [this](std::string_view text) { AddText(text); },
                      .close = [this] { Close(); }});
     if (!way_) Reject("{}: the file has no <graph>", file_.name());
@@ -56,6 +61,12 @@ class GexfReader {
     std::uint64_t line = 0;
     std::optional<std::string> weight;
     bool has_value = false;  // Of the attribute for the weight.
+    std::vector<Attribute> kept;
+  };
+
+  struct OpenNode {
+    VertexId vertex = 0;
+    std::vector<Attribute> kept;
   };
 
   static Way WayOf(std::optional<std::string_view> type, Way otherwise) {
@@ -77,7 +88,7 @@ class GexfReader {
       titles_.emplace_back(tag.Find("title").value_or(ids_.back()));
       defaults_.emplace_back();
     } else if (tag.name == "node") {
-      vertices_.Declare(tag.Get("id"));
+      nodes_.push_back({vertices_.Declare(tag.Get("id"))});
     } else if (tag.name == "edge") {
       BeginEdge(tag);
     } else if (tag.name == "attvalue" && edge_ && attribute_) {
@@ -86,6 +97,28 @@ class GexfReader {
       if (std::exchange(edge_->has_value, true) && reading_.weighted())
         Reject("this edge has several weights, as for several times; export one time");
       edge_->weight = tag.Get("value");
+    }
+  }
+
+  // Comes after Open, for the same tag.
+  void Keep(const XmlTag& tag) {
+    if (tag.name == "attribute")
+      title_of_[{is_for_edges_, std::string(tag.Find("id").value_or(""))}] =
+          tag.Find("title").value_or("");
+    if (!edge_ && nodes_.empty()) return;
+    std::vector<Attribute>& kept = edge_ ? edge_->kept : nodes_.back().kept;
+    const auto take = [&](std::string_view name, std::string_view key) {
+      if (const auto value = tag.Find(key))
+        kept.push_back({std::string(name), std::string(*value)});
+    };
+    if (tag.name == "node" || tag.name == "edge") {
+      for (const char* const key : {"label", "weight"}) take(key, key);
+    } else if (tag.name == "position") {
+      for (const char* const key : {"x", "y"}) take(key, key);
+    } else if (tag.name == "attvalue") {
+      const std::string id(tag.Find("for").value_or(tag.Find("id").value_or("")));
+      const std::string& title = title_of_[{edge_.has_value(), id}];
+      take(title.empty() ? id : title, "value");
     }
   }
 
@@ -114,8 +147,12 @@ class GexfReader {
 
   void Close() {
     if (edge_ && open_.back() == "edge") {
+      reading_.keeper.Describe(edge_->kept, weight_name_);
       edges_.Add(edge_->ends, edge_->weight, edge_->line, edge_->way);
       edge_.reset();
+    } else if (open_.back() == "node") {
+      vertices_.Describe(reading_.keeper, nodes_.back().vertex, nodes_.back().kept);
+      nodes_.pop_back();
     }
     open_.pop_back();
   }
@@ -129,10 +166,12 @@ class GexfReader {
   std::vector<std::string> ids_;   // These three are by attribute of edges.
   std::vector<std::string> titles_;
   std::vector<std::string> defaults_;
-  std::optional<std::size_t> attribute_;  // That holds the weight.
+  std::optional<std::size_t> attribute_;                          // That holds the weight.
+  std::map<std::pair<bool, std::string>, std::string> title_of_;  // Whether of edges, and the id.
   std::optional<OpenEdge> edge_;
+  std::vector<OpenNode> nodes_;
   KeyedVertices vertices_;
-  DeclaredEdges edges_{reading_};
+  DeclaredEdges edges_{reading_, DeclaredEdges::Keeps::kAttributes};
 };
 
 }  // namespace

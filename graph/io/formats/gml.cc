@@ -4,7 +4,7 @@
 //     node [ id 0 label "Old Town" ]
 //     edge [ source 0 target 1 weight 0.5 ] ]
 //
-// Edges may come before their nodes. Keys that say nothing of the graph's shape are passed over.
+// Edges may come before their nodes. Keys that say nothing of the graph's shape are its columns.
 #include <algorithm>
 #include <optional>
 #include <utility>
@@ -53,6 +53,8 @@ class GmlGraph {
         Reject("a second graph begins here; keep one in each file");
     } else if (in_graph_ && depth_ == 1 && (key == "node" || key == "edge")) {
       item_ = Item{.is_edge = key == "edge", .line = file_.number()};
+    } else if (item_ && depth_ == 2) {
+      in_graphics_ = !item_->is_edge && key == "graphics";
     }
     ++depth_;
   }
@@ -60,10 +62,12 @@ class GmlGraph {
   void SetValue(const std::string& written_key, std::string_view value) {
     const std::string key = Lowercase(written_key);
     if (in_graph_ && depth_ == 1 && key == "directed") directed_ = IsOne(value);
+    if (item_ && in_graphics_ && depth_ == 3 && (key == "x" || key == "y"))
+      item_->others.push_back({key, std::string(value)});
     if (!item_ || depth_ != 2) return;
     std::optional<std::string>* const field = FieldOf(key);
     if (field == nullptr) {
-      if (item_->is_edge) item_->others.push_back({written_key, std::string(value)});
+      item_->others.push_back({written_key, std::string(value)});
       return;
     }
     if (field->has_value()) Reject("the key {} is given twice", Quoted(key));
@@ -91,7 +95,7 @@ class GmlGraph {
     bool is_edge = false;
     std::uint64_t line = 0;
     std::optional<std::string> id, label, source, target, directed;
-    std::vector<Attribute> others;  // Of an edge.
+    std::vector<Attribute> others;
   };
 
   std::optional<std::string>* FieldOf(const std::string& key) {
@@ -104,7 +108,15 @@ class GmlGraph {
 
   void AddNode(const Item& node) {
     if (!node.id) Reject("this node has no id");
-    vertices_.Declare(*node.id, node.label.value_or(""));
+    const VertexId v = vertices_.Declare(*node.id, node.label.value_or(""));
+    vertices_.Describe(reading_.keeper, v, KeptOf(node));
+  }
+
+  std::vector<Attribute> KeptOf(const Item& item) const {
+    if (!reading_.keeper.is_on()) return {};
+    std::vector<Attribute> kept = item.others;
+    for (Attribute& attribute : kept) attribute.value = DecodeEntities(attribute.value);
+    return kept;
   }
 
   void AddEdge(const Item& edge) {
@@ -112,9 +124,11 @@ class GmlGraph {
     const Way way = !edge.directed          ? Way::kAsTheFile
                     : IsOne(*edge.directed) ? Way::kOneWay
                                             : Way::kBothWays;
+    const std::optional<std::string_view> weight = weight_.Among(edge.others);
+    reading_.keeper.Describe(KeptOf(edge), weight_.key());
     edges_.Add(
         {vertices_.Mention(*edge.source, edge.line), vertices_.Mention(*edge.target, edge.line)},
-        weight_.Among(edge.others), edge.line, way);
+        weight, edge.line, way);
   }
 
   LineReader& file_;
@@ -122,11 +136,12 @@ class GmlGraph {
   WeightAttribute weight_;
   std::size_t depth_ = 0;
   bool in_graph_ = false;
+  bool in_graphics_ = false;  // Of a node, which has its place there.
   bool has_graph_ = false;
   bool directed_ = false;
   std::optional<Item> item_;
   KeyedVertices vertices_;
-  DeclaredEdges edges_{reading_};
+  DeclaredEdges edges_{reading_, DeclaredEdges::Keeps::kAttributes};
 };
 
 class GmlParser {

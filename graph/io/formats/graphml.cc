@@ -5,6 +5,7 @@
 //       <node id="a"/><edge source="a" target="b"><data key="d0">0.5</data></edge>
 //
 // Vertices go by their id. The nodes and edges of nested graphs belong to the one graph.
+#include <map>
 #include <optional>
 #include <set>
 #include <utility>
@@ -15,13 +16,12 @@
 #include "graph/io/formats/graphml_writer.h"
 #include "graph/io/formats/weight_attribute.h"
 #include "graph/io/formats/xml.h"
+#include "graph/io/limits.h"
 #include "graph/io/table/names.h"
 #include "graph/io/word_reader.h"
 
 namespace edgewise::graph {
 namespace {
-
-constexpr std::size_t kMaxWeightBytes = 1U << 16U;
 
 // Any other XML is then refused by the name of its root.
 bool HasGraphMlSignature(Opening opening) {
@@ -62,12 +62,13 @@ class GraphMlReader {
   }
 
  private:
-  enum class Kind : std::uint8_t { kRoot, kKey, kGraph, kNode, kEdge, kWeight, kOther };
+  enum class Kind : std::uint8_t { kRoot, kKey, kGraph, kNode, kEdge, kData, kOther };
 
   struct Key {
     std::string id;
     std::string name;
     bool is_for_edges = false;
+    bool is_for_nodes = false;
     std::optional<std::string> fallback;
   };
 
@@ -75,10 +76,13 @@ class GraphMlReader {
   struct Element {
     Kind kind = Kind::kOther;
     std::uint64_t line = 0;
-    Way way = Way::kBothWays;  // Of an edge, or the default of a graph.
-    Edge ends;
-    std::optional<std::string> weight;  // Of an edge, the default of a key, or the text so far.
-    std::uint64_t nodes = 0;            // These four are of a graph.
+    Way way = Way::kBothWays;           // Of an edge, or the default of a graph.
+    Edge ends;                          // Of a node, both are itself.
+    std::optional<std::string> weight;  // Of an edge.
+    std::vector<Attribute> attributes;  // Of a node or an edge, if they are kept.
+    std::string key;                    // These two are of data, or of a default.
+    std::string text;
+    std::uint64_t nodes = 0;  // These four are of a graph.
     std::uint64_t edges = 0;
     std::optional<std::uint64_t> declared_nodes;
     std::optional<std::uint64_t> declared_edges;
@@ -94,24 +98,28 @@ class GraphMlReader {
       return {Kind::kRoot};
     }
     Element& parent = open_.back();
-    if (parent.kind == Kind::kOther || parent.kind == Kind::kWeight) return {};
+    if (parent.kind == Kind::kOther || parent.kind == Kind::kData) return {};
     if (tag.name == "hyperedge" || tag.name == "locator")
       Reject("a <{}> cannot be read; only nodes and edges that this file holds can", tag.name);
     if (tag.name == "key" && parent.kind == Kind::kRoot) return OpenKey(tag);
     if (tag.name == "graph") return OpenGraph(tag, parent);
     if (tag.name == "node" || tag.name == "edge") return OpenNodeOrEdge(tag, parent);
-    const bool is_weight = parent.kind == Kind::kKey
-                               ? tag.name == "default"
-                               : parent.kind == Kind::kEdge && tag.name == "data" &&
-                                     weight_keys_.contains(std::string(tag.Get("key")));
-    return is_weight ? Element{.kind = Kind::kWeight, .weight = ""} : Element();
+    if (parent.kind == Kind::kKey) return {tag.name == "default" ? Kind::kData : Kind::kOther};
+    if (tag.name != "data") return {};
+    const std::string key(parent.kind == Kind::kEdge ? tag.Get("key")
+                                                     : tag.Find("key").value_or(""));
+    const bool is_weight = parent.kind == Kind::kEdge && weight_keys_.contains(key);
+    if (!is_weight && !(reading_.keeper.is_on() && name_of_.contains(key))) return {};
+    return {.kind = Kind::kData, .key = key};
   }
 
   Element OpenKey(const XmlTag& tag) {
     const std::string_view owner = tag.Find("for").value_or("all");
     const std::string name(tag.Find("attr.name").value_or(tag.Get("id")));
-    keys_.push_back({std::string(tag.Get("id")), name, owner == "edge" || owner == "all"});
-    return Folded(name) == Folded(weight_name_) ? Element{Kind::kKey} : Element();
+    keys_.push_back({std::string(tag.Get("id")), name, owner == "edge" || owner == "all",
+                     owner == "node" || owner == "all"});
+    if (!tag.Find("yfiles.type")) name_of_[keys_.back().id] = name;  // Those hold drawings, in XML.
+    return {Kind::kKey};
   }
 
   // Cytoscape declares the keys of edges for nodes. One name may have a key for each type of
@@ -138,11 +146,22 @@ class GraphMlReader {
     if (reading_.weighted()) RejectWeightName(weight_name_, names_for(true));
   }
 
+  void GatherDefaults() {
+    for (const Key& key : keys_) {
+      if (!key.fallback || !reading_.keeper.is_on()) continue;
+      if (key.is_for_edges) defaults_of_edges_.push_back({key.name, *key.fallback});
+      if (key.is_for_nodes) defaults_of_nodes_.push_back({key.name, *key.fallback});
+    }
+  }
+
   Element OpenGraph(const XmlTag& tag, const Element& parent) {
     const Way way = WayOf(tag, "edgedefault", way_.value_or(Way::kBothWays));
     if (parent.kind == Kind::kRoot && std::exchange(way_, way))
       Reject("a second graph begins here; keep one in each file");
-    if (parent.kind == Kind::kRoot) ChooseWeightKeys();
+    if (parent.kind == Kind::kRoot) {
+      ChooseWeightKeys();
+      GatherDefaults();
+    }
     const auto count = [&](std::string_view attribute) -> std::optional<std::uint64_t> {
       if (!tag.Find(attribute)) return std::nullopt;
       return WordReader(tag.Get(attribute)).TakeCount(attribute, kMaxDeclaredRows);
@@ -158,32 +177,49 @@ class GraphMlReader {
     if (graph.kind != Kind::kGraph) Reject("this <{}> stands in no <graph>", tag.name);
     if (tag.name == "node") {
       ++graph.nodes;
-      vertices_.Declare(tag.Get("id"));
-      return {Kind::kNode};
+      const VertexId v = vertices_.Declare(tag.Get("id"));
+      return {.kind = Kind::kNode, .ends = {v, v}, .attributes = defaults_of_nodes_};
     }
     ++graph.edges;
     return {.kind = Kind::kEdge,
             .line = tag.line,
             .way = WayOf(tag, "directed", graph.way),
             .ends = {vertices_.Mention(tag.Get("source"), tag.line),
-                     vertices_.Mention(tag.Get("target"), tag.line)}};
+                     vertices_.Mention(tag.Get("target"), tag.line)},
+            .attributes = defaults_of_edges_};
   }
 
   void AddText(std::string_view text) {
-    if (open_.back().kind != Kind::kWeight) return;
-    *open_.back().weight += text;
-    if (open_.back().weight->size() > kMaxWeightBytes) Reject("the weight is too long");
+    if (open_.back().kind != Kind::kData) return;
+    open_.back().text += text;
+    if (open_.back().text.size() > kMaxLineBytes) Reject("this value is too long");
+  }
+
+  // OSMnx gives the graph a crs, such as "epsg:4326".
+  void TakeData(const Element& data, Element& owner) {
+    const std::string text(TrimXmlSpace(data.text));
+    if (owner.kind == Kind::kKey) {
+      if (std::exchange(keys_.back().fallback, text)) Reject("the default is given twice");
+      return;
+    }
+    const bool is_weight = owner.kind == Kind::kEdge && weight_keys_.contains(data.key);
+    if (is_weight && std::exchange(owner.weight, text)) Reject("the weight is given twice");
+    if (!reading_.keeper.is_on()) return;
+    const std::string& name = name_of_[data.key];
+    owner.attributes.push_back({name, data.text});
+    if (owner.kind == Kind::kGraph && name == "crs" && Lowercase(text).starts_with("epsg:"))
+      reading_.keeper.set_srid(static_cast<std::uint32_t>(AsNumber(text.substr(5)).value_or(0)));
   }
 
   void Close() {
     Element element = std::move(open_.back());
     open_.pop_back();
-    if (element.kind == Kind::kWeight) {
-      if (open_.back().weight) Reject("the weight is given twice");
-      open_.back().weight = TrimXmlSpace(*element.weight);
-    } else if (element.kind == Kind::kKey) {
-      keys_.back().fallback = std::move(element.weight);
+    if (element.kind == Kind::kData) {
+      TakeData(element, open_.back());
+    } else if (element.kind == Kind::kNode) {
+      vertices_.Describe(reading_.keeper, element.ends.source, element.attributes);
     } else if (element.kind == Kind::kEdge) {
+      reading_.keeper.Describe(element.attributes, weight_name_);
       edges_.Add(element.ends, element.weight ? element.weight : default_weight_, element.line,
                  element.way);
     }
@@ -197,13 +233,16 @@ class GraphMlReader {
   Reading& reading_;
   const std::string weight_name_;
   std::vector<Key> keys_;
-  std::set<std::string> weight_keys_;  // By id.
+  std::map<std::string, std::string> name_of_;  // By id.
+  std::set<std::string> weight_keys_;           // By id.
+  std::vector<Attribute> defaults_of_edges_;
+  std::vector<Attribute> defaults_of_nodes_;
   std::optional<std::string> default_weight_;
   std::optional<Way> way_;  // Of the outermost graph, once it has begun.
   std::vector<Element> open_;
   std::vector<std::pair<DeclaredCount, std::uint64_t>> counts_;  // With what was held instead.
   KeyedVertices vertices_;
-  DeclaredEdges edges_{reading_};
+  DeclaredEdges edges_{reading_, DeclaredEdges::Keeps::kAttributes};
 };
 
 }  // namespace

@@ -8,10 +8,8 @@
 #include "graph/io/sources/encoding.h"
 
 namespace edgewise::graph {
-namespace {
-
-// For an attribute or for text. Unescaped, a line break in an attribute would be read as a space.
-std::string Escaped(std::string_view text) {
+// Unescaped, a line break in an attribute would be read as a space.
+std::string XmlEscaped(std::string_view text) {
   std::string escaped;
   for (std::string_view rest = text; !rest.empty();) {
     switch (const char32_t code = TakeCharacter(rest)) {
@@ -24,14 +22,13 @@ std::string Escaped(std::string_view text) {
       case '\r': escaped += "&#13;"; break;
       default:
         if (code < ' ' || code == 0xFFFE || code == 0xFFFF)
-          Reject("the id {} has a character that XML cannot hold; write CSV instead", Quoted(text));
+          Reject("the text {} has a character that XML cannot hold; write CSV instead",
+                 Quoted(text));
         AppendCharacter(escaped, code);
     }
   }
   return escaped;
 }
-
-}  // namespace
 
 GraphMlWriter::GraphMlWriter(Output& out, bool directed, std::vector<Key> node_keys,
                              std::vector<Key> edge_keys)
@@ -42,7 +39,7 @@ GraphMlWriter::GraphMlWriter(Output& out, bool directed, std::vector<Key> node_k
              "\n");
   const auto declare = [this](std::string_view owner, const Key& key) {
     out_.Print("  <key id=\"{0}\" for=\"{1}\" attr.name=\"{0}\" attr.type=\"{2}\"/>\n",
-               Escaped(key.name), owner, key.type);
+               XmlEscaped(key.name), owner, key.type);
   };
   declare("node", {"label"});
   for (const Key& key : node_keys_) declare("node", key);
@@ -52,13 +49,13 @@ GraphMlWriter::GraphMlWriter(Output& out, bool directed, std::vector<Key> node_k
 
 // The label is what Gephi shows. It also serves igraph, which garbles an ampersand in an id.
 void GraphMlWriter::AddNode(std::string_view id, Values values) {
-  out_.Print(R"(    <node id="{0}"><data key="label">{0}</data>)", Escaped(id));
+  out_.Print(R"(    <node id="{0}"><data key="label">{0}</data>)", XmlEscaped(id));
   PrintData(node_keys_, values);
   out_.Print("</node>\n");
 }
 
 void GraphMlWriter::AddEdge(std::string_view source, std::string_view target, Values values) {
-  out_.Print(R"(    <edge source="{}" target="{}">)", Escaped(source), Escaped(target));
+  out_.Print(R"(    <edge source="{}" target="{}">)", XmlEscaped(source), XmlEscaped(target));
   PrintData(edge_keys_, values);
   out_.Print("</edge>\n");
 }
@@ -68,12 +65,12 @@ void GraphMlWriter::Finish() { out_.Print("  </graph>\n</graphml>\n"); }
 void GraphMlWriter::PrintData(std::span<const Key> keys, Values values) {
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (values[i])
-      out_.Print(R"(<data key="{}">{}</data>)", Escaped(keys[i].name), Escaped(*values[i]));
+      out_.Print(R"(<data key="{}">{}</data>)", XmlEscaped(keys[i].name), XmlEscaped(*values[i]));
   }
 }
 
 void CheckXmlCanHold(const IdTable& ids) {
-  for (VertexId v = 0; v < ids.size(); ++v) Escaped(ids[v]);
+  for (VertexId v = 0; v < ids.size(); ++v) XmlEscaped(ids[v]);
 }
 
 void WriteGraphMl(const LabeledGraph& graph, Output& out) {

@@ -35,6 +35,9 @@ class GraphMlWriter {
   std::vector<Key> edge_keys_;
 };
 
+// For an attribute or for text. Refuses a character that XML cannot hold.
+std::string XmlEscaped(std::string_view text);
+
 // Refuses what the writer would.
 void CheckXmlCanHold(const IdTable& ids);
 

@@ -56,6 +56,7 @@ class NodeLinkReader {
   struct Node {
     std::string key;  // Its id, or else its name. Empty if it has neither.
     std::uint64_t line = 0;
+    std::vector<Attribute> others;
   };
 
   void TakeValue(std::string_view key, JsonKind kind, std::string_view text) {
@@ -113,13 +114,24 @@ class NodeLinkReader {
     in_tuple_ = in_tuple_ && depth_ > kInItem;
     if (depth_ != kInList || list_ == List::kOther) return;
     if (list_ == List::kNodes)
-      return nodes_.push_back({std::string(Field({"id", "name"}).value_or("")), line_});
+      return nodes_.push_back(
+          {std::string(Field({"id", "name"}).value_or("")), line_, FieldsBut({"id"})});
     const std::optional<std::string_view> source = Field({"source", "from"});
     const std::optional<std::string_view> target = Field({"target", "to"});
     if (!source || !target) Reject(R"(this link has no id as its "source" or its "target")");
     are_ends_integers_ = are_ends_integers_ && Field({"source"}).has_value();
-    edges_.Add({vertices_.Mention(*source, line_), vertices_.Mention(*target, line_)},
-               weight_.Among(fields_), line_);
+    const std::optional<std::string_view> weight = weight_.Among(fields_);
+    reading_.keeper.Describe(FieldsBut({"source", "target", "from", "to"}), weight_.key());
+    edges_.Add({vertices_.Mention(*source, line_), vertices_.Mention(*target, line_)}, weight,
+               line_);
+  }
+
+  // None, unless they are kept.
+  std::vector<Attribute> FieldsBut(std::initializer_list<std::string_view> keys) const {
+    std::vector<Attribute> others = reading_.keeper.is_on() ? fields_ : std::vector<Attribute>();
+    std::erase_if(others,
+                  [&](const Attribute& one) { return std::ranges::count(keys, one.key) > 0; });
+    return others;
   }
 
   // The first of these that the item has.
@@ -140,9 +152,11 @@ class NodeLinkReader {
         (named < vertices_.size() || std::ranges::count(nodes_, "", &Node::key) > 0);
     for (std::size_t place = 0; Node & node : nodes_) {
       file_.AtLine(node.line, [&] {
-        if (by_place) return vertices_.Declare(std::to_string(place++), std::move(node.key));
-        if (node.key.empty()) Reject("this node has no \"id\"");
-        vertices_.Declare(node.key);
+        if (!by_place && node.key.empty()) Reject("this node has no \"id\"");
+        const VertexId v = by_place
+                               ? vertices_.Declare(std::to_string(place++), std::move(node.key))
+                               : vertices_.Declare(node.key);
+        vertices_.Describe(reading_.keeper, v, node.others);
       });
     }
   }
@@ -162,7 +176,7 @@ class NodeLinkReader {
   bool has_integer_id_ = false;
   std::vector<Node> nodes_;
   KeyedVertices vertices_;
-  DeclaredEdges edges_{reading_};
+  DeclaredEdges edges_{reading_, DeclaredEdges::Keeps::kAttributes};
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 
 #include "common/errors.h"
 #include "graph/io/declared.h"
@@ -35,9 +36,18 @@ class TntpReader {
     const auto place = AddNumberedVertices(
         reading_, file_.name(), is_numbered ? nodes_ : DeclaredCount(), 2 * edges_.size());
     std::move(edges_).AddToGraph(file_.name(), Direction::kDirected, place);
+    AddZones();
   }
 
  private:
+  void AddZones() {
+    for (const VertexId v : zones_) reading_.zones.push_back(reading_.graph.AddVertex(v + 1));
+    if (zones_.empty()) return;
+    reading_.findings.notes.Add(
+        file_.name(),
+        fmt::format("the nodes below {} are zones, as if listed in --no-through", first_through_));
+  }
+
   void ReadLine(std::string_view line) {
     if (line.empty()) return;
     if (line.starts_with('<')) return ReadMetadata(line);
@@ -59,12 +69,9 @@ class TntpReader {
       nodes_ = {value.TakeCount("the count of nodes", kMaxVertices), file_.number()};
     if (key == "number of links")
       links_ = {value.TakeCount("the count of links", kMaxDeclaredRows), file_.number(), "link"};
-    if (key == "total od flow") Reject("this is a table of trips; name the network's file");
-    if (key == "first thru node" && AsNumber(value.rest()) > 1) {
-      reading_.findings.notes.Add(
-          file_.name(), fmt::format("the nodes below {} are zones, and paths may pass through them",
-                                    value.rest()));
-    }
+    if (key == "total od flow")
+      Reject("this is a table of trips; name the network's file, and pass this one as --trips");
+    if (key == "first thru node") first_through_ = AsNumber(Trim(value.rest())).value_or(0);
   }
 
   void ReadLink(WordReader words) {
@@ -72,9 +79,20 @@ class TntpReader {
       Reject("a line such as '<NUMBER OF LINKS> 76' must come before the links of a TNTP network");
     links_->CheckRoomAfter(edges_.size());
     if (edges_.size() == 0 && reading_.weighted()) weight_ = WeightColumn();
+    if (reading_.keeper.is_on()) KeepCells(words);
     const Edge edge = words.TakeEdge(kMaxVertices);
+    for (const VertexId end : {edge.source, edge.target}) {
+      if (end + 1 < first_through_) zones_.insert(end);
+    }
     highest_ = std::max<std::uint64_t>(highest_, std::max(edge.source, edge.target) + 1);
     edges_.Add(edge, weight_ ? words.After(*weight_ - 2) : std::nullopt, file_.number());
+  }
+
+  void KeepCells(WordReader words) {
+    Keeper& keeper = reading_.keeper;
+    keeper.NoteMore();
+    if (kept_.empty()) kept_ = keeper.of_rows().Columns(names_);
+    for (const std::size_t column : kept_) keeper.of_rows().Set(column, keeper.row(), words.Next());
   }
 
   std::size_t WeightColumn() const {
@@ -96,7 +114,10 @@ class TntpReader {
                 "b",         "power",     "speed",    "toll",   "link_type"};
   std::optional<std::size_t> weight_;
   std::uint64_t highest_ = 0;
-  DeclaredEdges edges_{reading_};
+  std::uint64_t first_through_ = 0;
+  std::set<VertexId> zones_;
+  std::vector<std::size_t> kept_;  // By column: the keeper's.
+  DeclaredEdges edges_{reading_, DeclaredEdges::Keeps::kAll};
 };
 
 bool HasTntpSignature(Opening opening) {

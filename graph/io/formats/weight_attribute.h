@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "graph/io/keeper.h"
 #include "graph/io/reading.h"
 
 namespace edgewise::graph {
@@ -19,11 +20,6 @@ std::string WeightName(const ReadOptions& options);
 // For formats whose rows have no names and start with the two ids. From 0.
 std::size_t WeightPosition(const ReadOptions& options, const std::string& file);
 
-struct Attribute {
-  std::string key;
-  std::string value;
-};
-
 // For formats that declare no keys. The first edge with a weight settles how it is spelled, so that
 // an edge without `length` is not weighed by its `Length`. Without a `weight`, `value` will do.
 class WeightAttribute {
@@ -31,6 +27,9 @@ class WeightAttribute {
   explicit WeightAttribute(const Reading& reading) : reading_(reading) {}
 
   std::optional<std::string_view> Among(std::span<const Attribute> attributes);
+
+  // Empty until that is settled.
+  std::string key() const { return key_.value_or(""); }
 
  private:
   const Reading& reading_;

@@ -52,6 +52,21 @@ bool CommentsSayDirected(const Sample& sample) {
       sample.file, mention->line, Quoted(mention->text));
 }
 
+// Without a header, a column is named for its part or its position.
+Row NamesToKeep(const Layout& layout) {
+  Row names = layout.names;
+  for (std::string& name : names) name = std::string(Unguarded(name));
+  if (!names.empty()) return names;
+  for (std::size_t i = 0; i < layout.width; ++i) names.push_back(fmt::format("column_{}", i + 1));
+  const auto rename = [&](std::optional<std::size_t> column, const char* name) {
+    if (column && *column < names.size()) names[*column] = name;
+  };
+  rename(layout.weight, "weight");
+  rename(layout.source, "source");
+  rename(layout.target, "target");
+  return names;
+}
+
 class EdgeListReader {
  public:
   EdgeListReader(LineReader& file, const Sample& sample, const Layout& layout, Reading& reading)
@@ -70,6 +85,7 @@ class EdgeListReader {
     has_numbers_ = numbered > 0 && numbered + 1 + numbered / 10 >= std::ssize(body_);
     expects_numbers_ = has_numbers_ && numbered >= 3 && options_.ids != IdRule::kExact;
     may_be_ragged_ = AreSaidToBeEdges(options_);
+    if (reading.keeper.is_on()) kept_ = reading.keeper.of_rows().Columns(NamesToKeep(layout));
   }
 
   // Returns how many rows were edges.
@@ -79,7 +95,7 @@ class EdgeListReader {
       if (on_comment) on_comment(text);
       return false;
     };
-    if (layout_.direction) typed_.emplace(reading_);
+    if (layout_.direction) typed_.emplace(reading_, DeclaredEdges::Keeps::kAll);
     if (layout_.has_header()) rows_.Next(is_row);
     PlainRows plain(file_, sample_.delimiter, layout_, weights_, reading_.graph);
     const bool may_be_plain = MayHavePlainRows();
@@ -112,8 +128,9 @@ class EdgeListReader {
     };
     const std::size_t last =
         std::max({layout_.source, layout_.target, reading_.weighted() ? *layout_.weight : 0});
-    return has_numbers_ && !typed_ && last < layout_.width && layout_.source != layout_.target &&
-           !is_named_by_number(layout_.source) && !is_named_by_number(layout_.target) &&
+    return has_numbers_ && !typed_ && !reading_.keeper.is_on() && last < layout_.width &&
+           layout_.source != layout_.target && !is_named_by_number(layout_.source) &&
+           !is_named_by_number(layout_.target) &&
            std::string_view(" \t,;|").find(sample_.delimiter) != std::string_view::npos;
   }
 
@@ -153,9 +170,23 @@ class EdgeListReader {
     GraphAssembler& graph = reading_.graph;
     if (count_ == 0 || (expects_numbers_ && (!IsDigit(source.front()) || !IsDigit(target.front()))))
       CheckIsEdge(source, target);
-    if (!typed_) return graph.AddEdge(source, target, weight, rows_.line());
-    typed_->AddParsed(graph.AddEnds(source, target, rows_.line()), weight, rows_.line(),
-                      WayOfType(rows_.cells()[*layout_.direction]));
+    if (!kept_.empty()) KeepCells();
+    if (typed_) {
+      return typed_->AddParsed(graph.AddEnds(source, target, rows_.line()), weight, rows_.line(),
+                               WayOfType(rows_.cells()[*layout_.direction]));
+    }
+    graph.AddEdge(source, target, weight, rows_.line());
+    reading_.keeper.EndLinkedRow();
+  }
+
+  void KeepCells() {
+    Keeper& keeper = reading_.keeper;
+    for (std::size_t i = 0; i < kept_.size(); ++i)
+      keeper.of_rows().Set(kept_[i], keeper.row(), AsWritten(rows_.cells()[i]));
+  }
+
+  std::string_view AsWritten(std::string_view cell) const {
+    return sample_.delimiter == kBlanks ? cell : Unguarded(cell);
   }
 
   std::string_view Cell(std::size_t column, std::string_view role) const {
@@ -173,8 +204,7 @@ class EdgeListReader {
   }
 
   std::string_view Id(std::size_t column, std::string_view role) const {
-    const std::string_view cell = Cell(column, role);
-    return sample_.delimiter == kBlanks ? cell : Unguarded(cell);
+    return AsWritten(Cell(column, role));
   }
 
   std::optional<Decimal> Weight() {
@@ -265,6 +295,7 @@ class EdgeListReader {
   const Rows body_;
   RowReader rows_;
   WeightReader weights_;
+  std::vector<std::size_t> kept_;       // By column: the keeper's.
   std::optional<DeclaredEdges> typed_;  // Rows that state their direction wait until all have.
   bool has_numbers_ = false;            // For ids, in nearly all of the sample.
   bool expects_numbers_ = false;
@@ -328,6 +359,7 @@ void ReadEdgeList(LineReader& file, Reading& reading,
   if (!options.directed.has_value() && !layout.direction && CommentsSayDirected(sample))
     reading.is_called_directed = true;
   reading.SettleWeights(file.name(), layout.weight.has_value());
+  if (layout.names.size() > (reading.weighted() ? 3 : 2)) reading.keeper.NoteMore();
   if (layout.direction) {
     reading.graph.BeginFile(file.name());
   } else {

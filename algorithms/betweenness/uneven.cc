@@ -1,0 +1,152 @@
+#include "algorithms/betweenness/uneven.h"
+
+#include <numeric>
+
+#include "algorithms/betweenness/request.h"
+#include "algorithms/betweenness/scale.h"
+#include "algorithms/betweenness/tally.h"
+#include "algorithms/lanes/row_width.h"
+#include "algorithms/lanes/search.h"
+#include "algorithms/travel/plan.h"
+
+namespace edgewise::algorithms::betweenness {
+namespace {
+
+// The sums are those of all rows for one radius after another, and then the trips without a way.
+class UnevenRunner final : public TaskRunner {
+ public:
+  UnevenRunner(const travel::Network& network, Credit credit, std::size_t row_count)
+      : network_(network),
+        credit_(credit),
+        row_count_(row_count),
+        row_width_(RowWidth(network.width)),
+        widest_first_(network.radii.size()),
+        search_(NewSearch(network.graph, network.width, network.horizon)),
+        demand_(network, row_width_),
+        replayer_({network.size(), network.width}),
+        tally_(credit, credit == Credit::kEdges ? network.graph.original_edge : network.original) {
+    std::iota(widest_first_.begin(), widest_first_.end(), 0);
+    std::ranges::sort(widest_first_, std::greater(),
+                      [&](std::size_t i) { return network.radii[i]; });
+  }
+
+  void Run(std::span<const TaskShare> tasks, FixedSums& sums,
+           const std::stop_token& stop) override {
+    for (const Batch batch : BatchesOf(tasks, network_.origin_count, network_.width))
+      RunBatch(batch, sums, stop);
+  }
+
+ private:
+  void RunBatch(Batch batch, FixedSums& sums, const std::stop_token& stop) {
+    search_->Run(batch, tape_, stop);
+    lanes_.resize(tape_.reached.size());
+    std::ranges::transform(tape_.reached, lanes_.begin(),
+                           [&](VertexId v) { return tape_.arrived[v]; });
+    if (network_.decay > 0) {
+      distances_.resize(tape_.reached.size() * row_width_);
+      tape_.distances->CopyDistances(distances_);
+    }
+    const std::span<const double> pairs = demand_.Of(batch, tape_.reached, distances_);
+    if (network_.demand.has_trips()) {
+      sums.Add(sums.size() - 1,
+               demand_.Unrouted(batch, tape_.reached, [&](std::size_t at) { return lanes_[at]; }));
+    }
+
+    for (const std::size_t i : widest_first_) {
+      if (network_.radii[i] < network_.horizon) Trim(batch, network_.radii[i]);
+      replayer_.Run(batch, tape_, pairs, tally_.flows(), stop);
+      if (credit_ == Credit::kAllVertices) CreditEnds(batch, pairs);
+      tally_.IsDense(tape_) ? tally_.SettleAll(sums, i * row_count_)
+                            : tally_.Settle(tape_, sums, i * row_count_);
+    }
+  }
+
+  // Leaves on the tape the paths that end within the radius, and the positions up to their last.
+  void Trim(Batch batch, Radius radius) {
+    within_.resize(tape_.reached.size());
+    tape_.distances->FindLanesWithin(radius, within_);
+    std::ranges::fill(lanes_, 0);
+    for (std::uint32_t lane = 0; lane < batch.size; ++lane) lanes_[lane] = LaneBit(lane);
+    tape_.Sift([&](Position tail, Position head, LaneMask lanes) {
+      lanes &= lanes_[tail] & within_[head];
+      lanes_[head] |= lanes;
+      return lanes;
+    });
+    while (lanes_.back() == 0) lanes_.pop_back();
+    tape_.reached = tape_.reached.first(lanes_.size());
+  }
+
+  void CreditEnds(Batch batch, std::span<const double> pairs) {
+    const std::span<double> flows = tally_.flows().by_vertex;
+    for (Position position = 0; const VertexId v : tape_.reached) {
+      ForEachLane(lanes_[position], [&](std::uint32_t lane) {
+        flows[batch.first + lane] += pairs[position * row_width_ + lane];
+        flows[v] += pairs[position * row_width_ + lane];
+      });
+      ++position;
+    }
+  }
+
+  const travel::Network& network_;
+  const Credit credit_;
+  const std::size_t row_count_;
+  const std::size_t row_width_;
+  std::vector<std::size_t> widest_first_;  // Of the radii.
+  std::unique_ptr<Search> search_;
+  travel::DemandRows demand_;
+  Replayer replayer_;
+  Tally tally_;
+  Tape tape_;
+  std::vector<LaneMask> lanes_;  // By position: those that the tape leads to it.
+  std::vector<LaneMask> within_;
+  std::vector<double> distances_;
+};
+
+class UnevenQuery final : public Query {
+ public:
+  UnevenQuery(const EdgeList& graph, const Request& request, const Settings& settings,
+              const std::stop_token& stop)
+      : network_(graph, travel::Demand::OfPairs(graph, settings), settings, /*must_measure=*/false,
+                 stop),
+        scale_{request.credit(), request.scaling(), !network_.demand.is_halved, graph.vertex_count,
+               request.ChooseSources()},
+        row_count_(request.credit() == Credit::kEdges ? graph.edge_count() : graph.vertex_count) {}
+
+  std::size_t sum_count() const override { return network_.radii.size() * row_count_ + 1; }
+
+  std::unique_ptr<TaskRunner> NewRunner() const override {
+    return std::make_unique<UnevenRunner>(network_, scale_.credit, row_count_);
+  }
+
+  Tables Finish(FixedSums sums) const override {
+    Tables tables(1);
+    for (std::size_t i = 0; i < network_.radii.size(); ++i) {
+      tables[0].push_back(
+          {scale_.Apply(sums.Doubles(i * row_count_, row_count_, network_.demand.exponent))});
+    }
+    travel::AddSummary(network_, sums[sums.size() - 1], tables);
+    return tables;
+  }
+
+ private:
+  const travel::Network network_;
+  const Scale scale_;
+  const std::size_t row_count_;
+};
+
+}  // namespace
+
+PlanEstimate EstimateUneven(RowKind rows, const GraphInfo& graph, const Settings& settings) {
+  const Request request(rows, static_cast<VertexId>(graph.vertices), settings);
+  return travel::EstimateOf(graph, settings,
+                            {rows == RowKind::kEdges ? graph.edges : graph.vertices,
+                             96 + 40 * RowWidth(request.batch_width())});
+}
+
+std::unique_ptr<Query> AskUneven(RowKind rows, const EdgeList& graph, const Settings& settings,
+                                 const std::stop_token& stop) {
+  return std::make_unique<UnevenQuery>(graph, Request(rows, graph.vertex_count, settings), settings,
+                                       stop);
+}
+
+}  // namespace edgewise::algorithms::betweenness

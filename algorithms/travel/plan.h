@@ -1,0 +1,32 @@
+// What the algorithms that take a demand have in common: their replica, and their tasks.
+//
+// They run on a worker's cores, whatever its device.
+#pragma once
+
+#include "algorithms/algorithm.h"
+#include "algorithms/travel/network.h"
+
+namespace edgewise::algorithms::travel {
+
+using Ask =
+    std::function<std::unique_ptr<Query>(const EdgeList&, const Settings&, const std::stop_token&)>;
+
+// The replica is the graph as it is, so it serves all of them, and any demand.
+BatchedPlan PlanOf(Ask ask);
+
+// Gives `algorithm` a part with that plan, and this estimate in place of its own, for the settings
+// that are uneven.
+void LeaveUnevenTo(Ask ask, decltype(Algorithm::estimate) estimate, Algorithm& algorithm);
+
+// What one of them needs, beside the network.
+struct Appetite {
+  std::uint64_t sums_for_a_radius = 0;
+  std::uint64_t bytes_for_a_vertex = 0;  // In each thread.
+};
+
+PlanEstimate EstimateOf(const GraphInfo& graph, const Settings& settings, Appetite appetite);
+
+// The summary of a run with trips, from the sum of those that its searches found no way for.
+void AddSummary(const Network& network, double unrouted, Tables& tables);
+
+}  // namespace edgewise::algorithms::travel
