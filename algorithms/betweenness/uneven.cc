@@ -53,27 +53,16 @@ class UnevenRunner final : public TaskRunner {
     }
 
     for (const std::size_t i : widest_first_) {
-      if (network_.radii[i] < network_.horizon) Trim(batch, network_.radii[i]);
+      if (network_.radii[i] < network_.horizon) {
+        within_.resize(tape_.reached.size());
+        tape_.distances->FindLanesWithin(network_.radii[i], within_);
+        tape_.Narrow(batch, within_, lanes_);
+      }
       replayer_.Run(batch, tape_, pairs, tally_.flows(), stop);
       if (credit_ == Credit::kAllVertices) CreditEnds(batch, pairs);
       tally_.IsDense(tape_) ? tally_.SettleAll(sums, i * row_count_)
                             : tally_.Settle(tape_, sums, i * row_count_);
     }
-  }
-
-  // Leaves on the tape the paths that end within the radius, and the positions up to their last.
-  void Trim(Batch batch, Radius radius) {
-    within_.resize(tape_.reached.size());
-    tape_.distances->FindLanesWithin(radius, within_);
-    std::ranges::fill(lanes_, 0);
-    for (std::uint32_t lane = 0; lane < batch.size; ++lane) lanes_[lane] = LaneBit(lane);
-    tape_.Sift([&](Position tail, Position head, LaneMask lanes) {
-      lanes &= lanes_[tail] & within_[head];
-      lanes_[head] |= lanes;
-      return lanes;
-    });
-    while (lanes_.back() == 0) lanes_.pop_back();
-    tape_.reached = tape_.reached.first(lanes_.size());
   }
 
   void CreditEnds(Batch batch, std::span<const double> pairs) {

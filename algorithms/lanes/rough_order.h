@@ -10,7 +10,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "algorithms/lanes/lane_graph.h"
+#include "algorithms/lanes/lane_distances.h"
 #include "algorithms/vocabulary.h"
 
 namespace edgewise::algorithms {
@@ -19,9 +19,10 @@ class RoughOrder {
  public:
   // Nothing, if the graph has no lengths, or they differ too much for ticks to do them justice.
   // Keeps a reference to the graph.
-  static std::optional<RoughOrder> For(const LaneGraph& graph);
+  static std::optional<RoughOrder> For(const LaneGraph& graph, Radius horizon);
 
-  // All that the sources reach, beginning with themselves. It lasts until the next call.
+  // All that the sources reach within the horizon, beginning with themselves, and perhaps a little
+  // more. It lasts until the next call.
   std::span<const VertexId> Run(Batch sources, const std::stop_token& stop);
 
  private:
@@ -33,11 +34,12 @@ class RoughOrder {
     std::uint32_t next;
   };
 
-  RoughOrder(const Csr& csr, std::vector<std::uint16_t> ticks);
+  RoughOrder(const Csr& csr, std::vector<std::uint16_t> ticks, Time never);
   void Leave(VertexId v, Time now);
 
   const Csr& csr_;
-  std::vector<std::uint16_t> ticks_;  // By arc; at least 1.
+  std::vector<std::uint16_t> ticks_;  // By arc.
+  Time never_;                        // Past the horizon.
   std::vector<Time> due_;             // By vertex.
   std::vector<std::uint32_t> ring_;
   std::vector<Entry> entries_;

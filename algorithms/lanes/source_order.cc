@@ -5,6 +5,7 @@
 
 #include "algorithms/lanes/balls.h"
 #include "algorithms/lanes/halving.h"
+#include "algorithms/lanes/patches.h"
 #include "graph/flood.h"
 
 namespace edgewise::algorithms {
@@ -17,7 +18,8 @@ constexpr std::ptrdiff_t kMostVerticesPerSource = 8;
 }  // namespace
 
 SourceOrder OrderSources(std::span<const Edge> edges, bool directed, const Csr& neighbours,
-                         std::vector<bool> is_source, std::uint32_t width, bool may_narrow) {
+                         std::vector<bool> is_source, std::uint32_t width, bool may_narrow,
+                         const LaneLengths* lengths) {
   const auto n = static_cast<VertexId>(is_source.size());
   std::vector<bool> has_way_out(n);
   if (directed) {
@@ -35,6 +37,8 @@ SourceOrder OrderSources(std::span<const Edge> edges, bool directed, const Csr& 
     Balls balls = (may_narrow ? GrowBallsThatPay : GrowBalls)(neighbours, is_source, width);
     order.vertices = std::move(balls.order);
     order.width = balls.width;
+  } else if (lengths != nullptr) {
+    order.vertices = GroupInPatches(neighbours, *lengths, is_source, width);
   } else if (directed) {
     std::vector<Edge> turned(edges.begin(), edges.end());
     for (Edge& edge : turned) std::swap(edge.source, edge.target);

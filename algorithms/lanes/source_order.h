@@ -19,8 +19,9 @@ struct SourceOrder {
 };
 
 // A vertex with no way out starts no path, and is left out of the sources.
-// `neighbours` has the edges both ways.
+// `neighbours` has the edges both ways. `lengths` are given if the searches end at a horizon.
 SourceOrder OrderSources(std::span<const Edge> edges, bool directed, const Csr& neighbours,
-                         std::vector<bool> is_source, std::uint32_t width, bool may_narrow = false);
+                         std::vector<bool> is_source, std::uint32_t width, bool may_narrow = false,
+                         const LaneLengths* lengths = nullptr);
 
 }  // namespace edgewise::algorithms

@@ -89,15 +89,23 @@ struct Tape {
     if (open.step_count != 0) visit_list[visit_count++] = open;
   }
 
-  // Gives each step, in order, the lanes that `keep(tail, head, lanes)` returns. One with none
-  // goes.
-  void Sift(const auto& keep) {
+  // Keeps only the paths that end in the lanes `within`, and the positions up to the last that they
+  // lead to. Both lists are by position, and `left` gets the lanes that still come to each.
+  void Narrow(Batch batch, std::span<const LaneMask> within, std::vector<LaneMask>& left) {
+    left.assign(reached.size(), 0);
+    for (std::uint32_t lane = 0; lane < batch.size; ++lane) left[lane] = LaneBit(lane);
     const std::span<const Visit> all = visits();
     Clear();
     for (std::size_t step = 0; const auto [tail, count] : all) {
+      const std::size_t last = step + count;
+      if (left[tail] == 0) {
+        step = last;
+        continue;
+      }
       std::size_t end = step_count;
-      for (const std::size_t last = step + count; step != last; ++step) {
-        const LaneMask kept = keep(tail, head[step], lanes[step]);
+      for (; step != last; ++step) {
+        const LaneMask kept = lanes[step] & left[tail] & within[head[step]];
+        left[head[step]] |= kept;
         edge[end] = edge[step];
         head[end] = head[step];
         lanes[end] = kept;
@@ -106,6 +114,8 @@ struct Tape {
       visit_list[visit_count] = {tail, static_cast<std::uint32_t>(end - step_count)};
       visit_count += end != std::exchange(step_count, end);
     }
+    while (left.back() == 0) left.pop_back();
+    reached = reached.first(left.size());
   }
 
   void MakeRoom(std::size_t more_visits, std::size_t more_steps) {

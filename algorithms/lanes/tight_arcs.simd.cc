@@ -36,8 +36,7 @@ class Finder final : public TightArcFinder {
         far_(Beyond<Length>(horizon)),
         plain_(csr_, lengths, horizon),
         numbered_(graph.is_nearest_first ? csr_.vertex_count() : 0),
-        rough_(kWidth > 1 && numbered_.empty() && !is_bounded() ? RoughOrder::For(graph)
-                                                                : std::nullopt),
+        rough_(kWidth > 1 && numbered_.empty() ? RoughOrder::For(graph, horizon) : std::nullopt),
         distances_(std::size_t{outside()} + 1),
         behind_(csr_.vertex_count()) {
     Rows::Fill(distances_[outside()], far_);
@@ -54,7 +53,7 @@ class Finder final : public TightArcFinder {
   const TightArcs& Find(Batch batch, const std::stop_token& stop) override {
     Settle(batch, stop);
     MarkTightArcs(stop);
-    if (zeros_) zeros_->Apply(batch, result_, stop);
+    if (std::exchange(has_met_zero_, false)) zeros_->Apply(batch, result_, stop);
     if (has_negligible_) CheckNoVertexIsStranded();
     return result_;
   }
@@ -249,10 +248,11 @@ class Finder final : public TightArcFinder {
   }
 
   // With a horizon or a length of 0, lanes that have not arrived could pass for tight.
-  HWY_INLINE LaneMask CarefulLanes(const typename Rows::Vectors& from, ArcId arc) const {
+  HWY_INLINE LaneMask CarefulLanes(const typename Rows::Vectors& from, ArcId arc) {
     const Row& to = RowOf(csr_.head[arc]);
     const LaneMask at_head = ArrivedLanes(Rows::Load(to));
     if (kHops || lengths_[arc] > 0) return at_head & TightLanes(from, to, LengthOf(arc));
+    has_met_zero_ = zeros_.has_value();
     LaneMask further = 0;
     for (std::size_t i = 0; i < Rows::kCount; ++i) {
       auto known = Rows::Load(to, i);
@@ -318,6 +318,7 @@ class Finder final : public TightArcFinder {
   RowArray<Row> distances_;  // By position.
   PositionQueue behind_;     // Those that were lowered after the sweep had passed them.
   std::optional<FewestZeros> zeros_;
+  bool has_met_zero_ = false;
   std::vector<LaneMask> entered_;
   TightArcs result_;
 };

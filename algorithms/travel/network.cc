@@ -88,12 +88,19 @@ Network::Network(const EdgeList& whole, Demand wanted, const Settings& settings,
   const Settings::VertexSet closed = settings[kNoThrough];
   arrival = SplitAt(closed, edges);
 
+  for (const double radius : RadiiOf(settings))
+    radii.push_back(InLengths(radius, whole.weights, edges.tie_tolerance));
+  // Only a whole search can tell a trip that has no way from one that is too long.
+  if (!demand.has_trips()) horizon = std::ranges::max(radii);
+  decay = std::min(InWeights(settings[kDecay]), std::numeric_limits<double>::max());
+
   std::vector<bool> is_origin(edges.vertex_count);
   for (VertexId v = 0; v < n; ++v) is_origin[v] = demand.IsOrigin(v);
   const auto origins = static_cast<VertexId>(std::ranges::count(is_origin, true));
   const SourceOrder order = OrderSources(
       edges.edges, edges.directed, graph::BuildCsr(edges.vertex_count, edges.edges, false),
-      is_origin, BatchWidth(origins, settings), !settings.Has(kBatchWidth));
+      is_origin, BatchWidth(origins, settings), !settings.Has(kBatchWidth),
+      horizon < kNoRadius ? &edges.lengths : nullptr);
   CheckNotStopped(stop);
   origin_count = order.source_count;
   width = order.width;
@@ -108,12 +115,6 @@ Network::Network(const EdgeList& whole, Demand wanted, const Settings& settings,
     for (const Demand::Trip trip : demand.TripsFrom(v)) stranded += trip.amount;
   }
   Renumber(edges.edges, order.vertices, std::exchange(edges.vertex_count, size()));
-
-  for (const double radius : RadiiOf(settings))
-    radii.push_back(InLengths(radius, whole.weights, edges.tie_tolerance));
-  // Only a whole search can tell a trip that has no way from one that is too long.
-  if (!demand.has_trips()) horizon = std::ranges::max(radii);
-  decay = std::min(InWeights(settings[kDecay]), std::numeric_limits<double>::max());
 
   const bool measures = must_measure || decay > 0 || std::ranges::min(radii) < kNoRadius;
   graph = measures ? BuildWithRows(edges, horizon) : BuildForWidth(edges, width);
