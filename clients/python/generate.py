@@ -58,12 +58,12 @@ METHOD = '''
 
 FUNCTION = '''
 
-def {name}(edges: Edges, {star}{parameters}**options: Unpack[CallOptions]) -> pd.DataFrame:
+def {name}({graph}: Edges, {star}{parameters}**options: Unpack[CallOptions]) -> pd.DataFrame:
     """{help}
         **options: How to read the edges and where to run; see `edgewise.CallOptions`.
     """
     return run_once(
-        edges, lambda graph: graph.{name}({arguments}), options,
+        {graph}, lambda graph: graph.{name}({arguments}), options,
         uses_weights={uses_weights}, of_edges={of_edges},
     )
 '''
@@ -91,6 +91,7 @@ def fields_of(algorithm: dict[str, Any], indent: str) -> dict[str, str]:
     return {
         "algorithm": algorithm["name"],
         "name": algorithm["name"].replace("-", "_"),
+        "graph": "network" if any(one["name"] == "edges" for one in algorithm["options"]) else "edges",
         "star": "*, " if parameters else "",
         "parameters": parameters,
         "arguments": arguments,

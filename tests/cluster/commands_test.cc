@@ -73,12 +73,14 @@ TEST(Cluster, LoadsListsAndDropsGraphs) {
   EXPECT_EQ(cluster.Run({"run", "betweenness", "--graph", "roads"}).status, 2);
 }
 
-TEST(Cluster, StoresAWeightOfZeroAndRefusesItLaterByItsLine) {
+TEST(Cluster, StoresAWeightThatRoundingLosesAndRefusesItLaterByItsLine) {
   ProcessCluster cluster;
-  EXPECT_EQ(cluster.Run({"load", "-", "--name", "g", "--weighted"}, "a b 1\n\nb c 0\n").status, 0);
+  cluster.AddWorker("w");
+  const std::string rows = "a b 0.3333333333333333\n\nb c 1e-30\nc a 5\n";
+  EXPECT_EQ(cluster.Run({"load", "-", "--name", "g", "--weighted"}, rows).status, 0);
   const Outcome run = cluster.Run({"run", "edge-betweenness", "--graph", "g"});
   EXPECT_EQ(run.status, 2);
-  EXPECT_THAT(run.err, HasSubstr("standard input: line 3: the edge from 'b' to 'c' weighs 0"));
+  EXPECT_THAT(run.err, HasSubstr("standard input: line 3: the edge from 'b' to 'c' is so light"));
 }
 
 TEST(Cluster, KeepsADetachedJobUntilEnoughWorkersCome) {

@@ -169,8 +169,8 @@ TEST_F(State, IsRefusedAndLeftAloneIfItIsInUseNewerOrWithoutItsCatalogue) {
   cluster.coordinator().Wait();
   const fs::path catalogue = folder / "catalogue.sqlite";
   const std::string sound = ReadFile(catalogue);
-  Overwrite(catalogue, 63, "\x04");  // SQLite's user_version.
-  expect_refusal("is of format 4, and this edgewise knows only those up to 3");
+  Overwrite(catalogue, 63, "\x05");  // SQLite's user_version.
+  expect_refusal("is of format 5, and this edgewise knows only those up to 4");
   for (const std::string& damaged : {std::string(sound.size(), 'x'), sound.substr(0, 5000)}) {
     scratch.Write("state/catalogue.sqlite", damaged);
     expect_refusal("catalogue.sqlite is damaged");

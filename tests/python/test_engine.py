@@ -46,8 +46,9 @@ def test_calls_leave_nothing_in_the_engine_that_they_share():
     from edgewise._one_call import _resident
 
     edgewise.betweenness([(1, 2), (2, 3)], device="cpu")
-    with pytest.raises(edgewise.InvalidArgumentError, match="weighs 0"):
-        edgewise.betweenness([(1, 2, 0)], weighted=True, largest_component=True, device="cpu")
+    with pytest.raises(edgewise.InvalidArgumentError, match="rounding loses it"):
+        lost = [(1, 2, 1 / 3), (2, 3, 1e-30), (3, 1, 5), (3, 4, 1)]
+        edgewise.betweenness(lost, weighted=True, largest_component=True, device="cpu")
     resident = _resident(os.getpid(), device="cpu")
     assert resident.jobs() == []
     until(lambda: not resident._session.leases._held)

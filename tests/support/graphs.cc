@@ -21,11 +21,12 @@ graph::Weights RandomWeights(std::size_t count, Lengths lengths, std::mt19937& r
   graph::RoundedWeights rounded;
   const double divisor = Below(2, random) == 0 ? 3 : 7;
   for (std::size_t i = 0; i < count; ++i) {
-    const std::int64_t small = 1 + Below(lengths == Lengths::kVaried ? 1000 : 4, random);
+    const std::int64_t small = (lengths >= Lengths::kZeros ? 0 : 1) +
+                               Below(lengths == Lengths::kVaried ? 1000 : 4, random);
     exact.values.push_back(lengths == Lengths::kHuge ? (small << 48U) + Below(2, random) : small);
     rounded.values.push_back(static_cast<double>(small) / divisor);
   }
-  if (lengths == Lengths::kRounded) return rounded;
+  if (lengths == Lengths::kRounded || lengths == Lengths::kRoundedZeros) return rounded;
   return exact;
 }
 

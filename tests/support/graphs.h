@@ -12,10 +12,12 @@ namespace edgewise::test {
 
 enum class Lengths : std::uint8_t {
   kNone,
-  kSmall,    // Many ties, in 32 bits.
-  kHuge,     // Many ties and gaps of 1, in 64 bits.
-  kRounded,  // Multiples of a third or a seventh, which tie only within the tolerance.
-  kVaried,   // From 1 to 1000, with few ties.
+  kSmall,         // Many ties, in 32 bits.
+  kHuge,          // Many ties and gaps of 1, in 64 bits.
+  kRounded,       // Multiples of a third or a seventh, which tie only within the tolerance.
+  kVaried,        // From 1 to 1000, with few ties.
+  kZeros,         // A quarter are 0, and the rest as kSmall.
+  kRoundedZeros,  // Likewise, as kRounded.
 };
 
 // Of up to a few hundred vertices, with trees, chains, hubs, several components, isolated vertices,

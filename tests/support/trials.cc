@@ -73,7 +73,8 @@ std::vector<double> Expected(const Trial& trial) {
 std::string NameOfKind(const testing::TestParamInfo<TrialKind>& info) {
   const auto [directed, lengths, credit] = info.param;
   return std::string(directed ? "Directed" : "Undirected") +
-         std::array{"Hops", "Small", "Huge", "Rounded", "Varied"}[static_cast<int>(lengths)] +
+         std::array{"Hops", "Small", "Huge", "Rounded", "Varied", "Zeros", "RoundedZeros"}
+             [static_cast<int>(lengths)] +
          std::array{"Edges", "Vertices", "Endpoints"}[static_cast<int>(credit)];
 }
 

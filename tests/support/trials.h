@@ -27,7 +27,8 @@ using TrialKind = std::tuple<bool, Lengths, algorithms::betweenness::Credit>;
 inline auto AllTrialKinds() {
   using enum Lengths;
   using enum algorithms::betweenness::Credit;
-  return testing::Combine(testing::Bool(), testing::Values(kNone, kSmall, kHuge, kRounded),
+  return testing::Combine(testing::Bool(),
+                          testing::Values(kNone, kSmall, kHuge, kRounded, kZeros, kRoundedZeros),
                           testing::Values(kEdges, kInnerVertices, kAllVertices));
 }
 std::string NameOfKind(const testing::TestParamInfo<TrialKind>& info);

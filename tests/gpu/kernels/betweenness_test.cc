@@ -35,7 +35,7 @@ class RandomGraphs : public Kernels, public testing::WithParamInterface<TrialKin
   // Each kind has seeds of its own, so that few trials still cover many graphs.
   static std::uint32_t FirstSeed() {
     const auto [directed, lengths, credit] = GetParam();
-    return 1000 * ((directed ? 12 : 0) + 3 * static_cast<int>(lengths) + static_cast<int>(credit));
+    return 1000 * ((directed ? 21 : 0) + 3 * static_cast<int>(lengths) + static_cast<int>(credit));
   }
 };
 
