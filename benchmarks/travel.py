@@ -50,7 +50,9 @@ def report_radii(options: argparse.Namespace, scratch: Path) -> None:
     ours = rounds_of(options, [str(whole), *flags])
     alike = run_edgewise(options.program, [str(scratch / "porto.csv"), *flags])
     difference = checked_difference("porto-osmnx", alike.scores, theirs[0].scores)
-    print_header("Graph", "igraph, four calls (s)", "edgewise, one run (s)", "Speed-up", "Difference")
+    print_header(
+        "Graph", "igraph, four calls (s)", "edgewise, one run (s)", "Speed-up", "Difference"
+    )
     print_row(
         "`porto-osmnx`",
         f"{best(theirs):.1f}",
@@ -70,11 +72,16 @@ def report_area(options: argparse.Namespace, scratch: Path) -> None:
 
 
 def report_closures(options: argparse.Namespace, _scratch: Path) -> None:
-    print_header("`campo-grande-osmnx`, by", "`edge-betweenness` (s)", "`edge-vitality` (s)", "Ratio")
+    print_header(
+        "`campo-grande-osmnx`, by", "`edge-betweenness` (s)", "`edge-vitality` (s)", "Ratio"
+    )
     for column in ("travel_time", "length"):
         words = [str(options.folder / "campo-grande-osmnx.csv.gz"), *STREETS]
         words += ["--weight-column", column]
-        once, closures = best(rounds_of(options, words)), best(rounds_of(options, words, "edge-vitality"))
+        once, closures = (
+            best(rounds_of(options, words)),
+            best(rounds_of(options, words, "edge-vitality")),
+        )
         print_row(f"`{column}`", f"{once:.2f}", f"{closures:.1f}", f"**{closures / once:.0f}**")
 
 

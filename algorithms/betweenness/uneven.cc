@@ -7,6 +7,7 @@
 #include "algorithms/betweenness/tally.h"
 #include "algorithms/lanes/row_width.h"
 #include "algorithms/lanes/search.h"
+#include "algorithms/travel/demand_rows.h"
 #include "algorithms/travel/plan.h"
 
 namespace edgewise::algorithms::betweenness {

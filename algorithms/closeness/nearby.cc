@@ -5,6 +5,7 @@
 #include "algorithms/lanes/batches.h"
 #include "algorithms/lanes/row_width.h"
 #include "algorithms/lanes/tight_arcs.h"
+#include "algorithms/travel/demand_rows.h"
 #include "algorithms/travel/options.h"
 #include "algorithms/travel/plan.h"
 

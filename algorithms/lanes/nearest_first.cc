@@ -30,6 +30,7 @@ void NearestFirst<Length>::CountHops(const std::stop_token& stop) {
   for (std::size_t next = 0; next < count; ++next) {
     CheckNotStopped(stop);
     const auto further = static_cast<Length>(distance_[order_[next]] + 1);
+    if (further == far_) break;
     for (const ArcId arc : csr_.arcs(order_[next])) {
       const VertexId head = csr_.head[arc];
       const Length known = distance_[head];

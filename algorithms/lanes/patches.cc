@@ -19,13 +19,13 @@ class PatchGrower {
         unplaced_(std::move(is_source)),
         seen_from_(csr_.vertex_count(), std::numeric_limits<VertexId>::max()) {}
 
-  // Fills up the current patch. It gives up where the sources nearby are all placed, so that the
-  // last few of a graph do not each search all of it.
+  // Fills up the current patch. A patch may look at only so many arcs, or each would go through all
+  // those of a hub.
   void Grow(VertexId seed) {
-    constexpr std::size_t kArcsForASource = 256;
+    constexpr std::size_t kArcsForASource = 64;
     if (!unplaced_[seed]) return;
     const std::size_t full = (order_.size() / width_ + 1) * width_;
-    std::size_t arcs_left = kArcsForASource * width_;
+    if (order_.size() % width_ == 0) arcs_left_ = kArcsForASource * width_;
     for (heap_ = {{0, seed}}; !heap_.empty() && order_.size() < full;) {
       std::ranges::pop_heap(heap_, std::greater());
       const auto [distance, v] = heap_.back();
@@ -33,8 +33,8 @@ class PatchGrower {
       if (std::exchange(seen_from_[v], seed) == seed) continue;
       if (unplaced_[v]) order_.push_back(v);
       unplaced_[v] = false;
-      for (const ArcId arc : csr_.arcs(v) | std::views::take(arcs_left)) {
-        --arcs_left;
+      for (const ArcId arc : csr_.arcs(v) | std::views::take(arcs_left_)) {
+        --arcs_left_;
         if (seen_from_[csr_.head[arc]] == seed) continue;
         heap_.emplace_back(distance + LengthOf(csr_.edge[arc]), csr_.head[arc]);
         std::ranges::push_heap(heap_, std::greater());
@@ -54,6 +54,7 @@ class PatchGrower {
   const Csr& csr_;
   const LaneLengths& lengths_;
   const std::uint32_t width_;
+  std::size_t arcs_left_ = 0;
   std::vector<bool> unplaced_;
   std::vector<VertexId> seen_from_;
   std::vector<std::pair<double, VertexId>> heap_;

@@ -19,7 +19,7 @@ class RoughOrder {
  public:
   // Nothing, if the graph has no lengths, or they differ too much for ticks to do them justice.
   // Keeps a reference to the graph.
-  static std::optional<RoughOrder> For(const LaneGraph& graph, Radius horizon);
+  static std::optional<RoughOrder> For(const LaneGraph& graph, Radius horizon = kNoRadius);
 
   // All that the sources reach within the horizon, beginning with themselves, and perhaps a little
   // more. It lasts until the next call.

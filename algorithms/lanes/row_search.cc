@@ -78,7 +78,7 @@ class RowSearch final : public Search {
     tape.arrived = tight.arrived;
     tape.distances = finder_.get();
     auto backward = tight.backward.begin();
-    for (std::uint32_t front = 0; front < tight.reached.size(); ++front) {
+    for (std::uint32_t front = 0; front < tight.leaving; ++front) {
       CheckNotStopped(stop);
       const VertexId v = tight.reached[front];
       const LaneMask blocked = blocked_[v];

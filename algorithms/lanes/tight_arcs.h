@@ -15,7 +15,8 @@ namespace edgewise::algorithms {
 
 // All but the first are set only for the vertices that were reached, and the arcs out of them.
 struct TightArcs {
-  std::span<const VertexId> reached;    // Nearest to the batch first.
+  std::span<const VertexId> reached;  // Nearest to the batch first.
+  std::uint32_t leaving = 0;  // No arc out of a later position is tight, or has its `lanes` set.
   std::vector<std::uint32_t> position;  // By vertex: its place among those.
   std::vector<LaneMask> arrived;        // By vertex.
   std::vector<LaneMask> lanes;          // By arc.

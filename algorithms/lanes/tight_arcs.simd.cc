@@ -160,6 +160,15 @@ class Finder final : public TightArcFinder {
     return plain_.order();
   }
 
+  // In a small world most vertices within some hops lie on the horizon, with all their arcs.
+  std::uint32_t CountLeaving() const {
+    const auto is_inside = [&](VertexId v) {
+      return !kHops || !is_bounded() || plain_.distance(v) + 1 < far_;
+    };
+    return static_cast<std::uint32_t>(std::ranges::partition_point(result_.reached, is_inside) -
+                                      result_.reached.begin());
+  }
+
   void Settle(Batch batch, const std::stop_token& stop) {
     if (is_bounded()) {
       for (const VertexId v : result_.reached) result_.position[v] = outside();
@@ -170,6 +179,7 @@ class Finder final : public TightArcFinder {
       if (batch.size == 1) distances_[position][0] = plain_.distance(v);
       result_.position[v] = position++;
     }
+    result_.leaving = CountLeaving();
     if (batch.size == 1 || Sweep(batch, stop)) return;
     for (std::uint32_t lane = 0; lane < batch.size; ++lane) {
       plain_.Run({batch.first + lane, 1}, stop);
@@ -184,7 +194,7 @@ class Finder final : public TightArcFinder {
     const std::span<const VertexId> order = result_.reached;
     const std::int64_t lanes = batch.size;
     std::int64_t credit = is_bounded() ? lanes * std::ssize(order) : csr_.arc_count();
-    for (std::uint32_t front = 0; front < order.size(); ++front) {
+    for (std::uint32_t front = 0; front < result_.leaving; ++front) {
       CheckNotStopped(stop);
       credit += kWorthOfALane * lanes * Offer(front, front);
       while (!behind_.empty() && credit >= 0) credit -= 2 * Offer(behind_.TakeLeast(), front);
@@ -222,17 +232,18 @@ class Finder final : public TightArcFinder {
   HWY_NOINLINE void MarkTightArcs(const std::stop_token& stop) {
     result_.backward.clear();
     const bool is_plain = !is_bounded() && !zeros_;
-    for (std::uint32_t position = 0; const VertexId v : result_.reached) {
+    for (std::uint32_t position = 0; position < result_.reached.size(); ++position) {
       CheckNotStopped(stop);
+      const VertexId v = result_.reached[position];
       const auto from = Rows::Load(distances_[position]);
       result_.arrived[v] = ArrivedLanes(from);
+      if (position >= result_.leaving) continue;
       for (const ArcId arc : csr_.arcs(v)) {
         const VertexId head = csr_.head[arc];
         const LaneMask lanes = result_.lanes[arc] =
             is_plain ? TightLanes(from, RowOf(head), LengthOf(arc)) : CarefulLanes(from, arc);
         if (Both(lanes != 0, result_.position[head] < position)) result_.backward.push_back(arc);
       }
-      ++position;
     }
   }
 

@@ -1,9 +1,10 @@
 // Who travels where: the options that say how much each pair of vertices counts.
 //
-//   options.h  those options, and what follows from them alone
-//   demand.h   how much sets out from each origin for each destination
-//   network.h  the graph as the lanes search it for that demand
-//   plan.h     what the algorithms that take a demand have in common
+//   options.h      those options, and what follows from them alone
+//   demand.h       how much sets out from each origin for each destination
+//   network.h      the graph as the lanes search it for that demand
+//   demand_rows.h  the demand of one batch of that search
+//   plan.h         what the algorithms that take a demand have in common
 #pragma once
 
 #include <vector>

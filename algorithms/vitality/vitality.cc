@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "algorithms/lanes/batches.h"
+#include "algorithms/travel/demand_rows.h"
 #include "algorithms/travel/options.h"
 #include "algorithms/travel/plan.h"
 #include "algorithms/vitality/detours.h"

@@ -91,7 +91,9 @@ def fields_of(algorithm: dict[str, Any], indent: str) -> dict[str, str]:
     return {
         "algorithm": algorithm["name"],
         "name": algorithm["name"].replace("-", "_"),
-        "graph": "network" if any(one["name"] == "edges" for one in algorithm["options"]) else "edges",
+        "graph": "network"
+        if any(one["name"] == "edges" for one in algorithm["options"])
+        else "edges",
         "star": "*, " if parameters else "",
         "parameters": parameters,
         "arguments": arguments,

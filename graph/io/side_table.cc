@@ -139,7 +139,9 @@ std::vector<std::size_t> PickSideColumns(const Row& names, std::span<const SideC
     if (const auto place = places.emplace_back(FindSideColumn(names, wanted, i)))
       std::erase(left, *place);
   }
-  if (WantsEdges(wanted) && !places.back()) places.pop_back();  // A key is known only by its name.
+  // A key is known only by its name. So is a second weight, beside one that is just "weight".
+  const bool needs_its_name = WantsEdges(wanted) || std::ranges::count(names, "weight", Folded) > 0;
+  if (needs_its_name && !wanted.back().required && !places.back()) places.pop_back();
   // A first column without a name numbers the rows, if the table can do without it.
   const auto lacking =
       std::ranges::count_if(std::views::iota(std::size_t{0}, places.size()),

@@ -31,11 +31,19 @@ std::optional<std::size_t> NamedColumn(const Sample& sample) {
              : std::nullopt;
 }
 
+// An id may hold blanks, so this takes a header such as "id x y", with numbers below it.
+bool IsTableBetweenBlanks(const Sample& sample) {
+  return sample.rows.size() > 1 && sample.rows.front().size() > 1 &&
+         NamesVertices(sample.rows.front().front()) && IsWordAboveNumbers(sample, 1);
+}
+
+// Without a header, the columns have the `names` that are given.
 void ForEachInColumn(LineReader& file, char delimiter, std::size_t column, bool has_header,
-                     const VertexVisitor& visit) {
+                     const VertexVisitor& visit, Row names = {}) {
   RowReader rows(file, delimiter);
   const RowReader::IsRow is_row = [](std::string_view) { return false; };
-  const Row names = has_header && rows.Next(is_row) ? rows.cells().ToRow() : Row();
+  if (has_header && rows.Next(is_row)) names = rows.cells().ToRow();
+  if (!names.empty() && names.back() == ";") names.pop_back();  // It ends the rows of TNTP.
   while (rows.Next(is_row)) {
     file.AtLine(rows.line(), [&] {
       CheckId(rows.cells()[column]);
@@ -60,6 +68,13 @@ VertexId VertexAdder::operator()(const ListedVertex& listed) {
 
 void ForEachListedVertex(LineReader& file, const VertexVisitor& visit) {
   const Sample sample = TakeSideSample(file);
+  // The nodes of a TNTP network stand between any number of tabs and spaces.
+  if (FileName(file.name()).ending == ".tntp" && !sample.rows.empty()) {
+    const bool has_header = !IsDigit(sample.rows.front().front()[0]);
+    return ForEachInColumn(file, kBlanks, 0, has_header, visit, {"node", "x", "y"});
+  }
+  if (sample.delimiter == kBlanks && IsTableBetweenBlanks(sample))
+    return ForEachInColumn(file, kBlanks, 0, true, visit);
   const auto is_divided = [](const Row& row) { return row.size() >= 2; };
   if (sample.delimiter != kBlanks && sample.delimiter != '|' && sample.rows.size() > 1 &&
       std::ranges::all_of(Rows(sample.rows).first(2), is_divided)) {

@@ -96,7 +96,8 @@ class Mix {
   Settings::Rows SomeRows(std::size_t ids, std::size_t numbers) {
     Settings::Rows rows{decltype(rows.vertices)(ids), decltype(rows.numbers)(numbers)};
     for (std::size_t count = 1 + random_() % (3 * graph_.vertex_count); count > 0; --count) {
-      for (auto& column : rows.vertices) column.push_back(random_() % graph_.vertex_count);
+      for (auto& column : rows.vertices)
+        column.push_back(static_cast<VertexId>(random_() % graph_.vertex_count));
       for (auto& column : rows.numbers)
         column.push_back(std::array{0.0, 0.25, 1.0, 700.0}[random_() % 4]);
     }

@@ -84,7 +84,8 @@ TEST_F(DemandFiles, OfWeightsHaveOneForEachVertexOrTwo) {
     EXPECT_THAT(WithFile("--vertex-weights", text).out, HasSubstr("\na,b,3\nb,c,3\nc,d,0\n"))
         << text;
   for (const char* const text :
-       {"a 2\nc 3\n", ",id,people\n0,a,2\n1,c,3\n", "id,x,y,weight\na,7,7,2\nc,8,8,3\n"})
+       {"a 2\nc 3\n", ",id,people\n0,a,2\n1,c,3\n", "id,x,y,weight\na,7,7,2\nc,8,8,3\n",
+        "vertex,weight,note\na,2,old\nc,3,new\n"})
     EXPECT_THAT(WithFile("--vertex-weights", text).out, HasSubstr("\na,b,6\nb,c,6\nc,d,0\n"))
         << text;
 }

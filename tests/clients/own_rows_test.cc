@@ -70,8 +70,9 @@ TEST_F(OwnRows, AreThoseOfEveryFormat) {
     const Outcome kept = Edgewise({"run", "edge-betweenness", file, "--keep-columns", "all"});
     const std::vector<Words> rows = ParseCsv(kept.out);
     ASSERT_EQ(rows.size(), plain.size()) << file << kept.err;
+    const std::size_t source = rows[0][0] == "to" ? 1 : 0;
     for (std::size_t i = 1; i < rows.size(); ++i)
-      EXPECT_EQ((Words{rows[i][0], rows[i][1], rows[i].back()}), plain[i]) << file;
+      EXPECT_EQ((Words{rows[i][source], rows[i][1 - source], rows[i].back()}), plain[i]) << file;
   }
 }
 
@@ -104,6 +105,19 @@ TEST_F(OwnRows, OfVerticesComeFromTheirTable) {
       HasSubstr(R"({"vertex":"b","reach":2},"geometry":{"type":"Point","coordinates":[15.5,48]})"));
 }
 
+TEST_F(OwnRows, OfVerticesMayStandBetweenBlanksAsInTntp) {
+  for (const auto& [name, text] : std::vector<std::pair<std::string, std::string>>{
+           {"node.tntp", "Node \tX \tY \t;\n1   \t2.5 \t \t3 \t \t; \n"},
+           {"bare.tntp", "1 2.5 3\n"},
+           {"nodes.txt", "id x y\n1 2.5 3\n"}}) {
+    EXPECT_EQ(
+        On("1 2\n", {"--vertices", scratch.Write(name, text), "--keep-columns", "2,3"}, "reach")
+            .out.substr(11),
+        "reach\n1,2.5,3,1\n2,,,1\n")
+        << name;
+  }
+}
+
 TEST_F(OwnRows, HaveTheAttributesAndPlacesOfGraphFiles) {
   for (
       const char* const file : {
@@ -130,7 +144,7 @@ TEST_F(OwnRows, KeepTheirEndsInGraphMl) {
 }
 
 constexpr const char* kDrawnRows =
-    "u,v,name,WKT\n"
+    "from,to,name,WKT\n"
     "a,b,\"</title><script>alert(\"\"&\x01\"\")</script>\",\"SRID=32633;LINESTRING Z (0 0 5, 500 0 "
     "5)\"\n"
     "b,c,Mill,\"SRID=32633;multilinestring((500 0,500 100),(500 100,500 250))\"\n"

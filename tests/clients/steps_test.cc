@@ -109,7 +109,10 @@ TEST_F(Steps, RefuseOptionsThatCannotWork) {
   EXPECT_THAT(Refusal({"bfs", "--source", "q"}), HasSubstr("the graph has no vertex 'q'"));
   EXPECT_THAT(Refusal({"bfs", "--source", "x", "--largest-component"}),
               HasSubstr("'x' is not in the subgraph"));
-  EXPECT_THAT(Refusal({"betweenness", "--weighted", "--largest-component"}), HasSubstr("line 5"));
+  EXPECT_THAT(Edgewise({"run", "betweenness", "-", "--weighted", "--largest-component"},
+                       {"x y 1\na b 0.3333333333333333\nc a 5\nb c 1e-30\n"})
+                  .err,
+              HasSubstr("line 4: the edge from 'b' to 'c' is so light"));
   EXPECT_THAT(Refusal({"pagerank", "--damping", "1"}), HasSubstr("give --iterations"));
   EXPECT_THAT(Refusal({"label-propagation", "--top", "1"}), HasSubstr("gives ids, not scores"));
 }

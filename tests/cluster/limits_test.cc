@@ -44,7 +44,8 @@ TEST(MemoryLimit, CountsTheGraphThatALocalRunHasRead) {
 }
 
 TEST(MemoryLimit, IsABoundOnTheWholeProcess) {
-  const Words run = {"run", "edge-betweenness", "-", "--samples", "64", "--batch-width",
+  // With a single task for each thread, one could be done before the other is at its peak.
+  const Words run = {"run", "edge-betweenness", "-", "--samples", "192", "--batch-width",
                      "32",  "--threads",        "2", "--no-state"};
   const std::string chain = Chain(100'000);
 

@@ -74,10 +74,11 @@ TEST_F(State, RemembersThatRepeatsWereMergedByDefault) {
 TEST_F(State, HasAllThatWasAcknowledgedAfterAKill) {
   Load("../kept", "x y 1\n");
   Load("dropped", kPath);
-  EXPECT_EQ(
-      cluster.Run({"load", "-", "--name", "../kept", "--weighted", "--replace"}, "a b 1\n\nb c 0\n")
-          .status,
-      0);
+  EXPECT_EQ(cluster
+                .Run({"load", "-", "--name", "../kept", "--weighted", "--replace"},
+                     "a b 0.3333333333333333\n\nb c 1e-30\nc a 5\n")
+                .status,
+            0);
   const std::string cancelled = cluster.Detach({"betweenness", "--graph", "dropped"});
   cluster.Run({"cancel", cancelled});
   cluster.AddWorker("w");
@@ -94,13 +95,13 @@ TEST_F(State, HasAllThatWasAcknowledgedAfterAKill) {
   EXPECT_EQ(cluster.Job(done), report);
   EXPECT_EQ(cluster.Run({"result", done}).out, kPathScores);
   EXPECT_EQ(cluster.Job(cancelled)["state"], "cancelled");
-  EXPECT_THAT(cluster.Run({"run", "betweenness", "--graph", "../kept"}).err,
-              HasSubstr("standard input: line 3"));
   Job repeated = AlgorithmJob("betweenness", "dropped", {{"endpoints", true}});
   repeated.request_id = "once";
   EXPECT_EQ(cluster.client().SubmitJob(repeated), queued);
   cluster.AddWorker("w");
   EXPECT_EQ(cluster.Run({"result", queued}).out, "vertex,betweenness\na,2\nb,3\nc,2\n");
+  EXPECT_THAT(cluster.Run({"run", "betweenness", "--graph", "../kept"}).err,
+              HasSubstr("standard input: line 3"));
   EXPECT_GT(cluster.Status()["epoch"], 1);
   EXPECT_THAT(scratch.Names(), ElementsAre("state"));
   EXPECT_EQ(fs::status(folder).permissions(), fs::perms::owner_all);
@@ -239,6 +240,10 @@ TEST(StoredStates, OfEveryFormatOpenWhole) {
     cluster.AddWorker("w");
     for (const Words& job : jobs)
       EXPECT_EQ(cluster.Run({"result", job[0]}).out, ReadFile(kept / (job[0] + ".csv"))) << job[0];
+    for (const fs::path map : FilesUnder(kept, ".geojson")) {
+      cluster.Run({"result", map.stem(), "--keep-columns", "all", "-o", copy.Path("map.geojson")});
+      EXPECT_EQ(ReadFile(copy.Path("map.geojson")), ReadFile(kept / map));
+    }
     // Otherwise a result or a checkpoint was lost, and only computed again.
     EXPECT_FALSE(Contains(cluster.coordinator().ErrorsSoFar(), " error "));
   }

@@ -109,6 +109,36 @@ TEST(Upload, IsNotTrusted) {
   EXPECT_TRUE(Rejects("finite", [&] { Receive(UploadOf(square)); }));
 }
 
+TEST(Upload, OfZonesAndKeptColumnsIsNotTrusted) {
+  graph::LabeledGraph path = WithIds(ChainOfBundles(1, 1, false));
+  path.zones = {1};
+  path.kept = {SharedArray(std::vector<graph::InputRow>{{{{0}, {}}}}),
+               {{"name", graph::FreezeText({{0, 4}, "Mill"})}}};
+  EXPECT_EQ(Pack(Receive(UploadOf(path)).kept), Pack(path.kept));
+  // After the header, the vertices and the edges come the zones, the rows and the column.
+  const auto refused = [&](std::string_view message, const auto& spoil) {
+    Upload wire = UploadOf(path);
+    spoil(wire.messages);
+    return Rejects(message, [&] { Receive(wire); });
+  };
+  EXPECT_TRUE(
+      refused("zones must be", [](auto& all) { all[3].mutable_zones()->set_vertices(0, 2); }));
+  EXPECT_TRUE(refused("zones must be", [](auto& all) { all.push_back(all[3]); }));
+  EXPECT_TRUE(
+      refused("graph lacks", [](auto& all) { all[4].mutable_input_rows()->set_edges(0, ~0U); }));
+  EXPECT_TRUE(
+      refused("graph lacks", [](auto& all) { all[4].mutable_input_rows()->set_edges(1, 1); }));
+  EXPECT_TRUE(refused("more than the 1 input row", [](auto& all) { all.push_back(all[4]); }));
+  EXPECT_TRUE(refused("less than the 1 input row",
+                      [](auto& all) { all[4].mutable_input_rows()->clear_edges(); }));
+  EXPECT_TRUE(refused("has its name", [](auto& all) { all[5].mutable_column()->clear_name(); }));
+  EXPECT_TRUE(
+      refused("more than its 1 cell", [](auto& all) { all[5].mutable_column()->add_cells(); }));
+  EXPECT_TRUE(
+      refused("needs 2 cells", [](auto& all) { all[5].mutable_column()->set_of_vertices(true); }));
+  EXPECT_TRUE(refused("a name of its own", [](auto& all) { all.push_back(all[5]); }));
+}
+
 TEST(Upload, ThatNeverEndsIsRefusedAsSoonAsItIsPastALimit) {
   v1::GraphHeader header;
   header.mutable_graph()->set_edges(10);

@@ -4,7 +4,9 @@ import doctest
 import os
 import re
 import sys
+from unittest import mock
 
+import geopandas
 import pytest
 
 from support import BUILD, HARBOUR, SOURCE, output_of
@@ -24,9 +26,12 @@ def test_the_commands_of_the_readme_print_what_it_shows():
     assert output_of("scripts/quickstart") == shown
 
 
-@pytest.mark.parametrize("page", ["docs/input.md", "docs/formats.md"])
+@pytest.mark.parametrize(
+    "page", ["docs/input.md", "docs/formats.md", "docs/travel.md", "docs/maps.md"]
+)
 def test_the_commands_of_a_page_print_what_it_shows(page, tmp_path):
-    blocks = re.findall(r"```console\n((?:\$ .*\n)+)([^`]*)```", (SOURCE / page).read_text())
+    text = "".join(re.findall(r"```console\n([^`]*)```", (SOURCE / page).read_text()))
+    blocks = re.findall(r"(?m)^((?:\$ .*\n)+)((?:(?!\$ ).*\n)*)", text)
     assert blocks
     for commands, shown in blocks:
         script = f"cd {tmp_path}; exec 2>&1\n" + re.sub(r"(?m)^\$ ", "", commands) + "true"
@@ -39,12 +44,36 @@ def test_the_staged_example_prints_what_its_page_shows():
     assert output_of("bash", "-c", command) == shown
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_python_of_a_page_prints_what_it_shows(page):
+def check_python_of(page):
     blocks = "\n".join(re.findall(r"```pycon\n(.*?)```", (SOURCE / page).read_text(), re.DOTALL))
     test = doctest.DocTestParser().get_doctest(blocks, {}, page, page, 0)
     result = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(test)
     assert (result.failed, result.attempted > 0) == (0, True)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_python_of_a_page_prints_what_it_shows(page):
+    check_python_of(page)
+
+
+def test_the_tutorial_runs_and_draws_the_map_that_it_shows(tmp_path, monkeypatch):
+    page = (SOURCE / "docs/streets.md").read_text()
+    (tmp_path / "examples").symlink_to(SOURCE / "examples")
+    monkeypatch.chdir(tmp_path)
+    # The download is only held to the signature of the real one.
+    with mock.patch("osmnx.graph_from_place", autospec=True) as download:
+        exec(re.findall(r"```python\n([^`]*)```", page)[0], {})
+    download.assert_called_once()
+
+    check_python_of("docs/streets.md")
+    output_of("bash", "-ec", re.findall(r"```sh\n([^`]*)```", page)[0])
+    drawn, shown = (
+        path.read_text() for path in (tmp_path / "town.svg", SOURCE / "docs/streets.svg")
+    )
+    assert sorted(drawn.splitlines()) == sorted(shown.splitlines())  # OSMnx promises no order.
+    layer = geopandas.read_file("town.geojson")  # By GDAL, as QGIS does.
+    assert layer.crs.to_epsg() == 4326
+    assert layer["name"][layer["edge_betweenness"].idxmax()] == "Old Bridge"
 
 
 def test_the_examples_in_python_and_cpp_agree_on_a_running_cluster(processes):

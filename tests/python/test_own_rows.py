@@ -30,7 +30,9 @@ def loads(**options):
 
 def test_a_geodataframe_comes_back_whole_with_its_scores():
     given = streets()
-    result = edgewise.edge_betweenness(given, directed=True, weight_column="length", keep_columns="all")
+    result = edgewise.edge_betweenness(
+        given, directed=True, weight_column="length", keep_columns="all"
+    )
     assert isinstance(result, gpd.GeoDataFrame)
     assert result.crs == given.crs
     assert_frame_equal(result, given.assign(edge_betweenness=[2.0, 0.0, 2.0]))
@@ -39,7 +41,12 @@ def test_a_geodataframe_comes_back_whole_with_its_scores():
 
 def test_listed_columns_keep_the_index_and_geometry_and_top_picks_rows():
     result = edgewise.edge_vitality(
-        streets(), directed=True, multigraph=True, weight_column="length", keep_columns=["name"], top=1
+        streets(),
+        directed=True,
+        multigraph=True,
+        weight_column="length",
+        keep_columns=["name"],
+        top=1,
     )
     assert list(result.columns) == ["name", "geometry", "added_distance", "cut_off"]
     assert result.added_distance.to_dict() == {(1, 2, 1): 9.0}
@@ -50,7 +57,9 @@ def test_listed_columns_keep_the_index_and_geometry_and_top_picks_rows():
 
 
 def test_a_frame_with_a_repeated_index_and_earlier_scores_loses_neither():
-    frame = pd.DataFrame({"from": [1, 2], "to": [2, 3], "edge_betweenness": ["x", "y"]}, index=[7, 7])
+    frame = pd.DataFrame(
+        {"from": [1, 2], "to": [2, 3], "edge_betweenness": ["x", "y"]}, index=[7, 7]
+    )
     assert_frame_equal(
         edgewise.edge_betweenness(frame, keep_columns=True), frame.assign(edge_betweenness_2=2.0)
     )
@@ -59,7 +68,12 @@ def test_a_frame_with_a_repeated_index_and_earlier_scores_loses_neither():
 @pytest.mark.parametrize("closed", [[(1, 2, 1)], streets().iloc[2:], streets().index[2:]])
 def test_one_of_two_parallel_streets_is_closed_by_its_key(closed):
     result = edgewise.edge_betweenness(
-        streets(), directed=True, multigraph=True, weight_column="length", without=closed, keep_columns="all"
+        streets(),
+        directed=True,
+        multigraph=True,
+        weight_column="length",
+        without=closed,
+        keep_columns="all",
     )
     assert result.edge_betweenness.fillna(-1).tolist() == [2, 2, -1]
 
@@ -93,7 +107,11 @@ def test_a_networkx_graph_gets_its_scores_as_attributes():
     graph.add_edge((0, 2), "end", length=1)
     for _ in range(2):
         edgewise.edge_betweenness(graph, weight_column="length", radius=[1, 2], set_attributes=True)
-    assert graph.edges[1, (0, 2), "short"] == {"length": 1, "edge_betweenness_1": 1, "edge_betweenness_2": 2}
+    assert graph.edges[1, (0, 2), "short"] == {
+        "length": 1,
+        "edge_betweenness_1": 1,
+        "edge_betweenness_2": 2,
+    }
     assert graph.edges[1, (0, 2), "long"]["edge_betweenness_2"] == 0
     edgewise.reach(graph, set_attributes=True)
     assert dict(graph.nodes(data="reach")) == {1: 2, (0, 2): 1, "end": 0}
@@ -104,7 +122,7 @@ def test_a_networkx_graph_gets_its_scores_as_attributes():
 def test_a_stored_graph_keeps_the_columns_of_a_frame_or_a_file(tmp_path):
     (tmp_path / "rows.csv").write_text("name,from,to\n007,a,b\n")
     with edgewise.Client() as client:
-        client.graph(streets(), "town", keep_columns="all")
+        client.graph(streets(), "town")
         client.graph(tmp_path / "rows.csv", "file")
         table = client.stored_graph("town").edge_betweenness()
         rows = table.compute(keep_columns=["u", "key", "name", "geometry"])
@@ -148,4 +166,6 @@ def test_the_report_of_a_job_has_its_unrouted_trips():
         graph = client.graph([(1, 2)], directed=True)
         future = graph.edge_betweenness(trips=[(1, 2, 4), (2, 1, 1.5)]).submit()
         future.result()
-        assert [(one.name, one.value) for one in future.report().figures] == [("unrouted_trips", 1.5)]
+        assert [(one.name, one.value) for one in future.report().figures] == [
+            ("unrouted_trips", 1.5)
+        ]

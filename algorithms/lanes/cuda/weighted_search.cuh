@@ -213,7 +213,9 @@ class WeightedSearch {
       const bool stays = HasOwnLane(step.lanes) && zeros != kNoWay &&
                          ZerosAfter(zeros, arc) == Waiting(step.vertex);
       const LaneMask tight = __ballot_sync(device::kWholeWarp, stays);
-      if (device::Lane() == 0) memory_.tight[arc] = tight;
+      // By the thread that has read it, since a ballot orders no memory.
+      if (device::Lane() == (arc - piece.out_begin) % device::kWarpThreads)
+        memory_.tight[arc] = tight;
     });
   }
 

@@ -52,8 +52,10 @@ void CheckUsage(const Arguments& arguments) {
   const std::vector<std::string> output_flags = {
       "--output", "--table", "--top", "--by", "--report", "--spreadsheet", "--no-spreadsheet"};
   if (arguments.Has("--detach")) {
+    constexpr const char* kGoesWithResult = "goes with `edgewise result` when the job is detached";
     arguments.Forbid({"--explain"}, "runs nothing, so there is nothing to --detach");
-    arguments.Forbid(output_flags, "goes with `edgewise result` when the job is detached");
+    arguments.Forbid(output_flags, kGoesWithResult);
+    if (!arguments.Has("FILE")) arguments.Forbid({"--keep-columns"}, kGoesWithResult);
   }
   if (arguments.Has("--explain"))
     arguments.Forbid({"--output", "--report", "--keep-columns"},

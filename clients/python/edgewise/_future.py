@@ -29,7 +29,9 @@ _BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left{postfix}"
 class Future:
     """As in Dask. The job goes on without it, and `Client.future` finds it again by its id."""
 
-    def __init__(self, session: Session, job: str, output: str, ids: Ids, kept: KeptFrame | None = None) -> None:
+    def __init__(
+        self, session: Session, job: str, output: str, ids: Ids, kept: KeptFrame | None = None
+    ) -> None:
         self._session = session
         self._status = pb.JobStatus(id=job, state=pb.JOB_STATE_QUEUED)
         self._output = output
@@ -85,7 +87,13 @@ class Future:
             return error_of(self._status.error.code, self._status.error.message)
         return None
 
-    def result(self, timeout: float | None = None, *, progress: bool | None = None, keep_columns: KeepColumns | None = None) -> pd.DataFrame:
+    def result(
+        self,
+        timeout: float | None = None,
+        *,
+        progress: bool | None = None,
+        keep_columns: KeepColumns | None = None,
+    ) -> pd.DataFrame:
         """Waits for the table. After a TimeoutError or Ctrl-C, the job goes on."""
         began = time.monotonic()
         self._wait_for_success(timeout, progress)

@@ -65,9 +65,12 @@ def ends_in(graph: Any) -> list[str]:
 def frame_of_networkx(graph: Any) -> pd.DataFrame:
     ends = ends_in(graph)
     edges = list(graph.edges(data=True, **({"keys": True} if graph.is_multigraph() else {})))
-    columns = {name: pd.Series([edge[i] for edge in edges], dtype=object) for i, name in enumerate(ends)}
+    columns = {
+        name: pd.Series([edge[i] for edge in edges], dtype=object) for i, name in enumerate(ends)
+    }
     attributes = pd.DataFrame([edge[-1] for edge in edges], index=range(len(edges)))
-    return pd.DataFrame(columns).join(attributes, rsuffix="_2")
+    attributes = attributes.rename(columns={name: f"{name}_2" for name in ends})
+    return pd.concat([pd.DataFrame(columns), attributes], axis=1)
 
 
 def set_attributes(graph: Any, result: pd.DataFrame, *, of_edges: bool) -> None:

@@ -29,9 +29,9 @@ def joins_at_points(frame: pd.DataFrame, labels: list[str], options: GraphOption
     for first, second in itertools.pairwise(labels):
         if native.are_twins(first, second):
             raise InvalidArgumentError(
-                f"the columns {first!r} and {second!r} may be the ends of the lines.\n  If they are, "
-                "name them as source_column and target_column. If lines meet where their end "
-                'points are equal, pass format="lines".'
+                f"the columns {first!r} and {second!r} may be the ends of the lines.\n"
+                "  If they are, name them as source_column and target_column. If lines meet "
+                'where their end points are equal, pass format="lines".'
             )
     return True
 

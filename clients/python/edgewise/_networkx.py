@@ -73,7 +73,10 @@ def edge_betweenness_centrality(
     client: Client | None = None,
 ) -> Scores:
     graph = _opened(G)
-    with _undrawn_if_declined(seed), _uploaded(graph, weight, client, counts_paths=True) as uploaded:
+    with (
+        _undrawn_if_declined(seed),
+        _uploaded(graph, weight, client, counts_paths=True) as uploaded,
+    ):
         sources = _draw(graph, k, seed)
         table = uploaded.edge_betweenness(sources=sources).compute(progress=False)
     scale = _scale(graph, len(graph), len(sources or graph), normalized)
@@ -94,7 +97,10 @@ def betweenness_centrality(
     client: Client | None = None,
 ) -> Scores:
     graph = _opened(G)
-    with _undrawn_if_declined(seed), _uploaded(graph, weight, client, counts_paths=True) as uploaded:
+    with (
+        _undrawn_if_declined(seed),
+        _uploaded(graph, weight, client, counts_paths=True) as uploaded,
+    ):
         sources = None if k == len(graph) else _draw(graph, k, seed)
         table = uploaded.betweenness(sources=sources, endpoints=bool(endpoints))
         scores = _by_node(graph, table.compute(progress=False))
@@ -193,7 +199,11 @@ def _weights_of(graph: Any, weight: Hashable) -> Iterable[object]:
 
 @contextlib.contextmanager
 def _uploaded(
-    graph: Any, weight: Hashable, client: Client | None, multigraph: bool = False, counts_paths: bool = False
+    graph: Any,
+    weight: Hashable,
+    client: Client | None,
+    multigraph: bool = False,
+    counts_paths: bool = False,
 ) -> Iterator[Graph]:
     """By position, so that any node will do. What the engine refuses, the backend declines."""
     if callable(weight):

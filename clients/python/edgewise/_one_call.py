@@ -85,7 +85,12 @@ def _forget(graph: Graph) -> None:
 
 
 def run_once(
-    edges: Edges, step: Callable[[Graph], Table], options: CallOptions, *, uses_weights: bool, of_edges: bool
+    edges: Edges,
+    step: Callable[[Graph], Table],
+    options: CallOptions,
+    *,
+    uses_weights: bool,
+    of_edges: bool,
 ) -> pd.DataFrame:
     check_known(options, CallOptions)
     if not uses_weights and (options.get("weighted") or options.get("weight_column") is not None):

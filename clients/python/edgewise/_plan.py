@@ -26,7 +26,15 @@ class Origin:
     jobs: list[str] = dataclasses.field(default_factory=list)  # That were submitted on it.
 
     @classmethod
-    def of(cls, session: Session, info: bytes, ids: Ids, kept: KeptFrame | None = None, *, is_temporary: bool = False) -> Origin:
+    def of(
+        cls,
+        session: Session,
+        info: bytes,
+        ids: Ids,
+        kept: KeptFrame | None = None,
+        *,
+        is_temporary: bool = False,
+    ) -> Origin:
         origin = cls(session, pb.GraphInfo.FromString(info), ids, kept)
         if is_temporary:
             session.leases.hold(origin.info.name, origin)

@@ -37,6 +37,8 @@ def graph_of(
     for name in subset(options, FileOptions):
         raise InvalidArgumentError(f"{name} is only for files of text")
     rows = rows_of(read_parquet(paths) if paths else edges, options)
+    if is_named and wanted is None:
+        wanted = _names_more(rows)
     kept = KeptFrame(rows.as_frame()).only(wanted) if is_asked(wanted) else None
     reader, ids = _read_rows(rows, options, tracks_rows=kept is not None)
     if kept and is_named:
@@ -44,6 +46,13 @@ def graph_of(
     graph, repeated = reader.finish()
     log.info("read %d rows, of which %d repeat an edge", len(rows.sources), repeated)
     return graph, ids, kept
+
+
+def _names_more(rows: Rows) -> bool:
+    """Than the ends and the weights."""
+    labels = list(with_index(rows.given()).columns) if rows.given else []
+    names = [label for label in labels if isinstance(label, str) and label]
+    return len(names) > 2 + (rows.weights is not None or "weight" in names)
 
 
 def _paths_of(edges: Edges) -> list[Path]:
@@ -87,7 +96,9 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def _read_rows(rows: Rows, options: GraphOptions, *, tracks_rows: bool) -> tuple[native.RowsReader, Ids]:
+def _read_rows(
+    rows: Rows, options: GraphOptions, *, tracks_rows: bool
+) -> tuple[native.RowsReader, Ids]:
     rule = "exact" if rows.declares_vertices else options.get("ids")
     flags = {
         "directed": bool(rows.directed),

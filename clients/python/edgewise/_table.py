@@ -38,7 +38,9 @@ class Table:
         """Starts the job, and does not wait for it."""
         return submit_tables(self._node.origin.session, [self])[0]
 
-    def compute(self, *, progress: bool | None = None, keep_columns: KeepColumns | None = None) -> pd.DataFrame:
+    def compute(
+        self, *, progress: bool | None = None, keep_columns: KeepColumns | None = None
+    ) -> pd.DataFrame:
         """Runs the job. Ctrl-C cancels it. By default, a terminal or notebook gets a bar.
 
         `keep_columns` gives the scores on the rows of the input, of a graph that has kept them.

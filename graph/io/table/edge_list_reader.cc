@@ -52,21 +52,6 @@ bool CommentsSayDirected(const Sample& sample) {
       sample.file, mention->line, Quoted(mention->text));
 }
 
-// Without a header, a column is named for its part or its position.
-Row NamesToKeep(const Layout& layout) {
-  Row names = layout.names;
-  for (std::string& name : names) name = std::string(Unguarded(name));
-  if (!names.empty()) return names;
-  for (std::size_t i = 0; i < layout.width; ++i) names.push_back(fmt::format("column_{}", i + 1));
-  const auto rename = [&](std::optional<std::size_t> column, const char* name) {
-    if (column && *column < names.size()) names[*column] = name;
-  };
-  rename(layout.weight, "weight");
-  rename(layout.source, "source");
-  rename(layout.target, "target");
-  return names;
-}
-
 class EdgeListReader {
  public:
   EdgeListReader(LineReader& file, const Sample& sample, const Layout& layout, Reading& reading)
@@ -85,7 +70,7 @@ class EdgeListReader {
     has_numbers_ = numbered > 0 && numbered + 1 + numbered / 10 >= std::ssize(body_);
     expects_numbers_ = has_numbers_ && numbered >= 3 && options_.ids != IdRule::kExact;
     may_be_ragged_ = AreSaidToBeEdges(options_);
-    if (reading.keeper.is_on()) kept_ = reading.keeper.of_rows().Columns(NamesToKeep(layout));
+    if (reading.keeper.is_on()) kept_ = reading.keeper.of_rows().Columns(layout.NamesToKeep());
   }
 
   // Returns how many rows were edges.
@@ -359,7 +344,7 @@ void ReadEdgeList(LineReader& file, Reading& reading,
   if (!options.directed.has_value() && !layout.direction && CommentsSayDirected(sample))
     reading.is_called_directed = true;
   reading.SettleWeights(file.name(), layout.weight.has_value());
-  if (layout.names.size() > (reading.weighted() ? 3 : 2)) reading.keeper.NoteMore();
+  if (layout.NamesMore(reading.weighted())) reading.keeper.NoteMore();
   if (layout.direction) {
     reading.graph.BeginFile(file.name());
   } else {

@@ -9,6 +9,23 @@
 
 namespace edgewise::graph {
 
+Row Layout::NamesToKeep() const {
+  Row all = names;
+  for (std::string& name : all) name = std::string(Unguarded(name));
+  if (!all.empty()) return all;
+  for (std::size_t i = 0; i < width; ++i) {
+    all.push_back(i == source   ? "source"
+                  : i == target ? "target"
+                  : i == weight ? "weight"
+                                : fmt::format("column_{}", i + 1));
+  }
+  return all;
+}
+
+bool Layout::NamesMore(bool is_weighted) const {
+  return names.size() > (is_weighted || std::ranges::count(names, "weight", Folded) > 0 ? 3 : 2);
+}
+
 std::string Layout::NameOf(std::size_t column) const {
   const std::string name(CellOf(names, column));
   const bool is_plain = IsName(name) && !name.starts_with('-') &&

@@ -47,6 +47,11 @@ struct Layout {
   }
   // For a flag or a message: by its name if that is plain and its own, else by its position.
   std::string NameOf(std::size_t column) const;
+
+  // For each column. Without a header, it is named for its part or its position.
+  Row NamesToKeep() const;
+  // Whether it names more than the ends and the weights.
+  bool NamesMore(bool is_weighted) const;
 };
 
 // Whether the user has said that the rows are edges, whatever their shape.
