@@ -44,8 +44,7 @@ TEST(MemoryLimit, CountsTheGraphThatALocalRunHasRead) {
 }
 
 TEST(MemoryLimit, IsABoundOnTheWholeProcess) {
-  // With a single task for each thread, one could be done before the other is at its peak.
-  const Words run = {"run", "edge-betweenness", "-", "--samples", "192", "--batch-width",
+  const Words run = {"run", "edge-betweenness", "-", "--samples", "64", "--batch-width",
                      "32",  "--threads",        "2", "--no-state"};
   const std::string chain = Chain(100'000);
 
@@ -55,7 +54,8 @@ TEST(MemoryLimit, IsABoundOnTheWholeProcess) {
       refused.err,
       ContainsRegex("edgewise: .*needs at least [0-9.]+ MiB, and its --memory-limit is 280.0 MiB"));
 
-  const Outcome narrowed = RunWithin(640 * kMebibyte, run, chain, " done");
+  // That is room for two threads as estimated, but not for one at its peak beside another.
+  const Outcome narrowed = RunWithin(512 * kMebibyte, run, chain, " done");
   EXPECT_THAT(narrowed.err, HasSubstr("goes on with 1 thread"));
   EXPECT_TRUE(narrowed.out == Edgewise(run, {chain}).out);
 }

@@ -109,7 +109,7 @@ def test_the_deb(tmp_path):
     ("line", "offers"),
     [
         ("co", "convert coordinator completion"),
-        ("run edge", "edge-betweenness"),
+        ("run edge", "edge-betweenness edge-vitality"),
         ("run --norm", "--normalized"),
     ],
 )
