@@ -63,8 +63,8 @@ def _columns_of(table: Any, option: pb.OptionInfo) -> "list[pd.Series[Any]]":
         rows = _rows_of(table, option)
         widths = set(map(len, rows)) or {required}
         if len(widths) > 1 or not required <= min(widths) <= len(option.columns):
-            names = ", ".join(column.name for column in option.columns[:required])
-            raise InvalidArgumentError(f"each row of {option.name} is ({names})")
+            shape = ", ".join(column.name for column in option.columns[:required])
+            raise InvalidArgumentError(f"each row of {option.name} is ({shape})")
         return [column_of(row[i] for row in rows) for i in range(min(widths))]
     # An index that has no name holds the vertices only if no column can.
     names = set(table.index.names) - {None, *table.columns}
