@@ -46,7 +46,7 @@ struct Option : OptionSpec {
   explicit constexpr Option(const OptionSpec& spec) : OptionSpec(spec) { type = kType; }
 };
 
-// The key picks one of several parallel edges, by its place among them.
+// The key picks one of several parallel edges.
 inline constexpr std::array<OptionSpec::Field, 3> kEdgeColumns = {
     {{"source", true}, {"target", true}, {.name = "key", .required = false}}};
 

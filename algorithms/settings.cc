@@ -1,6 +1,7 @@
 #include "algorithms/settings.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "common/errors.h"
@@ -65,22 +66,35 @@ Settings::EdgeSet FindListedEdges(std::string_view what, SideTable table,
   std::vector<Edge> listed(rows.vertices[0].size());
   for (std::size_t row = 0; row < listed.size(); ++row)
     listed[row] = {rows.vertices[0][row], rows.vertices[1][row]};
-  const graph::EdgeFinder finder(graph.topology, listed);
+  const graph::EdgeFinder finder(graph, listed);
+  const auto key_in = [&](std::size_t row) {
+    return rows.numbers.empty() ? std::nullopt : std::optional(rows.numbers[0][row]);
+  };
+  const auto edge_in = [&](std::size_t row) {
+    return fmt::format("edge from {} to {}{}", Quoted(graph.ids[listed[row].source]),
+                       Quoted(graph.ids[listed[row].target]),
+                       key_in(row) ? fmt::format(" with the key {}", *key_in(row)) : "");
+  };
 
   Settings::EdgeSet edges;
-  for (std::size_t row = 0; const Edge ends : listed) {
-    const auto key = rows.numbers.empty() ? std::nullopt : std::optional(rows.numbers[0][row]);
-    const std::vector<EdgeId> found = finder.Find(ends, key);
-    if (found.empty()) {
-      Reject("{}: the graph has no edge from {} to {}{}", PlaceOfRow(what, table, row),
-             Quoted(graph.ids[ends.source]), Quoted(graph.ids[ends.target]),
-             key > 0.0 ? fmt::format(" with the key {}; keys count the parallel edges of a "
-                                     "--multigraph from 0",
-                                     *key)
-                       : "");
+  std::map<std::pair<EdgeId, double>, std::size_t> row_of_key;
+  for (std::size_t row = 0; row < listed.size(); ++row) {
+    const std::vector<EdgeId> found = finder.Find(listed[row], key_in(row));
+    if (found.empty())
+      Reject("{}: the graph has no {}", PlaceOfRow(what, table, row), edge_in(row));
+    for (const EdgeId edge : found) {
+      edges.push_back(edge);
+      if (const std::optional<double> key = key_in(row)) row_of_key.insert({{edge, *key}, row});
     }
-    edges.insert(edges.end(), found.begin(), found.end());
-    ++row;
+  }
+  for (const auto& [keyed, row] : row_of_key) {
+    for (const double key : finder.KeysOf(keyed.first)) {
+      if (row_of_key.contains({keyed.first, key})) continue;
+      Reject(
+          "{}: the {} was merged with a parallel one that is not listed.\n  To keep them apart, "
+          "read the graph with --multigraph. To take both, leave out the keys.",
+          PlaceOfRow(what, table, row), edge_in(row));
+    }
   }
   return AsSet(std::move(edges));
 }

@@ -16,8 +16,8 @@ struct Selection;
 // For rows, and again for vertices.
 inline constexpr std::size_t kMaxKeptColumns = 1000;
 inline constexpr std::size_t kMaxKeptNameBytes = 1000;
-inline constexpr std::size_t kMaxKeptCellBytes = std::size_t{2}
-                                                 << 20U;  // It must fit in a message.
+// It must fit in a message.
+inline constexpr std::size_t kMaxKeptCellBytes = std::size_t{2} << 20U;
 
 // An edge that a row has gone into.
 struct RowEdge {

@@ -12,9 +12,9 @@
 //   reach.h      counts what those trees lead to and are reached from
 //   cuda/        the same on a CUDA device
 //   cells.h      runs the lanes on the ever smaller graphs of ../dissection/, where that pays
-//   uneven.h     takes the place of all above but the lanes and the replay, for a demand of
-//   ../travel/ scale.h      turns sums into scores reference.h  the textbook algorithm, to check
-//   all that against
+//   uneven.h     runs just the lanes and the replay, for a demand of ../travel/
+//   scale.h      turns sums into scores
+//   reference.h  the textbook algorithm, to check all that against
 //
 // A batch costs O(arcs x lanes) time and memory at worst, and a few times O(arcs) when its sources
 // lie close together, plus 10 or 16 x lanes bytes for each vertex.

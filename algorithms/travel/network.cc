@@ -13,8 +13,8 @@
 namespace edgewise::algorithms::travel {
 namespace {
 
-// Vertex n + i takes the arcs into the i-th. An undirected edge e first becomes the arcs e and m +
-// e. Returns where the paths to each vertex end.
+// Vertex n + i takes the arcs into the i-th. An undirected edge e first becomes two arcs, numbered
+// e and m + e. Returns where the paths to each vertex end.
 std::vector<VertexId> SplitAt(std::span<const VertexId> closed, LaneEdges& graph) {
   std::vector<VertexId> arrival(graph.vertex_count);
   std::iota(arrival.begin(), arrival.end(), 0);

@@ -207,7 +207,7 @@ ReadResult GraphReader::Finish() && {
                           Counted(assembled.merged_ids, "id")));
   if (assembled.repeated_edges > 0) notes.Add(DescribeRepeats(assembled.repeated_edges, options));
   if (KindOf(topology.weights) == WeightKind::kRounded) notes.Add(DescribeRounding(assembled));
-  if (reading_options.keep_columns.empty()) NoteKept(assembled.graph.kept, notes);
+  if (reading_options.keep_columns_if_named) NoteKept(assembled.graph.kept, notes);
   std::vector<std::string> warnings;
   if (topology.edges.empty()) warnings.emplace_back("the graph has no edges");
   return {.graph = GraphAccess::Wrap(std::move(assembled.graph)),

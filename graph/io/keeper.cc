@@ -15,8 +15,7 @@ std::size_t CellTable::Column(std::string_view name) {
   const auto asks_for_it = [&](const std::string& wanted) {
     return Folded(wanted) == Folded(name) || AsNumber(wanted) == names_.size();
   };
-  if (!wanted_.empty() && !WantsAll(wanted_) && std::ranges::none_of(wanted_, asks_for_it))
-    return kDropped;
+  if (!WantsAll(wanted_) && std::ranges::none_of(wanted_, asks_for_it)) return kDropped;
   CheckKeptName(name, columns_.size());
   columns_.push_back({names_.back()});
   return entry->second = columns_.size() - 1;
@@ -60,10 +59,25 @@ std::vector<KeptColumn> CellTable::Finish(std::size_t count,
 }
 
 Keeper::Keeper(const ReadOptions& options, GraphAssembler& graph)
-    : options_(options), graph_(graph), is_on_(is_asked() || options.keep_columns_if_named) {}
+    : options_(options),
+      graph_(graph),
+      is_on_(is_asked() || options.keep_columns_if_named),
+      of_rows_(is_on_ && !is_asked() ? std::vector<std::string>{"all"} : options.keep_columns),
+      of_vertices_(of_rows_) {}
+
+void Keeper::NoteKeys() {
+  if (has_begun_ || std::exchange(has_keys_, true)) return;
+  is_on_ = true;
+  of_rows_.Want("key");
+}
+
+void Keeper::LookForKeys(std::span<const Attribute> of_first_row) {
+  if (std::ranges::any_of(of_first_row, NamesKeys, &Attribute::key)) NoteKeys();
+}
 
 void Keeper::Begin() {
-  is_on_ = is_on_ && (is_asked() || has_more_);
+  has_begun_ = true;
+  is_on_ = is_on_ && (is_asked() || has_more_ || has_keys_);
   if (is_on_) graph_.TrackRows();
 }
 

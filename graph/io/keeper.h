@@ -22,8 +22,12 @@ class CellTable {
  public:
   static constexpr std::size_t kDropped = ~std::size_t{0};
 
-  // Keeps the reference. An empty list wants all.
-  explicit CellTable(const std::vector<std::string>& wanted) : wanted_(wanted) {}
+  explicit CellTable(std::vector<std::string> wanted) : wanted_(std::move(wanted)) {}
+
+  // Beside those, from now on.
+  void Want(std::string name) {
+    if (!WantsAll(wanted_)) wanted_.push_back(std::move(name));
+  }
 
   // All that it has been asked for, kept or not.
   const std::vector<std::string>& names() const { return names_; }
@@ -45,7 +49,7 @@ class CellTable {
     std::vector<std::uint32_t> rows;  // By cell.
   };
 
-  const std::vector<std::string>& wanted_;
+  std::vector<std::string> wanted_;
   std::vector<std::string> names_;
   absl::flat_hash_map<std::string, std::size_t> column_of_;
   std::vector<Gathered> columns_;
@@ -64,6 +68,10 @@ class Keeper {
   // The files name more than ends and weights. Unless it is asked, that must be said before the
   // first edge goes into the graph, and that is when Begin is due.
   void NoteMore() { has_more_ = true; }
+  // The rows have keys. Those are kept even unasked, since a list of edges may go by them. It is
+  // due before the first row.
+  void NoteKeys();
+  void LookForKeys(std::span<const Attribute> of_first_row);
   void Begin();
 
   CellTable& of_rows() { return of_rows_; }
@@ -94,8 +102,10 @@ class Keeper {
   GraphAssembler& graph_;
   bool is_on_;
   bool has_more_ = false;
-  CellTable of_rows_{options_.keep_columns};
-  CellTable of_vertices_{options_.keep_columns};
+  bool has_keys_ = false;
+  bool has_begun_ = false;
+  CellTable of_rows_;
+  CellTable of_vertices_;
   std::uint32_t row_count_ = 0;
   std::vector<InputRow> rows_;  // Until the end, these have the assembler's rows for edges.
   std::vector<VertexId> vertex_of_;

@@ -47,7 +47,7 @@ bool IsHeaderOfEdges(const Row& row) {
   const std::vector<NamedEnds> ends = FindNamedEnds(row);
   if (ends.empty()) return false;
   return NamingOf(row, {}) >= Naming::kClear || ends.front().source != 0 ||
-         ends.front().target != 1 || std::ranges::count(row, "key", Folded) > 0;
+         ends.front().target != 1 || std::ranges::any_of(row, NamesKeys);
 }
 
 // pandas calls the column of a Series 0, and leaves its index without a name.
@@ -101,6 +101,7 @@ class SideTableReader {
         CheckId(cell);
         ids->emplace_back(Unguarded(cell));
       } else {
+        CheckNotNegative(wanted_[i].name, cell);
         std::get<Column::Numbers>(table_.columns[i].values).push_back(numbers_.Read(cell).nearest);
       }
     }

@@ -55,7 +55,7 @@ TEST_F(DemandFiles, OfTntpAreRoutedAroundZonesAndTheRestIsReported) {
       Edgewise(run + Words{scratch.Write("cut", whole.substr(0, whole.find("3 : 100")))}).err,
       HasSubstr("may be cut short"));
   EXPECT_THAT(Edgewise(run + Words{scratch.Write("bad", whole + "2 : -1;\n")}).err,
-              HasSubstr("line 12: the weight '-1' is negative"));
+              HasSubstr("line 12: trips cannot be negative, as '-1' is"));
   EXPECT_THAT(Edgewise(run + Words{run[2]}).err, HasSubstr("a TNTP network, and not its trips"));
 }
 
@@ -93,7 +93,7 @@ TEST_F(DemandFiles, OfWeightsHaveOneForEachVertexOrTwo) {
 TEST_F(DemandFiles, AreRefusedByTheLineThatIsWrong) {
   for (const auto& [flag, text, refusal] : std::vector<std::array<std::string, 3>>{
            {"--trips", "a c 1\n\na z 1\n", "line 3: the graph has no vertex 'z'"},
-           {"--trips", "a c 1\nb c -2\n", "line 2: the weight '-2' is negative"},
+           {"--trips", "a c 1\nb c -2\n", "line 2: trips cannot be negative, as '-2' is"},
            {"--trips", "a c\n", "needs origin and destination and trips"},
            {"--vertex-weights", "a 1\nb lots\n", "line 2"},
            {"--targets", "a\nz\n", "line 2: the graph has no vertex 'z'"},
@@ -127,6 +127,33 @@ TEST_F(DemandFiles, CloseAllParallelEdgesUnlessAKeyPicksOne) {
   };
   EXPECT_EQ(left("1 2\n"), "key,edge_betweenness\n0,\n1,\n0,1\n");
   EXPECT_EQ(left("u,v,key\n1,2,1\n"), "key,edge_betweenness\n0,1\n1,\n0,1\n");
+}
+
+TEST_F(DemandFiles, CloseTheEdgeThatHasTheKeyWhereverItStands) {
+  const auto left = [&](const std::string& graph, const std::string& closed, const Words& flags) {
+    return Edgewise(Words{"run", "closeness", "-", "--weighted", "--quiet", "--without",
+                          scratch.Write("closed", "u,v,key\n" + closed)} +
+                        flags,
+                    {graph});
+  };
+  for (const char* const graph :
+       {"u,v,key,weight\n1,2,3,4\n1,2,0,8\n",
+        R"({"nodes": [{"id": 1}, {"id": 2}], "links": [{"source": 1, "target": 2, "key": 3,
+            "weight": 4}, {"source": 1, "target": 2, "key": 0, "weight": 8}]})",
+        "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 key 3 weight 4 ]\n"
+        "edge [ source 1 target 2 key 0 weight 8 ] ]",
+        R"(<graphml><key id="w" for="edge" attr.name="weight"/><graph edgedefault="undirected">
+           <node id="1"/><node id="2"/><edge source="1" target="2" id="3"><data key="w">4</data></edge>
+           <edge source="1" target="2" id="0"><data key="w">8</data></edge></graph></graphml>)"}) {
+    SCOPED_TRACE(graph);
+    EXPECT_EQ(left(graph, "1,2,0", {"--multigraph"}).out, "vertex,closeness\n1,0.25\n2,0.25\n");
+    EXPECT_EQ(left(graph, "2,1,3", {"--multigraph"}).out, "vertex,closeness\n1,0.125\n2,0.125\n");
+    EXPECT_THAT(left(graph, "1,2,1", {"--multigraph"}).err, HasSubstr("'2' with the key 1\n"));
+    EXPECT_THAT(left(graph, "1,2,0", {}).err, HasSubstr("merged with a parallel one"));
+    EXPECT_EQ(left(graph, "1,2,0\n1,2,3", {}).out, "vertex,closeness\n1,0\n2,0\n");
+  }
+  EXPECT_EQ(left("1 2 4\n1 2 8\n", "1,2,1", {"--multigraph"}).out,
+            "vertex,closeness\n1,0.25\n2,0.25\n");
 }
 
 TEST_F(DemandFiles, NameTheEdgesOfAClosureStudy) {

@@ -78,6 +78,17 @@ def test_one_of_two_parallel_streets_is_closed_by_its_key(closed):
     assert result.edge_betweenness.fillna(-1).tolist() == [2, 2, -1]
 
 
+def test_a_key_is_the_streets_own_and_not_its_place():
+    flags = {"directed": True, "weight_column": "length", "without": [(1, 2, 1)]}
+    turned = streets().iloc[::-1]
+    graph = nx.MultiDiGraph([(*ends, {"length": one}) for ends, one in turned["length"].items()])
+    for edges in (turned, graph):
+        near = edgewise.harmonic(edges, multigraph=True, **flags).set_index("vertex")
+        assert near.harmonic[2] == pytest.approx(1 / 13.5)
+    with pytest.raises(edgewise.InvalidArgumentError, match="merged with a parallel one"):
+        edgewise.harmonic(turned, **flags)
+
+
 def test_lines_without_ids_are_joined_where_their_end_points_are_equal():
     lines = gpd.GeoDataFrame(
         {"weight": [1, 1, 1, 1]},

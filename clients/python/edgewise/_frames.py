@@ -50,7 +50,8 @@ def rows_of_frame(frame: pd.DataFrame, options: GraphOptions) -> Rows:
         columns[picked.weight] if picked.HasField("weight") else None,
         columns[picked.direction] if picked.HasField("direction") else None,
     )
-    return dataclasses.replace(rows, declares_vertices=is_joined, given=lambda: frame)
+    keys = next((one for one in columns if str(one.name).lower() == "key"), None)
+    return dataclasses.replace(rows, declares_vertices=is_joined, keys=keys, given=lambda: frame)
 
 
 def rows_of_columns(

@@ -102,5 +102,6 @@ def _of_networkx(graph: Any, options: GraphOptions) -> Rows:
         options.get("directed", graph.is_directed()),
         multigraph=graph.is_multigraph() and "repeats" not in options,
         declares_vertices=True,
+        keys=column_of(edge[2] for edge in graph.edges) if graph.is_multigraph() else None,
         given=lambda: frame_of_networkx(graph),
     )

@@ -40,9 +40,12 @@ def graph_of(
     if is_named and wanted is None:
         wanted = _names_more(rows)
     kept = KeptFrame(rows.as_frame()).only(wanted) if is_asked(wanted) else None
-    reader, ids = _read_rows(rows, options, tracks_rows=kept is not None)
+    reader, ids = _read_rows(rows, options, tracks_rows=kept is not None or rows.keys is not None)
     if kept and is_named:
         _keep_as_text(kept.frame, reader)
+    if rows.keys is not None:  # A list of edges may go by them.
+        for number, (keys,) in enumerate(_in_parts(rows.keys)):
+            reader.keep_cells(str(keys.name or "key"), number * _ROWS_IN_A_PART, as_cells(keys))
     graph, repeated = reader.finish()
     log.info("read %d rows, of which %d repeat an edge", len(rows.sources), repeated)
     return graph, ids, kept

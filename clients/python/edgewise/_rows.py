@@ -19,6 +19,7 @@ class Rows:
     directions: "pd.Series[Any] | None" = None
     multigraph: bool = False
     declares_vertices: bool = False  # Then ids that look alike are surely two.
+    keys: "pd.Series[Any] | None" = None  # They tell parallel edges apart.
     given: Callable[[], pd.DataFrame] | None = None  # The caller's own rows, if they had more.
 
     def as_frame(self) -> pd.DataFrame:

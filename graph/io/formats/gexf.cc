@@ -166,8 +166,9 @@ class GexfReader {
   std::vector<std::string> ids_;   // These three are by attribute of edges.
   std::vector<std::string> titles_;
   std::vector<std::string> defaults_;
-  std::optional<std::size_t> attribute_;                          // That holds the weight.
-  std::map<std::pair<bool, std::string>, std::string> title_of_;  // Whether of edges, and the id.
+  std::optional<std::size_t> attribute_;  // That holds the weight.
+  // By whether it is of edges, and its id.
+  std::map<std::pair<bool, std::string>, std::string> title_of_;
   std::optional<OpenEdge> edge_;
   std::vector<OpenNode> nodes_;
   KeyedVertices vertices_;

@@ -125,6 +125,7 @@ class GmlGraph {
                     : IsOne(*edge.directed) ? Way::kOneWay
                                             : Way::kBothWays;
     const std::optional<std::string_view> weight = weight_.Among(edge.others);
+    if (edges_.size() == 0) reading_.keeper.LookForKeys(edge.others);
     reading_.keeper.Describe(KeptOf(edge), weight_.key());
     edges_.Add(
         {vertices_.Mention(*edge.source, edge.line), vertices_.Mention(*edge.target, edge.line)},

@@ -186,7 +186,15 @@ class GraphMlReader {
             .way = WayOf(tag, "directed", graph.way),
             .ends = {vertices_.Mention(tag.Get("source"), tag.line),
                      vertices_.Mention(tag.Get("target"), tag.line)},
-            .attributes = defaults_of_edges_};
+            .attributes = FirstAttributesOf(tag)};
+  }
+
+  // NetworkX, and so OSMnx, write an edge's key as its id.
+  std::vector<Attribute> FirstAttributesOf(const XmlTag& edge) {
+    std::vector<Attribute> attributes = defaults_of_edges_;
+    if (const auto id = edge.Find("id")) attributes.push_back({"key", std::string(*id)});
+    if (edges_.size() == 0) reading_.keeper.LookForKeys(attributes);
+    return attributes;
   }
 
   void AddText(std::string_view text) {

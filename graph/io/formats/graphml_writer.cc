@@ -8,6 +8,7 @@
 #include "graph/io/sources/encoding.h"
 
 namespace edgewise::graph {
+
 // Unescaped, a line break in an attribute would be read as a space.
 std::string XmlEscaped(std::string_view text) {
   std::string escaped;

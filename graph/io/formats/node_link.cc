@@ -121,6 +121,7 @@ class NodeLinkReader {
     if (!source || !target) Reject(R"(this link has no id as its "source" or its "target")");
     are_ends_integers_ = are_ends_integers_ && Field({"source"}).has_value();
     const std::optional<std::string_view> weight = weight_.Among(fields_);
+    if (edges_.size() == 0) reading_.keeper.LookForKeys(fields_);
     reading_.keeper.Describe(FieldsBut({"source", "target", "from", "to"}), weight_.key());
     edges_.Add({vertices_.Mention(*source, line_), vertices_.Mention(*target, line_)}, weight,
                line_);

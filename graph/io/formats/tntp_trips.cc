@@ -6,6 +6,7 @@
 
 #include "common/errors.h"
 #include "common/text.h"
+#include "graph/io/table/weight_reader.h"
 #include "graph/io/word_reader.h"
 #include "graph/numbering.h"
 #include "graph/weights.h"
@@ -60,7 +61,9 @@ class TripsReader {
     if (origin_.empty() || colon == std::string_view::npos)
       Reject("{} is not like '2 : 100.0;' below a line like 'Origin 1'", Quoted(entry));
     std::string destination = ZoneIn(entry.substr(0, colon));
-    const double trips = ParseWeight(Trim(entry.substr(colon + 1))).nearest;
+    const std::string_view count = Trim(entry.substr(colon + 1));
+    CheckNotNegative("trips", count);
+    const double trips = ParseWeight(count).nearest;
     if (trips == 0) return;
     origins_.push_back(origin_);
     destinations_.push_back(std::move(destination));

@@ -345,6 +345,7 @@ void ReadEdgeList(LineReader& file, Reading& reading,
     reading.is_called_directed = true;
   reading.SettleWeights(file.name(), layout.weight.has_value());
   if (layout.NamesMore(reading.weighted())) reading.keeper.NoteMore();
+  if (std::ranges::any_of(layout.names, NamesKeys)) reading.keeper.NoteKeys();
   if (layout.direction) {
     reading.graph.BeginFile(file.name());
   } else {

@@ -40,7 +40,10 @@ bool AreSerial(std::string_view first, std::string_view second, std::string_view
 // Such as "id" or "node".
 bool NamesVertices(std::string_view name);
 
-// Of such names, the one that is most like an id.
+// The column that tells parallel edges apart, as in OSMnx and NetworkX.
+inline bool NamesKeys(std::string_view name) { return Folded(name) == "key"; }
+
+// Of the names of vertices, the one that is most like an id.
 std::optional<std::size_t> FindVertexColumn(const Row& names);
 
 // As pandas names columns that have no names: 0, 1, 2.

@@ -75,6 +75,11 @@ std::optional<double> NumberIn(std::string_view text) {
   return value;
 }
 
+void CheckNotNegative(std::string_view column, std::string_view cell) {
+  if (cell.starts_with('-') && NumberIn(cell).value_or(0) < 0)
+    Reject("{} cannot be negative, as {} is", column, Quoted(cell));
+}
+
 std::optional<char> DecimalMarkOf(std::string_view text) {
   const bool fits_point = Respelled(text, '.').has_value();
   if (fits_point == Respelled(text, ',').has_value()) return std::nullopt;
