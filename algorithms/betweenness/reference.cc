@@ -5,6 +5,7 @@
 #include <optional>
 #include <queue>
 #include <ranges>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -25,7 +26,8 @@ class Brandes {
   void AddSource(VertexId source, Credit credit, std::vector<double>& sums) {
     std::vector<VertexId> order = Dijkstra(source);
     CountZeros(source);
-    std::ranges::stable_sort(order, {}, [&](VertexId v) { return zeros_[v]; });
+    std::ranges::sort(order, {},
+                      [&](VertexId v) { return std::tuple(zeros_[v], *distance_[v], v); });
 
     std::vector<long double> paths(csr_.vertex_count());
     paths[source] = 1;

@@ -101,7 +101,7 @@ class SideTableReader {
         CheckId(cell);
         ids->emplace_back(Unguarded(cell));
       } else {
-        CheckNotNegative(wanted_[i].name, cell);
+        CheckAmount(wanted_[i].name, cell);
         std::get<Column::Numbers>(table_.columns[i].values).push_back(numbers_.Read(cell).nearest);
       }
     }

@@ -95,7 +95,8 @@ class Mix {
 
   Settings::Rows SomeRows(std::size_t ids, std::size_t numbers) {
     Settings::Rows rows{decltype(rows.vertices)(ids), decltype(rows.numbers)(numbers)};
-    for (std::size_t count = 1 + random_() % (3 * graph_.vertex_count); count > 0; --count) {
+    for (std::size_t count = 1 + random_() % (std::size_t{3} * graph_.vertex_count); count > 0;
+         --count) {
       for (auto& column : rows.vertices)
         column.push_back(static_cast<VertexId>(random_() % graph_.vertex_count));
       for (auto& column : rows.numbers)
@@ -139,7 +140,7 @@ class Mix {
   }
 
   double SampleSize() const {
-    const std::int64_t* const count = settings_.Find<std::int64_t>("samples");
+    const auto* const count = settings_.Find<std::int64_t>("samples");
     return count != nullptr ? static_cast<double>(*count) : graph_.vertex_count;
   }
 

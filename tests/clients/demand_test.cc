@@ -94,6 +94,8 @@ TEST_F(DemandFiles, AreRefusedByTheLineThatIsWrong) {
   for (const auto& [flag, text, refusal] : std::vector<std::array<std::string, 3>>{
            {"--trips", "a c 1\n\na z 1\n", "line 3: the graph has no vertex 'z'"},
            {"--trips", "a c 1\nb c -2\n", "line 2: trips cannot be negative, as '-2' is"},
+           {"--trips", "a c 1\nb c inf\n", "line 2: trips must be a finite number"},
+           {"--without", "u,v,key\na,b,\n", "line 2: key must be a finite number"},
            {"--trips", "a c\n", "needs origin and destination and trips"},
            {"--vertex-weights", "a 1\nb lots\n", "line 2"},
            {"--targets", "a\nz\n", "line 2: the graph has no vertex 'z'"},

@@ -126,7 +126,7 @@ class Traveller {
   }
 
   double Fading(double distance) const {
-    const double* const decay = settings_.Find<double>("decay");
+    const auto* const decay = settings_.Find<double>("decay");
     return distance > radius_ ? 0 : std::exp(decay != nullptr ? -*decay * distance : 0);
   }
 

@@ -16,7 +16,7 @@ std::string GeometryOf(const graph::Shape& shape) {
     std::string& text = parts.emplace_back();
     for (const auto [x, y] : points)
       text += fmt::format("{}[{},{}]", text.empty() ? "" : ",", x, y);
-    if (!shape.is_point()) text = '[' + text + ']';
+    if (!shape.is_point()) text = fmt::format("[{}]", text);
   }
   if (parts.size() > 1)
     return fmt::format(R"({{"type":"MultiLineString","coordinates":[{}]}})", fmt::join(parts, ","));

@@ -22,6 +22,7 @@ struct Mark {
   graph::Shape shape;
   double score = 0;  // NaN if it has none that is finite.
   std::string title;
+  std::size_t place = 0;  // Among the rows. Marks of equal score are drawn in that order.
 };
 
 std::string AsXmlText(std::string_view text) { return graph::XmlEscaped(Printable(text)); }
@@ -131,15 +132,15 @@ class SvgWriter final : public TableWriter {
       if (shape.parts.empty()) {
         ++unplaced_;
       } else {
-        marks_.push_back(
-            {std::move(shape), std::isfinite(score) ? score : NAN, TitleOf(rows, row)});
+        marks_.push_back({std::move(shape), std::isfinite(score) ? score : NAN, TitleOf(rows, row),
+                          marks_.size()});
       }
     }
   }
 
   void Finish() override {
-    std::ranges::stable_sort(marks_, {}, [](const Mark& mark) {
-      return std::isnan(mark.score) ? -HUGE_VAL : mark.score;
+    std::ranges::sort(marks_, {}, [](const Mark& mark) {
+      return std::pair(std::isnan(mark.score) ? -HUGE_VAL : mark.score, mark.place);
     });
     const auto scored = std::ranges::partition_point(
         marks_, [](const Mark& mark) { return std::isnan(mark.score); });

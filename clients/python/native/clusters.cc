@@ -89,7 +89,7 @@ class Connection {
   // A large result may take any time, so the timeout is for each of its parts.
   Columns Read(const nb::bytes& request, Seconds timeout) const {
     const auto parsed = Parsed<v1::ReadResultRequest>(request);
-    const std::string id = parsed.job_id();
+    const std::string& id = parsed.job_id();
     const ResultOptions options = protocol::Decode(parsed);
     if (!retries_) return Call({}, &Client::GetBatch, id, options).columns;
     const auto heard = std::make_shared<std::atomic<Instant>>(Clock::now());

@@ -62,7 +62,7 @@ class TripsReader {
       Reject("{} is not like '2 : 100.0;' below a line like 'Origin 1'", Quoted(entry));
     std::string destination = ZoneIn(entry.substr(0, colon));
     const std::string_view count = Trim(entry.substr(colon + 1));
-    CheckNotNegative("trips", count);
+    CheckAmount("trips", count);
     const double trips = ParseWeight(count).nearest;
     if (trips == 0) return;
     origins_.push_back(origin_);

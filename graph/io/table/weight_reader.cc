@@ -75,7 +75,8 @@ std::optional<double> NumberIn(std::string_view text) {
   return value;
 }
 
-void CheckNotNegative(std::string_view column, std::string_view cell) {
+void CheckAmount(std::string_view column, std::string_view cell) {
+  if (!IsNumber(cell)) Reject("{} must be a finite number, and {} is none", column, Quoted(cell));
   if (cell.starts_with('-') && NumberIn(cell).value_or(0) < 0)
     Reject("{} cannot be negative, as {} is", column, Quoted(cell));
 }

@@ -15,7 +15,7 @@ bool IsNumber(std::string_view text);
 std::optional<double> NumberIn(std::string_view text);
 
 // For numbers that are no weights, such as trips, so that the refusal can call them by their name.
-void CheckNotNegative(std::string_view column, std::string_view cell);
+void CheckAmount(std::string_view column, std::string_view cell);
 
 // The mark, if the text is a number with only one of the two. So "0,5" shows one, and "1,500" none.
 std::optional<char> DecimalMarkOf(std::string_view text);
