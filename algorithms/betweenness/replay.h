@@ -34,9 +34,16 @@ struct RowsFor {
   std::uint32_t width = 1;
 };
 
-// What travels from the source of a lane to a vertex: the product of their masses, which are by
-// vertex; or a row of RowWidth for each position.
-using Worth = std::variant<std::span<const Mass>, std::span<const double>>;
+// Like a mass, but of any size.
+struct Amounts {
+  double sources = 0;
+  double targets = 0;
+};
+
+// What travels from the source of a lane to a vertex: the product of their masses or amounts, which
+// are by vertex; or a row of RowWidth for each position.
+using Worth =
+    std::variant<std::span<const Mass>, std::span<const Amounts>, std::span<const double>>;
 
 class Replay {
  public:

@@ -22,7 +22,6 @@ namespace edgewise::algorithms::HWY_NAMESPACE {
 namespace {
 
 using betweenness::Flows;
-using betweenness::Mass;
 using betweenness::Replay;
 using betweenness::RowsFor;
 using betweenness::Worth;
@@ -108,7 +107,7 @@ class SimdReplay final : public Replay {
   }
 
   // Each gives the function from a position and an `i` to that part of the row of pairs(v).
-  static auto PairsOf(Batch batch, std::span<const VertexId> vertices, std::span<const Mass> mass) {
+  static auto PairsOf(Batch batch, std::span<const VertexId> vertices, const auto mass) {
     typename Doubles::Row sources{};
     for (std::uint32_t lane = 0; lane < batch.size; ++lane)
       sources[lane] = mass[batch.first + lane].sources;

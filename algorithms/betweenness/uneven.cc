@@ -13,6 +13,19 @@
 namespace edgewise::algorithms::betweenness {
 namespace {
 
+// By vertex, where the demand of each pair is their product. That spares a batch its rows of
+// demand.
+std::vector<Amounts> AmountsOf(const travel::Network& network, Credit credit) {
+  const travel::Demand& demand = network.demand;
+  std::vector<Amounts> amounts;
+  if (demand.has_trips() || network.decay > 0 || credit == Credit::kAllVertices) return amounts;
+  for (const VertexId v : network.original) {
+    if (network.arrival[v] != amounts.size()) return {};  // It is split, and could visit itself.
+    amounts.push_back({demand.leaving[v], demand.arriving[v]});
+  }
+  return amounts;
+}
+
 // The sums are those of all rows for one radius after another, and then the trips without a way.
 class UnevenRunner final : public TaskRunner {
  public:
@@ -23,6 +36,7 @@ class UnevenRunner final : public TaskRunner {
         row_width_(RowWidth(network.width)),
         widest_first_(network.radii.size()),
         search_(NewSearch(network.graph, network.width, network.horizon)),
+        amounts_(AmountsOf(network, credit)),
         demand_(network, row_width_),
         replayer_({network.size(), network.width}),
         tally_(credit, credit == Credit::kEdges ? network.graph.original_edge : network.original) {
@@ -47,7 +61,9 @@ class UnevenRunner final : public TaskRunner {
       distances_.resize(tape_.reached.size() * row_width_);
       tape_.distances->CopyDistances(distances_);
     }
-    const std::span<const double> pairs = demand_.Of(batch, tape_.reached, distances_);
+    std::span<const double> pairs;
+    if (amounts_.empty()) pairs = demand_.Of(batch, tape_.reached, distances_);
+    const Worth worth = amounts_.empty() ? Worth(pairs) : Worth(amounts_);
     if (network_.demand.has_trips()) {
       sums.Add(sums.size() - 1,
                demand_.Unrouted(batch, tape_.reached, [&](std::size_t at) { return lanes_[at]; }));
@@ -59,7 +75,7 @@ class UnevenRunner final : public TaskRunner {
         tape_.distances->FindLanesWithin(network_.radii[i], within_);
         tape_.Narrow(batch, within_, lanes_);
       }
-      replayer_.Run(batch, tape_, pairs, tally_.flows(), stop);
+      replayer_.Run(batch, tape_, worth, tally_.flows(), stop);
       if (credit_ == Credit::kAllVertices) CreditEnds(batch, pairs);
       tally_.IsDense(tape_) ? tally_.SettleAll(sums, i * row_count_)
                             : tally_.Settle(tape_, sums, i * row_count_);
@@ -83,6 +99,7 @@ class UnevenRunner final : public TaskRunner {
   const std::size_t row_width_;
   std::vector<std::size_t> widest_first_;  // Of the radii.
   std::unique_ptr<Search> search_;
+  const std::vector<Amounts> amounts_;
   travel::DemandRows demand_;
   Replayer replayer_;
   Tally tally_;

@@ -60,9 +60,9 @@ class WideReplay final : public Replay {
       ForEachLane(tape.arrived[tape.reached[v]], [&](std::uint32_t lane) {
         const double pairs = Match(
             worth, [&](std::span<const double> rows) { return rows[Cell(v, lane)]; },
-            [&](std::span<const Mass> mass) {
-              return static_cast<double>(
-                  Pairs(mass[batch.first + lane].sources, mass[tape.reached[v]].targets));
+            [&](const auto mass) {
+              return static_cast<double>(mass[batch.first + lane].sources) *
+                     mass[tape.reached[v]].targets;
             });
         shares_[Cell(v, lane)] = pairs / paths_[Cell(v, lane)];
       });

@@ -125,6 +125,17 @@ class Finder final : public TightArcFinder {
 
   Row& RowOf(VertexId v) const { return distances_[result_.position[v]]; }
 
+  // Arcs lead to rows a little way ahead, in an order that the processor cannot foresee.
+  HWY_INLINE void FetchAhead(std::size_t position) const {
+    constexpr std::size_t kRowsAhead = 512;
+    constexpr std::size_t kArcsAhead = 6;
+    const std::size_t last = result_.reached.size() - 1;
+    Rows::Prefetch(distances_[std::min(position + kRowsAhead, last)]);
+    const ArcId arc = csr_.first_arc[result_.reached[std::min(position + kArcsAhead, last)]];
+    __builtin_prefetch(csr_.head.data() + arc);
+    if constexpr (!kHops) __builtin_prefetch(lengths_.data() + arc);
+  }
+
   // Without a branch, so that the compiler can take the lanes together.
   FarnessByLane Measure(Batch batch, std::span<const Crowd> crowds, const std::stop_token& stop,
                         const auto& summand) {
@@ -196,6 +207,7 @@ class Finder final : public TightArcFinder {
     std::int64_t credit = is_bounded() ? lanes * std::ssize(order) : csr_.arc_count();
     for (std::uint32_t front = 0; front < result_.leaving; ++front) {
       CheckNotStopped(stop);
+      FetchAhead(front);
       credit += kWorthOfALane * lanes * Offer(front, front);
       while (!behind_.empty() && credit >= 0) credit -= 2 * Offer(behind_.TakeLeast(), front);
       if (credit < 0) break;
@@ -234,6 +246,7 @@ class Finder final : public TightArcFinder {
     const bool is_plain = !is_bounded() && !zeros_;
     for (std::uint32_t position = 0; position < result_.reached.size(); ++position) {
       CheckNotStopped(stop);
+      FetchAhead(position);
       const VertexId v = result_.reached[position];
       const auto from = Rows::Load(distances_[position]);
       result_.arrived[v] = ArrivedLanes(from);
