@@ -202,6 +202,12 @@ TEST(Travel, CountsPathsPastAnyDoubleWithADemand) {
   const Settings trips{{{"trips", Settings::Rows{{{0, 0}, {700, 1}}, {{4e-30, 8e-20}}}}}};
   const std::vector<double> loads = Scores("edge-betweenness", ChainOfBundles(700, 8, true), trips);
   EXPECT_TRUE(AreRelativelyNear({{loads.front(), loads.back()}}, {{1e-20 + 5e-31, 5e-31}}));
+
+  const Settings weights{{{"vertex-weights", Settings::Rows{{{0, 1, 700}}, {{2, 3, 5}}}}}};
+  const std::vector<double> sums =
+      Scores("edge-betweenness", ChainOfBundles(700, 8, true), weights);
+  EXPECT_TRUE(
+      AreRelativelyNear({{sums.front(), sums.back()}}, {{(6 + 10) / 8.0, (10 + 15) / 8.0}}));
 }
 
 TEST(Travel, TakesADemandInAnyUnitAndRefusesOneThatNoDoubleHolds) {
