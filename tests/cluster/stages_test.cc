@@ -14,13 +14,6 @@ Launch Extended(const std::string& input = "") {
   return {.input = input, .program = ProgramPath() + "-extended"};
 }
 
-std::size_t TimesLogged(const Process& process, const std::string& text) {
-  const std::string log = process.ErrorsSoFar();
-  std::size_t count = 0;
-  for (auto at = log.find(text); at != std::string::npos; at = log.find(text, at + 1)) ++count;
-  return count;
-}
-
 TEST(Stages, GiveSeveralTablesOfWhichTheUserTakesAnyOrAll) {
   const Words run = {"run", "cut-busiest", "-", "--cuts", "2"};
   const std::string components = "vertex,component\na,0\nb,0\nc,0\nd,1\ne,1\nf,1\n";
@@ -70,11 +63,7 @@ class Lasting : public testing::Test {
   const Process& Interrupt(const Words& run, const std::string& text, int nth) {
     cluster.AddWorker("a", "here", {}, Tripwire(text, nth));
     const std::string job = cluster.Detach(run, input);
-    EXPECT_TRUE(cluster.worker("a").Stops());
-    cluster.coordinator().Signal(SIGTERM);
-    EXPECT_TRUE(cluster.Logs("is ending"));
-    cluster.worker("a").Signal(SIGCONT);
-    EXPECT_EQ(cluster.coordinator().Wait().status, 0);
+    cluster.StopCoordinatorBehind("a");
     cluster.worker("a").Signal(SIGKILL);
 
     cluster.RestartCoordinator();

@@ -44,11 +44,7 @@ class State : public testing::Test {
   std::string StopMidJob() {
     cluster.AddWorker("a", "here", {}, Tripwire("compute begins", 10));
     std::string job = cluster.Detach({"edge-betweenness", "-"}, grid);
-    EXPECT_TRUE(cluster.worker("a").Stops());
-    cluster.coordinator().Signal(SIGTERM);
-    EXPECT_TRUE(cluster.Logs("is ending"));
-    cluster.worker("a").Signal(SIGCONT);
-    EXPECT_EQ(cluster.coordinator().Wait().status, 0);
+    cluster.StopCoordinatorBehind("a");
     cluster.worker("a").Signal(SIGSTOP);
     return job;
   }

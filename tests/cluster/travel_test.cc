@@ -13,6 +13,8 @@ namespace {
 
 using testing::HasSubstr;
 
+constexpr const char* kTaskBegins = "compute begins";
+
 class Town : public testing::Test {
  protected:
   // Between the ends of its streets, since a vertex without any is not in the file.
@@ -43,21 +45,32 @@ TEST_F(Town, EveryQuestionGoesOnAfterAStopToTheSameBytesOnOtherWorkers) {
       scratch.Write("closed", fmt::format("v{} v{}\n", street.source, street.target)),
       "--no-through",
       scratch.Write("zones", fmt::format("v{}\n", town.edges[99].source))};
-  for (const Words& question :
-       {Words{"edge-betweenness", "--trips", Trips(5000), "--keep-columns", "all"},
-        Words{"betweenness", "--samples", "500"}, Words{"edge-vitality"}, Words{"harmonic"},
-        Words{"reach"}}) {
-    const Words run = Words{"run"} + question + file + demand + Words{"--threads", "1"};
-    const Outcome alone = Edgewise(run);
-    ASSERT_EQ(alone.status, 0) << alone.err;
-    Process stopped(run + Words{"--log-level", "debug"}, {"", Tripwire("compute begins", 12)});
-    ASSERT_TRUE(stopped.Stops());
-    stopped.Signal(SIGTERM);
-    stopped.Signal(SIGCONT);
-    stopped.Wait();
-    const Outcome again = Edgewise(run + Words{"--workers", "3"});
-    EXPECT_THAT(again.err, HasSubstr("going on from a checkpoint")) << question[0];
-    EXPECT_TRUE(again.out == alone.out) << question[0];
+  for (const auto& [question, kept] : std::vector<std::pair<Words, Words>>{
+           {{"edge-betweenness", "--trips", Trips(5000)}, {"--keep-columns", "all"}},
+           {{"betweenness", "--samples", "500"}, {}},
+           {{"edge-vitality"}, {}},
+           {{"harmonic"}, {}},
+           {{"reach"}, {}}}) {
+    SCOPED_TRACE(question[0]);
+    const Words run = question + file + demand + kept;
+    Process alone(Words{"run", "--threads", "1", "--log-level", "debug"} + run);
+    const Outcome whole = alone.Wait();
+    ASSERT_EQ(whole.status, 0) << whole.err;
+
+    ProcessCluster cluster({"--worker-timeout", "100"});
+    cluster.AddWorker("a", "here", {}, Tripwire(kTaskBegins, 12));
+    const std::string job = cluster.Detach(run);
+    cluster.StopCoordinatorBehind("a");
+    cluster.worker("a").Signal(SIGKILL);
+    cluster.RestartCoordinator();
+    const Words others = {"b", "c", "d"};
+    for (const std::string& name : others) cluster.AddWorker(name);
+    EXPECT_TRUE(cluster.Run(Words{"result", job} + kept).out == whole.out);
+
+    std::size_t tasks = 0;
+    for (const std::string& name : others) tasks += TimesLogged(cluster.worker(name), kTaskBegins);
+    EXPECT_GT(tasks, 0);
+    EXPECT_LE(tasks, TimesLogged(alone, kTaskBegins) - 10);
   }
 }
 

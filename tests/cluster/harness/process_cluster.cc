@@ -24,6 +24,13 @@ Words Tripwire(const std::string& text, int nth, int signal) {
           fmt::format("TRIPWIRE_NTH={}", nth), fmt::format("TRIPWIRE_SIGNAL={}", signal)};
 }
 
+std::size_t TimesLogged(const Process& process, const std::string& text) {
+  const std::string log = process.ErrorsSoFar();
+  std::size_t count = 0;
+  for (auto at = log.find(text); at != std::string::npos; at = log.find(text, at + 1)) ++count;
+  return count;
+}
+
 ProcessCluster::ProcessCluster(const Words& flags, Launch launch, const Network* network)
     : flags_(Words{"coordinator", "--listen"}), launch_(std::move(launch)), network_(network) {
   flags_.push_back(fmt::format("{}:0", network != nullptr ? Network::kHubAddress : "127.0.0.1"));
@@ -42,6 +49,14 @@ void ProcessCluster::RestartCoordinator() {
   EXPECT_TRUE(Eventually([&] { return std::filesystem::exists(scratch_.Path("address")); }))
       << coordinator_->ErrorsSoFar();
   address_ = FirstLine(ReadFile(scratch_.Path("address")));
+}
+
+void ProcessCluster::StopCoordinatorBehind(const std::string& held_worker) {
+  EXPECT_TRUE(worker(held_worker).Stops());
+  coordinator_->Signal(SIGTERM);
+  EXPECT_TRUE(Logs("is ending"));
+  worker(held_worker).Signal(SIGCONT);
+  EXPECT_EQ(coordinator_->Wait().status, 0);
 }
 
 void ProcessCluster::StartWorker(const std::string& name, const std::string& host,

@@ -17,6 +17,8 @@ namespace edgewise::test {
 // for the `nth` time. So a fault can be dealt at an exact point, with no hook in the product.
 Words Tripwire(const std::string& text, int nth = 1, int signal = SIGSTOP);
 
+std::size_t TimesLogged(const Process& process, const std::string& text);
+
 class ProcessCluster {
  public:
   // Is serving when it returns. On a network, the coordinator and its clients are in the hub.
@@ -31,6 +33,9 @@ class ProcessCluster {
 
   // As at first, but perhaps at another port. Kills the last one, if it still runs.
   void RestartCoordinator();
+  // Ends the coordinator in good order, while a tripwire holds its only worker. That goes on only
+  // once it can get no more tasks, so a job cannot end first, however short it is.
+  void StopCoordinatorBehind(const std::string& held_worker);
 
   // In place of any of that name. It logs each task.
   void StartWorker(const std::string& name, const std::string& host = "here",
