@@ -14,6 +14,14 @@
 namespace edgewise::graph {
 namespace {
 
+// pandas writes 2 as 2.0 in a row or a column that has held a fraction. An exponent is left alone,
+// since the digits before it may have been rounded.
+std::string_view WithoutPointZero(std::string_view id) {
+  const std::size_t point = id.find_last_not_of('0');
+  const bool is_whole = point != std::string_view::npos && id[point] == '.' && IsDecimal(id);
+  return is_whole ? id.substr(0, point) : id;
+}
+
 // Each pass sorts only the ids whose hashes fall to it, so that little memory is needed.
 void CheckIdsAreDistinct(const FrozenStrings& ids) {
   constexpr std::size_t kIdsPerPass = 1 << 20;
@@ -157,7 +165,7 @@ Error FrozenGraph::Explain(const EdgeError& error) const {
 std::vector<std::optional<VertexId>> FindIds(const FrozenStrings& ids,
                                              std::span<const std::string> wanted) {
   absl::flat_hash_map<std::string_view, std::optional<VertexId>> by_id;
-  for (const std::string& id : wanted) by_id[id];
+  for (const std::string& id : wanted) by_id.insert({{id, {}}, {WithoutPointZero(id), {}}});
   const auto look_at = [&](std::size_t v) {
     if (const auto found = by_id.find(ids[v]); found != by_id.end())
       found->second = static_cast<VertexId>(v);
@@ -166,7 +174,10 @@ std::vector<std::optional<VertexId>> FindIds(const FrozenStrings& ids,
 
   std::vector<std::optional<VertexId>> vertices;
   vertices.reserve(wanted.size());
-  for (const std::string& id : wanted) vertices.push_back(by_id.at(id));
+  for (const std::string& id : wanted) {
+    const std::optional<VertexId> as_written = by_id.at(id);
+    vertices.push_back(as_written ? as_written : by_id.at(WithoutPointZero(id)));
+  }
   return vertices;
 }
 

@@ -67,7 +67,7 @@ struct FrozenGraph {
   Error Explain(const EdgeError& error) const;
 };
 
-// The vertex that has each of the wanted ids, if any has.
+// The vertex that has each of the wanted ids, if any has. 2.0 finds 2, unless a vertex is 2.0.
 std::vector<std::optional<VertexId>> FindIds(const FrozenStrings& ids,
                                              std::span<const std::string> wanted);
 

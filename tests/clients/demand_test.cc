@@ -78,6 +78,22 @@ TEST_F(DemandFiles, OfTripsGiveTheSameHoweverTheyAreLaidOut) {
   }
 }
 
+TEST_F(DemandFiles, MayHaveWholeIdsWrittenAsFractions) {
+  const auto loads = [&](const std::string& graph, const std::string& trips) {
+    return Edgewise({"run", "edge-betweenness", "-", "--ids", "exact", "--trips",
+                     scratch.Write("trips.csv", "origin,destination,trips\n" + trips)},
+                    {graph});
+  };
+  EXPECT_EQ(loads("0 1\n1 10\n", "1.0,10.00,3.0\n0.0,1.0,0.5\n").out,
+            "source,target,edge_betweenness\n0,1,0.5\n1,10,3\n");
+  EXPECT_EQ(loads("0 1\n1 1.0\n", "0,1.0,2\n").out,
+            "source,target,edge_betweenness\n0,1,2\n1,1.0,2\n");
+  for (const std::string other : {"1.10", "1e+01", "v1.0"}) {
+    EXPECT_THAT(loads("1 1.1\n1 10\n1 v1\n", "1," + other + ",2\n").err,
+                HasSubstr("line 2: the graph has no vertex '" + other));
+  }
+}
+
 TEST_F(DemandFiles, OfWeightsHaveOneForEachVertexOrTwo) {
   for (const char* const text : {"a 2 0\nc 0 3\n", "id,people,jobs\na,1,0\nc,0,3\na,1,0\n",
                                  "destination,node,origin\n0,a,2\n3,c,0\n"})

@@ -3,6 +3,7 @@
 
 #include "common/errors.h"
 #include "common/text.h"
+#include "graph/geometry.h"
 #include "graph/io/table/names.h"
 #include "graph/io/table/rules.h"
 #include "graph/io/table/weight_reader.h"
@@ -35,13 +36,15 @@ struct Signs {
       const bool is_number = IsNumber(first[c]);
       const bool is_above_numbers = SampleColumn{body, c}.HasOnlyNumbers();
       if (is_number && (is_above_numbers || body.empty())) number = true;
-      if (!is_number && is_above_numbers && !IsMissing(first[c])) word = c;
+      const auto has_line = [&](const Row& row) { return IsLikeLine(CellOf(row, c)); };
+      const bool is_word = !is_number && !IsMissing(first[c]) && !has_line(first);
+      if (is_word && (is_above_numbers || std::ranges::any_of(body, has_line))) word = c;
     }
     recurs = std::ranges::any_of(
         body, [&](const Row& row) { return row != first && SharesAnEnd(row, first); });
   }
 
-  std::optional<std::size_t> word;  // The last column in which it has a word above numbers.
+  std::optional<std::size_t> word;  // The last column in which it has a word above numbers or WKT.
   bool number = false;              // It has a number above numbers.
   bool recurs = false;              // One of its ends does.
 };
