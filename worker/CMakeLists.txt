@@ -1,7 +1,7 @@
 edgewise_library(worker
   SOURCES
     equipment.cc executor.cc executor_batches.cc executor_data.cc executor_rounds.cc
-    order_queue.cc partial_sums.cc worker.cc
+    order_queue.cc partial_sums.cc succession.cc worker.cc
   PUBLIC edgewise::algorithms edgewise::comms
   PRIVATE absl::cleanup)
 

@@ -17,6 +17,8 @@ bool AddToOneSum(const protocol::Order& a, const protocol::Order& b) {
          first.state == second.state;
 }
 
+Epoch EpochOf(const std::deque<Gang>& queue) { return queue.front().orders.front().key.epoch; }
+
 }  // namespace
 
 bool OrderQueue::Add(std::shared_ptr<Executor> executor, std::shared_ptr<std::stop_source> stop,
@@ -38,7 +40,9 @@ Gang OrderQueue::Take() {
   grown_.wait_for(lock, kTimeToGather, [&] {
     return !urgent_.empty() || computing_.front().orders.size() == gang_size_;
   });
-  std::deque<Gang>& queue = urgent_.empty() ? computing_ : urgent_;
+  const bool is_urgent =
+      !urgent_.empty() && (computing_.empty() || EpochOf(urgent_) <= EpochOf(computing_));
+  std::deque<Gang>& queue = is_urgent ? urgent_ : computing_;
   Gang gang = std::move(queue.front());
   queue.pop_front();
   return gang;

@@ -31,7 +31,7 @@ class OrderQueue {
            const protocol::Order& order);
 
   // The oldest that is no compute task, since a whole job waits for such a one; or else the oldest.
-  // There must be one.
+  // But an earlier epoch goes first, since a later one waits for that. There must be one.
   Gang Take();
 
  private:

@@ -84,10 +84,10 @@ void Worker::On(const protocol::Propose& propose) {
     link_.Send(protocol::GroupBroke{epoch, reason});
   };
   try {
-    executor_ = std::make_shared<Executor>(
+    executor_ = succession_.Adopt(std::make_unique<Executor>(
         propose.epoch, *equipment_.device, thread_count_,
         equipment_.new_groups({propose.rank, propose.comms, announce, propose.key}), link_,
-        patience_);
+        patience_));
     link_.Send(protocol::Offer{propose.epoch, executor_->groups().address()});
   } catch (const std::exception&) {
     link_.Send(protocol::GroupBroke{propose.epoch, CurrentError().what()});
@@ -127,7 +127,11 @@ void Worker::On(const protocol::Order& order) {
     (order.sequence != 0 ? transfers_ : saves_)
         .Push([this, gang = Gang{executor_, std::move(stop), {order}}] { CarryOut(gang); });
   } else if (orders_.Add(executor_, std::move(stop), order)) {
-    tasks_.Push([this] { CarryOut(orders_.Take()); });
+    tasks_.Push([this] {
+      const Gang gang = orders_.Take();
+      succession_.AwaitTurnOf(*gang.executor);
+      CarryOut(gang);
+    });
   }
 }
 

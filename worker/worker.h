@@ -15,6 +15,7 @@
 #include "worker/equipment.h"
 #include "worker/executor.h"
 #include "worker/order_queue.h"
+#include "worker/succession.h"
 
 namespace edgewise::worker {
 
@@ -70,6 +71,7 @@ class Worker {
   CoordinatorLink& link_;
   const Logger log_;
   Duration patience_{};
+  Succession succession_;
   std::shared_ptr<Executor> executor_;  // Work that was queued keeps an old one alive.
   std::map<JobId, std::weak_ptr<std::stop_source>> stops_;  // Owned by the job's open orders.
   std::size_t next_purge_ = 0;  // At this size, those that have none are removed.

@@ -110,6 +110,13 @@ TEST(OrderQueue, GangsUpOnlyComputeTasksOfOneStageAndPutsOthersFirst) {
   EXPECT_EQ(queue.Take().orders.size(), 1);
 }
 
+TEST(OrderQueue, PutsNothingBeforeTheTasksOfAnEarlierEpoch) {
+  worker::OrderQueue queue(1);
+  queue.Add({}, {}, {{Epoch{1}}, {protocol::Function::kCompute}});
+  queue.Add({}, {}, {{Epoch{2}}, {protocol::Function::kLoad}});
+  EXPECT_EQ(queue.Take().orders.at(0).key.epoch, Epoch{1});
+}
+
 // The test is the coordinator. A fetch waits until it is stopped.
 class WorkerTest : public testing::Test, public worker::CoordinatorLink {
  protected:
@@ -120,10 +127,12 @@ class WorkerTest : public testing::Test, public worker::CoordinatorLink {
   }
   void Deliver(const protocol::TaskKey& /*task*/, Bytes /*result*/,
                const std::stop_token& /*stop*/) override {}
-  Bytes Fetch(const protocol::TaskKey& /*task*/, const std::stop_token& stop) override {
+  Bytes Fetch(const protocol::TaskKey& task, const std::stop_token& stop) override {
     std::promise<void> stopped;
     const std::stop_callback on_stop(stop, [&] { stopped.set_value(); });
+    fetches.Push(task);
     stopped.get_future().wait();
+    std::this_thread::sleep_for(time_to_stop);
     throw Error(ErrorCode::kCancelled, "stopped");
   }
 
@@ -140,6 +149,8 @@ class WorkerTest : public testing::Test, public worker::CoordinatorLink {
   }
 
   bool may_quit = false;
+  Duration time_to_stop{};
+  BlockingQueue<protocol::TaskKey> fetches;
   BlockingQueue<std::string> reasons_to_quit;
   BlockingQueue<protocol::FromWorker> said;
   worker::Worker worker{1, worker::EquipCpu(1 << 30, worker::WithoutKey(comms::LocalFabric())),
@@ -184,6 +195,25 @@ TEST_F(WorkerTest, LeavesIfItLacksTheMemoryToConnect) {
   Hear<protocol::GroupBroke>();
   reasons_to_quit.Close();
   EXPECT_THAT(reasons_to_quit.Pop(), testing::Optional(HasSubstr("out of memory")));
+}
+
+TEST_F(WorkerTest, BeginsNoTaskWhileOneOfAnEarlierEpochHoldsItsMemory) {
+  time_to_stop = std::chrono::milliseconds(100);
+  worker::Worker roomy(2, worker::EquipCpu(1 << 30, worker::WithoutKey(comms::LocalFabric())),
+                       *this, MakeLogger("test", "off"));
+  roomy.Handle(protocol::Propose{Epoch{1}});
+  roomy.Handle(protocol::Order{{Epoch{1}}, {protocol::Function::kLoad}});
+  fetches.Pop();
+  for (const Epoch epoch : {Epoch{2}, Epoch{3}}) roomy.Handle(protocol::Propose{epoch});
+  roomy.Handle(protocol::Order{{Epoch{3}}, {protocol::Function::kCompute}});
+
+  std::vector<Epoch> reported;
+  while (reported.size() < 2) {
+    const protocol::FromWorker message = said.Pop().value();
+    if (const auto* const report = std::get_if<protocol::Report>(&message))
+      reported.push_back(report->key.epoch);
+  }
+  EXPECT_THAT(reported, testing::ElementsAre(Epoch{1}, Epoch{3}));
 }
 
 TEST_F(WorkerTest, IgnoresOrdersOfAnotherEpoch) {
