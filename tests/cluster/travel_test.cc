@@ -56,6 +56,8 @@ TEST_F(Town, EveryQuestionGoesOnAfterAStopToTheSameBytesOnOtherWorkers) {
     Process alone(Words{"run", "--threads", "1", "--log-level", "debug"} + run);
     const Outcome whole = alone.Wait();
     ASSERT_EQ(whole.status, 0) << whole.err;
+    // Below, the first of the other workers may be done before the rest have joined.
+    EXPECT_TRUE(Edgewise(Words{"run", "--threads", "1", "--workers", "3"} + run).out == whole.out);
 
     ProcessCluster cluster({"--worker-timeout", "100"});
     cluster.AddWorker("a", "here", {}, Tripwire(kTaskBegins, 12));
