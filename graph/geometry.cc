@@ -108,28 +108,25 @@ class WktParser {
   std::string_view rest_;
 };
 
-using IsOfType = bool (*)(std::string_view text);
-
-bool IsLikePoint(std::string_view text) { return WktParser(text).Opens("POINT"); }
-
 // By the first cell that has a value, among the first so many that are not empty.
-bool HoldsWkt(const FrozenStrings& cells, IsOfType is_of_type) {
+bool HoldsWkt(const FrozenStrings& cells, std::initializer_list<std::string_view> types) {
   auto next = cells.offsets.begin();
   for (std::size_t looks = 0; looks < kSampleRows; ++looks) {
     next = std::upper_bound(next, cells.offsets.end(), *next);
     if (next == cells.offsets.end()) break;
     const std::string_view cell = cells[next - cells.offsets.begin() - 1];
     if (IsMissing(cell)) continue;
-    return is_of_type(cell);
+    return std::ranges::any_of(types, [&](auto type) { return WktParser(cell).Opens(type); });
   }
   return false;
 }
 
 // Of several, the one that is named geometry, or else the first.
-std::optional<std::size_t> FindWkt(const std::vector<KeptColumn>& columns, IsOfType is_of_type) {
+std::optional<std::size_t> FindWkt(const std::vector<KeptColumn>& columns,
+                                   std::initializer_list<std::string_view> types) {
   std::optional<std::size_t> found;
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    if ((!found || Folded(columns[i].name) == "geometry") && HoldsWkt(columns[i].cells, is_of_type))
+    if ((!found || Folded(columns[i].name) == "geometry") && HoldsWkt(columns[i].cells, types))
       found = i;
   }
   return found;
@@ -159,18 +156,14 @@ std::optional<double> CoordinateIn(std::string_view cell) {
 
 }  // namespace
 
-bool IsLikeLine(std::string_view text) {
-  return WktParser(text).Opens("LINESTRING") || WktParser(text).Opens("MULTILINESTRING");
-}
-
 Shape ParseWkt(std::string_view text) {
   return IsMissing(text) ? Shape() : WktParser(text).Parse();
 }
 
 Places::Places(const KeptInput& kept)
     : kept_(kept),
-      line_column_(FindWkt(kept.of_rows, IsLikeLine)),
-      point_column_(FindWkt(kept.of_vertices, IsLikePoint)),
+      line_column_(FindWkt(kept.of_rows, {"LINESTRING", "MULTILINESTRING"})),
+      point_column_(FindWkt(kept.of_vertices, {"POINT"})),
       x_(FindAnyName(kept.of_vertices, {"x", "xcoord", "lon", "lng", "long", "longitude"})),
       y_(FindAnyName(kept.of_vertices, {"y", "ycoord", "lat", "latitude"})) {}
 

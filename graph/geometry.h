@@ -27,9 +27,6 @@ struct Shape {
 // out. No text, or a word for no value, is an empty shape. Refuses anything else.
 Shape ParseWkt(std::string_view text);
 
-// Whether it starts as the WKT of a line does.
-bool IsLikeLine(std::string_view text);
-
 // Finds the columns that hold places. Keeps a reference.
 class Places {
  public:

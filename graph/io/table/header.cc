@@ -3,7 +3,6 @@
 
 #include "common/errors.h"
 #include "common/text.h"
-#include "graph/geometry.h"
 #include "graph/io/table/names.h"
 #include "graph/io/table/rules.h"
 #include "graph/io/table/weight_reader.h"
@@ -29,6 +28,10 @@ bool AreIdsLike(std::string_view name, Rows body) {
       body, [&](const Row& row) { return is_like(CellOf(row, 0)) || is_like(CellOf(row, 1)); });
 }
 
+bool NamesGeometry(const Row& row) {
+  return std::ranges::count(row, "geometry", Folded) + std::ranges::count(row, "wkt", Folded) > 0;
+}
+
 // What the rows below say of the first.
 struct Signs {
   Signs(const Row& first, Rows body) {
@@ -36,15 +39,13 @@ struct Signs {
       const bool is_number = IsNumber(first[c]);
       const bool is_above_numbers = SampleColumn{body, c}.HasOnlyNumbers();
       if (is_number && (is_above_numbers || body.empty())) number = true;
-      const auto has_line = [&](const Row& row) { return IsLikeLine(CellOf(row, c)); };
-      const bool is_word = !is_number && !IsMissing(first[c]) && !has_line(first);
-      if (is_word && (is_above_numbers || std::ranges::any_of(body, has_line))) word = c;
+      if (!is_number && is_above_numbers && !IsMissing(first[c])) word = c;
     }
     recurs = std::ranges::any_of(
         body, [&](const Row& row) { return row != first && SharesAnEnd(row, first); });
   }
 
-  std::optional<std::size_t> word;  // The last column in which it has a word above numbers or WKT.
+  std::optional<std::size_t> word;  // The last column in which it has a word above numbers.
   bool number = false;              // It has a number above numbers.
   bool recurs = false;              // One of its ends does.
 };
@@ -76,7 +77,8 @@ std::optional<FirstRow> JudgeFirstRow(const Row& first, Rows body, Naming naming
   // pandas puts 0, 1 and 2 above columns that have no names.
   const bool may_number_columns = AreNumbered(first) && !IsNumber(body.back()[0]);
   if (recurs || (number && !may_number_columns)) return kEdge;
-  const bool is_header = word || (naming == Naming::kLikeIds && !AreIdsLike(first[0], body));
+  const bool is_header =
+      word || (naming == Naming::kLikeIds && (NamesGeometry(first) || !AreIdsLike(first[0], body)));
   return is_header ? header : kEdgeUnlessAlone;
 }
 
