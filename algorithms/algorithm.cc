@@ -32,14 +32,25 @@ std::vector<std::string> TableSpec::ColumnNames() const {
   return names;
 }
 
+TableSpec SummaryOf(std::vector<ColumnSpec> figures) {
+  return {.rows = RowKind::kAny, .columns = std::move(figures), .is_summary = true};
+}
+
+const Algorithm& Algorithm::For(const Settings& settings) const {
+  const auto part = std::ranges::find_if(
+      parts, [&](const Algorithm& one) { return one.serves && one.serves(settings); });
+  return part != parts.end() ? *part : *this;
+}
+
 AlgorithmInfo Algorithm::Info() const {
   AlgorithmInfo info{.name = name,
                      .summary = summary,
                      .columns = tables.front().ColumnNames(),
                      .uses_weights = weights != WeightUse::kNone};
   for (const OptionSpec& option : options) info.options.push_back(option.Info());
-  for (const TableSpec& table : tables | std::views::drop(1))
-    info.other_tables.push_back({table.name, table.ColumnNames()});
+  for (const TableSpec& table : tables | std::views::drop(1)) {
+    if (!table.is_summary) info.other_tables.push_back({table.name, table.ColumnNames()});
+  }
   return info;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -49,11 +50,20 @@ struct TableSpec {
   std::vector<std::string> ColumnNames() const;
 };
 
+// The last table of an algorithm that has these figures to report.
+TableSpec SummaryOf(std::vector<ColumnSpec> figures);
+
 // What an algorithm makes of the weights of a graph that has them.
 enum class WeightUse : std::uint8_t {
   kLengths,    // Of repeated rows, only the lightest matters.
   kStrengths,  // Repeated rows may be meant to add up, so the user must say.
   kNone,
+};
+
+// What is known of a run beside its options.
+struct Occasion {
+  GraphInfo graph;
+  std::optional<std::uint64_t> top;  // The most rows that a step takes off the top of its table.
 };
 
 struct Algorithm {
@@ -65,21 +75,23 @@ struct Algorithm {
   std::function<std::vector<TableSpec>(const Settings&)> tables_for;
   WeightUse weights = WeightUse::kLengths;
   std::vector<OptionSpec> options;
+  // Optional. Notes in the settings what it must know of the occasion, or refuses that. They are
+  // stored with the job, so it is called only for a new one.
+  std::function<void(const Occasion&, Settings&)> fit;
   // Throws if the settings make no sense.
   std::function<PlanEstimate(const GraphInfo&, const Settings&)> estimate;
   std::variant<RootPlan, BatchedPlan, PartitionedPlan, StagedPlan> plan;
   // For its own stages. Users cannot run these. Each is named ALGORITHM/PART.
   std::vector<Algorithm> parts;
-  // Optional. Whether these settings are for the plan of its first part, in place of its own.
-  std::function<bool(const Settings&)> leaves_to_part;
+  // Optional, of a part. Whether its plan serves these settings, in place of its owner's.
+  std::function<bool(const Settings&)> serves;
 
   // Optional; see self_test.h. Throws unless the device gets small graphs right.
   std::function<void(Device&)> self_test;
 
   bool is_staged() const { return std::holds_alternative<StagedPlan>(plan); }
-  const Algorithm& For(const Settings& settings) const {
-    return leaves_to_part && leaves_to_part(settings) ? parts.front() : *this;
-  }
+  // The first part that serves them, or else itself.
+  const Algorithm& For(const Settings& settings) const;
   AlgorithmInfo Info() const;
 };
 

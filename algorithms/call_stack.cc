@@ -7,9 +7,13 @@
 namespace edgewise::algorithms {
 namespace {
 
+const Algorithm& RunnerOf(const Stage& stage) {
+  return FindStage(stage.algorithm).For(stage.settings);
+}
+
 Decision Decide(CallStack::Call& call, const EdgeList& graph, const Tables* last) {
   const Stage& own = call.stage;
-  const auto& decide = std::get<StagedPlan>(FindStage(own.algorithm).plan).decide;
+  const auto& decide = std::get<StagedPlan>(RunnerOf(own).plan).decide;
   if (!own.subgraph) return decide(graph, own.settings, call.state, last);
 
   Decision next = decide(graph::Extract(graph, *own.subgraph), own.settings, call.state, last);
@@ -26,7 +30,7 @@ Decision Decide(CallStack::Call& call, const EdgeList& graph, const Tables* last
 
 std::variant<CallStack, Tables> Advance(CallStack stack, const EdgeList& graph, Tables last) {
   std::vector<CallStack::Call>& calls = stack.calls;
-  const auto is_to_run = [&] { return !FindStage(stack.stage().algorithm).is_staged(); };
+  const auto is_to_run = [&] { return !RunnerOf(stack.stage()).is_staged(); };
   ++stack.stages_done;
   bool has_returned = is_to_run();
   while (true) {

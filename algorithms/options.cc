@@ -1,7 +1,10 @@
 #include "algorithms/options.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "common/errors.h"
 #include "common/ids.h"
@@ -114,8 +117,9 @@ void CheckOptions(std::string_view algorithm, std::span<const OptionSpec> specs,
     for (const std::string_view other : spec->excludes) {
       if (IsSet(options, other)) Reject("--{} and --{} exclude each other; drop one", name, other);
     }
-    if (!spec->needs.empty() && !IsSet(options, spec->needs))
-      Reject("--{} does nothing without --{}", name, spec->needs);
+    const std::span needs(spec->needs.begin(), std::ranges::find(spec->needs, ""));
+    if (!needs.empty() && std::ranges::none_of(needs, std::bind_front(IsSet, std::cref(options))))
+      Reject("--{} does nothing without --{}", name, fmt::join(needs, " or --"));
   }
   for (const OptionSpec& spec : specs) {
     if (spec.required && !IsSet(options, spec.name))

@@ -30,8 +30,8 @@ struct OptionSpec {
   double least = 0;  // The range of its numbers.
   double most = std::numeric_limits<double>::max();
   std::span<const Field> columns;  // Of a table.
-  std::array<std::string_view, 4> excludes;
-  std::string_view needs;
+  std::array<std::string_view, 6> excludes;
+  std::array<std::string_view, 3> needs;  // One of them.
   bool needs_rounded_weights = false;
   bool lists_edges = false;      // Its table is kEdgeColumns, and Settings has the edges' numbers.
   bool may_lie_outside = false;  // Of a list: a subgraph need not have its vertices.
@@ -55,6 +55,13 @@ inline constexpr Option<OptionType::kTable> kWithout({.name = "without",
                                                       .help = "Close these edges first",
                                                       .columns = kEdgeColumns,
                                                       .lists_edges = true});
+
+// For those that take weights as strengths.
+inline constexpr Option<OptionType::kFlag> kUnweighted(
+    {.name = "unweighted", .help = "Pass over the weights of a stored graph"});
+
+inline constexpr Option<OptionType::kInteger> kSeed(
+    {.name = "seed", .help = "Decides the random choices", .fallback = 0});
 
 // How each type of option is spoken of.
 struct OptionWords {

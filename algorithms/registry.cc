@@ -10,6 +10,17 @@
 #include "algorithms/label_propagation/label_propagation.h"
 #include "algorithms/pagerank/pagerank.h"
 #include "algorithms/system.h"
+#include "algorithms/estimates/estimates.h"
+#include "algorithms/strong_components/strong_components.h"
+#include "algorithms/leiden/leiden.h"
+#include "algorithms/girvan_newman/girvan_newman.h"
+#include "algorithms/degree/degree.h"
+#include "algorithms/core_number/core_number.h"
+#include "algorithms/triangles/triangles.h"
+#include "algorithms/jaccard/jaccard.h"
+#include "algorithms/eigenvector/eigenvector.h"
+#include "algorithms/katz/katz.h"
+#include "algorithms/hits/hits.h"
 #include "algorithms/vitality/vitality.h"
 #include "common/errors.h"
 #include "common/text.h"
@@ -20,8 +31,8 @@ namespace {
 template <typename System>
 std::vector<Algorithm> Declare(System system) {
   std::vector<Algorithm> algorithms = {
-      betweenness::EdgeBetweenness(),
-      betweenness::VertexBetweenness(),
+      estimates::WithEstimates(betweenness::EdgeBetweenness()),
+      estimates::WithEstimates(betweenness::VertexBetweenness()),
       vitality::EdgeVitality(),
       closeness::Closeness(),
       closeness::Harmonic(),
@@ -30,8 +41,18 @@ std::vector<Algorithm> Declare(System system) {
       distances::Sssp(system),
       pagerank::PageRank(system),
       components::Components(system),
+      strong_components::StrongComponents(system),
+      leiden::Leiden(system),
+      girvan_newman::GirvanNewman(),
       label_propagation::LabelPropagation(system),
+      degree::Degree(system),
+      core_number::CoreNumber(system),
+      triangles::Triangles(system),
       clustering::Clustering(system),
+      jaccard::Jaccard(system),
+      eigenvector::Eigenvector(system),
+      katz::Katz(system),
+      hits::Hits(system),
   };
   std::ranges::move(MoreAlgorithms(), std::back_inserter(algorithms));
   for (Algorithm& algorithm : algorithms) algorithm.options.push_back(kWithout);

@@ -11,12 +11,14 @@
 namespace edgewise::algorithms {
 namespace {
 
+GraphInfo InfoOf(const EdgeList& graph) {
+  return {"", graph.vertex_count, graph.edge_count(), graph.directed, graph::KindOf(graph.weights)};
+}
+
 Tables RunBatches(const Algorithm& algorithm, const EdgeList& graph, const Settings& settings,
                   Device& device) {
   const std::unique_ptr<Query> query = AskAlone(algorithm, graph, settings, device);
-  const GraphInfo info{"", graph.vertex_count, graph.edge_count(), graph.directed,
-                       graph::KindOf(graph.weights)};
-  const std::uint32_t count = algorithm.estimate(info, settings).task_count;
+  const std::uint32_t count = algorithm.estimate(InfoOf(graph), settings).task_count;
   std::vector<TaskShare> tasks(count);
   for (std::uint32_t index = 0; index < count; ++index) tasks[index] = {index, count};
   FixedSums sums(query->sum_count());
@@ -29,13 +31,13 @@ Tables RunRounds(const Stage& stage, const EdgeList& graph, Device& device) {
   const Peers peers(device, *nobody, *nobody);
   ProgramInput input{stage.settings, std::vector<Index>(graph.vertex_count)};
   std::iota(input.id_order.begin(), input.id_order.end(), 0);
-  return OneTable(RoundLoop(peers, 1).RunStage(stage.algorithm, graph, input));
+  return RoundLoop(peers, 1).RunStage(stage.algorithm, graph, input);
 }
 
 Tables RunStage(const Stage& stage, const EdgeList& graph, Device& device) {
   const Algorithm& algorithm = FindStage(stage.algorithm);
   return Match(
-      algorithm.plan, [](const StagedPlan&) { return Tables(); },
+      algorithm.For(stage.settings).plan, [](const StagedPlan&) { return Tables(); },
       [&](const RootPlan& plan) { return plan.run(graph, stage.settings, {}); },
       [&](const BatchedPlan&) { return RunBatches(algorithm, graph, stage.settings, device); },
       [&](const PartitionedPlan&) { return RunRounds(stage, graph, device); });
@@ -48,6 +50,12 @@ std::unique_ptr<Query> AskAlone(const Algorithm& algorithm, const EdgeList& grap
   const auto& plan = std::get<BatchedPlan>(algorithm.For(settings).plan);
   return plan.ask(plan.open(plan.prepare(graph, plan.ShapeOf(settings), device, {}), device),
                   settings, device, {});
+}
+
+Settings Fitted(std::string_view algorithm, const EdgeList& graph, Settings settings,
+                std::optional<std::uint64_t> top) {
+  if (const auto& fit = FindAlgorithm(algorithm).fit) fit({InfoOf(graph), top}, settings);
+  return settings;
 }
 
 Tables RunAlone(std::string_view algorithm, const EdgeList& graph, const Settings& settings,

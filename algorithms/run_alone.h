@@ -13,6 +13,10 @@ namespace edgewise::algorithms {
 std::unique_ptr<Query> AskAlone(const Algorithm& algorithm, const EdgeList& graph,
                                 const Settings& settings, Device& device);
 
+// The settings as a job would hand them to the algorithm.
+Settings Fitted(std::string_view algorithm, const EdgeList& graph, Settings settings,
+                std::optional<std::uint64_t> top = {});
+
 // All its stages, on this thread. Ids are taken to be in the order of their vertices.
 Tables RunAlone(std::string_view algorithm, const EdgeList& graph, const Settings& settings,
                 Device& device);

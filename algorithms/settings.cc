@@ -55,13 +55,17 @@ bool StartsWithHeader(const SideTable& table, const FrozenStrings& ids) {
          std::ranges::count(graph::FindIds(ids, first), std::optional<VertexId>()) == 2;
 }
 
-Settings::EdgeSet FindListedEdges(std::string_view what, SideTable table,
+// Of a table of pairs, which may have no number to tell its header by.
+SideTable WithoutHeader(SideTable table, const FrozenStrings& ids) {
+  if (!StartsWithHeader(table, ids)) return table;
+  table.lines.erase(table.lines.begin());
+  for (Column& column : table.columns)
+    Match(column.values, [](auto& cells) { cells.erase(cells.begin()); });
+  return table;
+}
+
+Settings::EdgeSet FindListedEdges(std::string_view what, const SideTable& table,
                                   const graph::FrozenGraph& graph) {
-  if (StartsWithHeader(table, graph.ids)) {
-    table.lines.erase(table.lines.begin());
-    for (Column& column : table.columns)
-      Match(column.values, [](auto& cells) { cells.erase(cells.begin()); });
-  }
   const Settings::Rows rows = FindRows(what, table, graph.ids);
   std::vector<Edge> listed(rows.vertices[0].size());
   for (std::size_t row = 0; row < listed.size(); ++row)
@@ -115,10 +119,13 @@ Settings::Value Resolve(const OptionSpec& spec, const OptionValue& value,
                                       : Settings::VertexSet());
       },
       [&](const SideTable& table) {
+        if (graph == nullptr)
+          return spec.lists_edges ? Value(Settings::EdgeSet()) : Value(Settings::Rows());
         if (spec.lists_edges)
-          return Value(graph != nullptr ? FindListedEdges(flag, table, *graph)
-                                        : Settings::EdgeSet());
-        return Value(graph != nullptr ? FindRows(flag, table, graph->ids) : Settings::Rows());
+          return Value(FindListedEdges(flag, WithoutHeader(table, graph->ids), *graph));
+        if (spec.columns.back().is_vertex)
+          return Value(FindRows(flag, WithoutHeader(table, graph->ids), graph->ids));
+        return Value(FindRows(flag, table, graph->ids));
       });
 }
 

@@ -62,6 +62,14 @@ struct Settings {
   // For an option that lists edges.
   const EdgeSet* FindEdges(const OptionSpec& option) const { return Find<EdgeSet>(option.name); }
 
+  void Set(const OptionSpec& option, Value value) {
+    Unset(option);
+    entries.push_back({std::string(option.name), std::move(value)});
+  }
+  void Unset(const OptionSpec& option) {
+    std::erase_if(entries, [&](const Entry& entry) { return entry.name == option.name; });
+  }
+
   // Unsets an option that lists vertices or edges, and returns those.
   std::vector<std::uint32_t> TakeNumbers(const OptionSpec& option);
 

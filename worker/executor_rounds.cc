@@ -87,9 +87,12 @@ protocol::TaskDone Executor::TakeSnapshot(Context context) {
 protocol::TaskDone Executor::CollectValues(Context context) {
   // A program may refuse its values. The peers then get none, and the job fails all the same.
   Bytes own;
+  std::vector<double> figures;
   std::exception_ptr refusal;
   try {
-    own = Pack(rounds_.ValuesOf(*data_.Take<StartedProgram>(context.op().state)->program));
+    const auto started = data_.Take<StartedProgram>(context.op().state);
+    own = Pack(rounds_.ValuesOf(*started->program));
+    figures = started->program->Figures();
   } catch (const std::exception&) {
     refusal = std::current_exception();
   }
@@ -101,8 +104,9 @@ protocol::TaskDone Executor::CollectValues(Context context) {
     }
   });
   if (refusal) std::rethrow_exception(refusal);
-  if (is_root())
-    data_.Put(context.op().output, std::make_shared<Tables>(OneTable(std::move(values))));
+  if (!is_root()) return {};
+  data_.Put(context.op().output,
+            std::make_shared<Tables>(algorithms::WithFigures(std::move(values), figures)));
   return {};
 }
 

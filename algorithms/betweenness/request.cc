@@ -22,7 +22,7 @@ constexpr std::uint32_t kTasksOfASample = 64;
 }  // namespace
 
 std::vector<OptionSpec> Request::Options(RowKind rows) {
-  std::vector<OptionSpec> options = {kNormalize, travel::kSamples,      travel::kSeed,
+  std::vector<OptionSpec> options = {kNormalize, travel::kSamples,      travel::kSeedOfSample,
                                      kSources,   travel::kTieTolerance, kBatchWidth};
   if (rows == RowKind::kVertices) options.push_back(kEndpoints);
   std::ranges::copy(travel::OptionsOfPairs(), std::back_inserter(options));

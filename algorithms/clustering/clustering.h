@@ -1,8 +1,8 @@
-// Local clustering coefficients, by listing each triangle once (Schank and Wagner 2005). Vertices
-// are ordered by degree, and each lists its later neighbours; a triangle is found where one such
-// list has a vertex of another. A round borrows some of the lists from their owners.
+// Local clustering coefficients. Without weights they follow from ../triangles/listing.h. With
+// them, a triangle counts as the geometric mean of its weights (Onnela et al. 2005; if directed,
+// Fagiolo 2007), and each of its corners finds it for itself.
 //
-// It costs O(arcs^1.5) at worst.
+// Either costs O(arcs^1.5) at worst.
 #pragma once
 
 #include "algorithms/algorithm.h"

@@ -129,8 +129,7 @@ class Hooking final : public Program {
     const Array<VertexId> offer =
         Gather<VertexId>(device_, LeastBy(device_, set_, grandparent, set_.size()), set_);
 
-    const Array<VertexId> before(device_, parent_.size());
-    device_.Copy(parent_.buffer().bytes(), before.buffer().bytes());
+    const Array<VertexId> before = Copy(device_, parent_);
     LowerAtOwners(shard_.halo, offer, parent_);
     LowerAtOwners(parents, LeastBy(device_, parent_place, offer, parents.vertices.size()), parent_);
     return CountChanges(shard_.peers(), before, parent_);

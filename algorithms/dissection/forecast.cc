@@ -17,13 +17,16 @@ bool MayPay(const LaneEdges& graph, VertexId source_count, std::uint32_t width) 
 
 // The weights were fitted to the times of streets, power grids, lattices, meshes and graphs of
 // nearest neighbours, of 2,000 to 20,000 vertices. Where the two ways tie, the cost is about 1.
-bool Forecast::Pays() const {
+double Forecast::Cost() const {
   constexpr double kLeaves = 1.5;
   constexpr double kSeparators = 12;
   constexpr double kVisitsForEachVertex = 1200;  // What cutting, shrinking and spreading come to.
+  return kLeaves * contested + kSeparators * separator + kVisitsForEachVertex / reached;
+}
+
+bool Forecast::Pays() const {
   constexpr double kSafeShare = 0.85;
-  return kLeaves * contested + kSeparators * separator + kVisitsForEachVertex / reached <
-         kSafeShare * lanes;
+  return Cost() < kSafeShare * lanes;
 }
 
 Forecast Probe(const LaneGraph& graph, VertexId source_count, double margin,

@@ -13,6 +13,7 @@ namespace edgewise::algorithms::dissection {
 bool MayPay(const LaneEdges& graph, VertexId source_count, std::uint32_t width);
 
 struct Forecast {
+  double Cost() const;  // In the terms of `lanes`.
   bool Pays() const;
 
   double reached = 0;    // By a batch of the lanes.

@@ -7,6 +7,8 @@
 
 #include "algorithms/decimal_unit.h"
 #include "algorithms/distances/lone_search.h"
+#include "algorithms/distances/predecessors.h"
+#include "algorithms/lanes/lane_graph.h"
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
 
@@ -16,6 +18,16 @@ namespace {
 constexpr Option<OptionType::kVertex> kSource({.name = "source",
                                                .help = "The vertex to start from",
                                                .required = true});
+constexpr Option<OptionType::kFlag> kPredecessors(
+    {.name = "predecessors", .help = "Also give the vertex before each on a shortest path"});
+constexpr Option<OptionType::kNumbers> kRadius(
+    {.name = "radius", .help = "Go no further than this", .most = HUGE_VAL});
+
+double RadiusOf(const Settings& settings) {
+  const std::vector<double> radii = settings[kRadius];
+  if (radii.size() > 1) Reject("--radius takes one number here; the distances tell the rest");
+  return radii.empty() ? HUGE_VAL : std::abs(radii.front());
+}
 
 // A metric keeps distances as unsigned integers that are ordered as they are.
 
@@ -24,6 +36,9 @@ struct Hops {
   static constexpr bool kHasWeights = false;
   EDGEWISE_HOST_DEVICE static Bits Along(Bits from, std::uint64_t) { return from + 1; }
   static Bits Beyond(Bits nearest, double) { return nearest; }
+  static Bits Within(double radius, std::int32_t) {
+    return static_cast<Bits>(std::min<double>(radius, graph::kMaxVertices));
+  }
   static double Value(Bits hops, DecimalUnit) { return hops; }
 };
 
@@ -32,6 +47,9 @@ struct ExactLengths {
   static constexpr bool kHasWeights = true;
   EDGEWISE_HOST_DEVICE static Bits Along(Bits from, std::uint64_t weight) { return from + weight; }
   static Bits Beyond(Bits nearest, double mean) { return nearest + static_cast<Bits>(mean); }
+  static Bits Within(double radius, std::int32_t exponent) {
+    return std::isinf(radius) ? graph::kMaxTotalUnits : graph::UnitsWithin(radius, exponent);
+  }
   static double Value(Bits units, DecimalUnit unit) { return unit.Times(units); }
 };
 
@@ -43,6 +61,9 @@ struct RoundedLengths {
   }
   static Bits Beyond(Bits nearest, double mean) {
     return std::bit_cast<Bits>(std::bit_cast<double>(nearest) + mean);
+  }
+  static Bits Within(double radius, std::int32_t) {
+    return std::bit_cast<Bits>(radius * (1 + kUsualTieTolerance));
   }
   static double Value(Bits bits, DecimalUnit) { return std::bit_cast<double>(bits); }
 };
@@ -88,18 +109,26 @@ class Search : public Program {
   Search(const Shard& shard, const ProgramInput& input)
       : shard_(shard),
         device_(shard.device()),
+        source_(input.settings[kSource].front()),
+        radius_(Metric::Within(RadiusOf(input.settings), shard.weighting.exponent)),
+        wants_tree_(input.settings[kPredecessors]),
         distance_(Filled(device_, shard.owners.own_count(), kUnreached)),
-        offer_(Filled(device_, shard.halo.vertices.size(), kUnreached)),
+        offer_(Filled(device_, shard.halo.vertices.size(), radius_ + 1)),
         open_(device_, distance_.size()),
         lowered_(device_, offer_.size()) {
-    const auto source = input.settings[kSource];
-    if (source.front() - shard.owners.first_own() < distance_.size())
-      Take({device_, source}, Filled<Bits>(device_, 1, 0));
+    if (source_ - shard.owners.first_own() < distance_.size())
+      Take({device_, std::vector{source_}}, Filled<Bits>(device_, 1, 0));
   }
 
   Progress Round() override {
-    if (!lone_ && DoRoundsFailToPay()) lone_.emplace(shard_, distance_, offer_, open_.Take());
-    return lone_ ? RunAlone() : RunTogether();
+    if (!tree_) {
+      if (!lone_ && DoRoundsFailToPay())
+        lone_.emplace(shard_, distance_, offer_, open_.Take(), radius_);
+      const Progress progress = lone_ ? RunAlone() : RunTogether();
+      if (!progress.is_done || !wants_tree_) return progress;
+      tree_.emplace(shard_, Array(device_, Distances()), source_);
+    }
+    return {tree_->Grow(), 1};
   }
 
   // The offers need no saving: without them, owners are only told again what they know.
@@ -133,7 +162,9 @@ class Search : public Program {
       if (bits != kUnreached && std::isinf(values.back()))
         Reject("a distance passes 1e308; scale the weights down");
     }
-    return OneColumn({std::move(values)});
+    Columns columns = OneColumn({std::move(values)});
+    if (tree_) columns.push_back(tree_->Column());
+    return columns;
   }
 
  private:
@@ -212,11 +243,15 @@ class Search : public Program {
 
   const Shard& shard_;
   Device& device_;
+  const VertexId source_;
+  const Bits radius_;
+  const bool wants_tree_;
   Array<Bits> distance_;  // By own vertex.
-  Array<Bits> offer_;     // By vertex of the halo: the least that its owner has been told.
+  Array<Bits> offer_;     // By vertex of the halo: the least that its owner knows of.
   Worklist open_;         // Own vertices whose arcs have yet to be followed.
   Worklist lowered_;      // In the halo.
   std::optional<LoneSearch<Metric>> lone_;  // Once it is there, it has taken over from those four.
+  std::optional<Predecessors<Metric>> tree_;
   double visits_ = 0;
   double put_off_ = 0;
   int rounds_ = 0;
@@ -228,14 +263,15 @@ class DepthSearch final : public Search<Hops> {
   using Search::Search;
 
   Columns Values() const override {
-    const Columns hops = Search::Values();
-    const TypedColumn::Doubles& distance = hops.front().doubles();
+    Columns columns = Search::Values();
+    const TypedColumn::Doubles& distance = columns.front().doubles();
     TypedColumn::Integers depths;
     for (const double one : distance)
       depths.push_back(std::isinf(one) ? 0 : static_cast<std::int64_t>(one));
     TypedColumn column{std::move(depths)};
     MarkRows(column, [&](std::size_t v) { return !std::isinf(distance[v]); });
-    return OneColumn(std::move(column));
+    columns.front() = std::move(column);
+    return columns;
   }
 };
 
@@ -246,29 +282,38 @@ std::unique_ptr<Program> StartSssp(const Shard& shard, const ProgramInput& input
   return Start<Search<Hops>>(shard, input);
 }
 
-PlanEstimate EstimateOf(const GraphInfo& graph, const Settings&) {
-  return PartitionedEstimate(graph, /*version=*/1, 80);
+PlanEstimate EstimateOf(const GraphInfo& graph, const Settings& settings) {
+  RadiusOf(settings);
+  return PartitionedEstimate(graph, /*version=*/1, settings[kPredecessors] ? 128 : 80);
+}
+
+// Fills in all that the two have in common.
+Algorithm Complete(Algorithm algorithm) {
+  algorithm.tables_for = [plain = algorithm.tables](const Settings& settings) {
+    std::vector<TableSpec> tables = plain;
+    if (settings[kPredecessors]) tables[0].columns.push_back({"predecessor", ColumnKind::kVertex});
+    return tables;
+  };
+  algorithm.options = {kSource, kPredecessors, kRadius};
+  algorithm.estimate = EstimateOf;
+  return algorithm;
 }
 
 }  // namespace
 
 Algorithm Bfs(ThisSystem) {
-  return {.name = "bfs",
+  return Complete({.name = "bfs",
           .summary = "For each vertex, the fewest edges from the source; empty if there is no way",
           .tables = {{RowKind::kVertices, {{"depth", ColumnKind::kInteger}}}},
           .weights = WeightUse::kNone,
-          .options = {kSource},
-          .estimate = EstimateOf,
-          .plan = PartitionedPlan{Start<DepthSearch>}};
+          .plan = PartitionedPlan{Start<DepthSearch>}});
 }
 
 Algorithm Sssp(ThisSystem) {
-  return {.name = "sssp",
+  return Complete({.name = "sssp",
           .summary = "For each vertex, the least weight from the source; inf if there is no way",
           .tables = {{RowKind::kVertices, {{"distance"}}}},
-          .options = {kSource},
-          .estimate = EstimateOf,
-          .plan = PartitionedPlan{StartSssp}};
+          .plan = PartitionedPlan{StartSssp}});
 }
 
 }  // namespace edgewise::algorithms::distances

@@ -26,10 +26,12 @@ class LoneSearch {
     std::vector<Bits> distances;
   };
 
-  // Goes on from these distances, by own vertex, and offers, by vertex of the halo.
+  // Goes on from these distances, by own vertex, and offers, by vertex of the halo. It reaches
+  // nothing beyond the radius.
   LoneSearch(const Shard& shard, const Array<Bits>& distance, const Array<Bits>& offer,
-             const Array<Index>& open)
-      : first_own_(shard.halo.first_own),
+             const Array<Index>& open, Bits radius)
+      : radius_(radius),
+        first_own_(shard.halo.first_own),
         rows_(shard.arcs().rows),
         first_(OnTheHost(shard, shard.first)),
         far_(OnTheHost(shard, shard.far)),
@@ -112,7 +114,7 @@ class LoneSearch {
     for (const Index arc : Indexes{first[0], first[1]}) {
       const Index far = far_.begin()[arc];
       const Bits offered = Metric::Along(from, Metric::kHasWeights ? weight_.begin()[arc] : 1);
-      if (offered >= best_[far]) continue;
+      if (offered >= best_[far] || offered > radius_) continue;
       best_[far] = offered;
       if (far - first_own_ < was_followed_.size()) {
         queue_.push({offered, far - first_own_});
@@ -133,6 +135,7 @@ class LoneSearch {
     return offers;
   }
 
+  const Bits radius_;
   const Index first_own_;  // In the halo.
   const std::size_t rows_;
   const Array<Index> first_;

@@ -1,99 +1,162 @@
 #include "algorithms/label_propagation/label_propagation.h"
 
+#include "algorithms/communities/sweep.h"
 #include "algorithms/partitioned/halo.h"
-#include "algorithms/partitioned/program.h"
 
 namespace edgewise::algorithms::label_propagation {
 namespace {
 
-constexpr Option<OptionType::kInteger> kIterations({.name = "iterations",
-                                                    .help = "Stop after this many iterations",
-                                                    .fallback = 10});
+using voting::Network;
+using voting::Tally;
 
-// Each vertex counts in a hash table of its own, with two of these for each arc.
-struct Votes {
-  Index label = 0;
-  Index count = 0;
+constexpr Option<OptionType::kInteger> kIterations(
+    {.name = "iterations",
+     .help = "Have all vertices move at once, this many times, as Graphalytics does",
+     .excludes = {kSeed.name}});
+
+// The label that most neighbours have. Of several, the one that `Precedence` puts highest.
+template <typename Precedence>
+struct Plurality {
+  EDGEWISE_DEVICE Index Choose(VertexId v, const Tally& heard) const {
+    Index best = label[v];
+    voting::Weight most = 0;
+    for (const Index entry : heard.entries()) {
+      const Tally::Cell& votes = heard[entry];
+      if (votes.weight > most ||
+          (votes.weight == most && precedence(v, votes.label) > precedence(v, best))) {
+        best = votes.label;
+        most = votes.weight;
+      }
+    }
+    return best;
+  }
+  EDGEWISE_DEVICE void Note(VertexId /*v*/, Index /*from*/, Index /*to*/) const {}
+
+  DeviceSpan<Index> label;
+  Precedence precedence;
 };
 
-constexpr std::uint64_t kSlotsPerArc = 2;
+struct LeastFirst {
+  EDGEWISE_DEVICE Index operator()(VertexId /*v*/, Index label) const { return ~label; }
+};
 
-constexpr std::uint64_t HomeSlot(Index label, std::uint64_t slots) {
-  constexpr Index kGoldenRatio = 0x9E3779B1;
-  const Index hash = label * kGoldenRatio;
-  return hash * (slots / 2) >> 31U;
-}
+struct ByLot {
+  EDGEWISE_DEVICE std::uint64_t operator()(VertexId v, Index label) const {
+    return keeps_own && label == own[v] ? ~std::uint64_t{0}
+                                        : Draw(key, std::uint64_t{v} << 32U | label);
+  }
 
-Array<Index> MostCommon(Device& device, Arcs arcs, DeviceSpan<Index> label,
-                        DeviceSpan<Votes> tables) {
-  return Tabulate<Index>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
-    const Index self = arcs.first_own + v;
-    const std::uint64_t table = kSlotsPerArc * arcs.All(v).first;
-    const std::uint64_t slots = kSlotsPerArc * arcs.All(v).size();
-    for (std::uint64_t slot = 0; slot < slots; ++slot) tables[table + slot] = {};
+  std::uint64_t key;
+  bool keeps_own;
+  DeviceSpan<Index> own;
+};
 
-    Votes best{label[self], 0};
-    for (const Index arc : arcs.All(v)) {
-      if (arcs.far[arc] == self) continue;
-      const Index heard = label[arcs.far[arc]];
-      std::uint64_t slot = HomeSlot(heard, slots);
-      while (tables[table + slot].count > 0 && tables[table + slot].label != heard)
-        slot = slot + 1 < slots ? slot + 1 : 0;
-      const Votes votes = tables[table + slot] = {heard, tables[table + slot].count + 1};
-      if (votes.count > best.count || (votes.count == best.count && heard < best.label))
-        best = votes;
+// At first ties go by lot, which lets small communities run into each other. After that a vertex
+// moves only for more votes, so nearly every move makes more edges agree, and that must end.
+class Settling final : public Program {
+ public:
+  Settling(const Shard& shard, const ProgramInput& input)
+      : network_(shard, {}),
+        device_(shard.device()),
+        seed_(input.settings[kSeed]),
+        standing_(network_, Sequence(device_, shard.owners.vertex_count())) {}
+
+  Progress Round() override {
+    constexpr std::int64_t kSweepsByLot = 16;
+    const Array<Index>& label = standing_.label;
+    const Array<Index> before = Copy(device_, label);
+    const std::uint64_t key = Draw(seed_, sweeps_);
+    const bool is_calm = ++sweeps_ > kSweepsByLot;
+    const std::size_t moved =
+        voting::Sweep(network_, {key}, standing_.is_at_rest, label,
+                      Plurality<ByLot>{label, {Draw(key, 0), is_calm, label}});
+    if (moved == 0) {
+      modularity_ = network_.ModularityOf(label, 1);
+      return {.is_done = true};
     }
-    return best.label;
-  });
-}
+    if (is_calm) standing_.is_at_rest = voting::AtRestAfter(network_, before, label);
+    return {.estimate = static_cast<double>(sweeps_) / (kSweepsByLot + 4)};
+  }
+
+  Snapshot Save() override { return {Pack(sweeps_), standing_.ByVertex(network_)}; }
+  void Restore(const Snapshot& snapshot) override {
+    sweeps_ = Unpack<std::int64_t>(snapshot.shared);
+    standing_ = {network_, snapshot};
+  }
+
+  Columns Values() const override {
+    return OneColumn(IntegersOf(network_.Own(standing_.label).Download(device_)));
+  }
+  std::vector<double> Figures() const override { return {modularity_}; }
+
+ private:
+  const Network network_;
+  Device& device_;
+  const std::uint64_t seed_;
+  voting::Standing standing_;
+  std::int64_t sweeps_ = 0;
+  double modularity_ = 0;
+};
 
 // A label is the place of a vertex in the order of ids, so that ties go to the least id.
-class Propagation final : public Program {
+class AllAtOnce final : public Program {
  public:
-  Propagation(const Shard& shard, const ProgramInput& input)
-      : shard_(shard),
+  AllAtOnce(const Shard& shard, const ProgramInput& input)
+      : network_(shard, {}),
         device_(shard.device()),
         iterations_(input.settings[kIterations]),
         vertex_of_(input.id_order.size()),
-        tables_(device_, kSlotsPerArc * shard.far.size()) {
-    const auto own = input.id_order.begin() + shard.owners.first_own();
-    label_ = {device_, std::vector<Index>(own, own + shard.owners.own_count())};
+        voters_(Sequence(device_, shard.owners.own_count(), shard.owners.first_own())),
+        label_(device_, input.id_order) {
     for (VertexId v = 0; v < vertex_of_.size(); ++v) vertex_of_[input.id_order[v]] = v;
   }
 
   Progress Round() override {
-    if (iterations_ == 0) return {.is_done = true};
-    const Array<Index> before = label_;
-    label_ = MostCommon(device_, shard_.arcs(), Read(device_, shard_.halo, before), tables_);
-    ++done_;
-    return {done_ == iterations_ || CountChanges(shard_.peers(), before, label_) == 0,
-            static_cast<double>(done_) / static_cast<double>(iterations_)};
+    const Peers& peers = network_.shard.peers();
+    if (done_ < iterations_) {
+      const Array<Index> chosen = voting::Poll(network_, voters_, label_, Plurality<LeastFirst>{label_});
+      const bool has_changed = CountChanges(peers, network_.Own(label_), chosen) > 0;
+      label_ = Joined(peers, chosen);
+      if (++done_ < iterations_ && has_changed)
+        return {.estimate = static_cast<double>(done_) / static_cast<double>(iterations_)};
+    }
+    modularity_ = network_.ModularityOf(label_, 1);
+    return {.is_done = true};
   }
 
-  Snapshot Save() override { return Snapshot::Of(done_, label_.Download(device_)); }
+  Snapshot Save() override { return Snapshot::Of(done_, network_.Own(label_).Download(device_)); }
   void Restore(const Snapshot& snapshot) override {
     done_ = Unpack<std::int64_t>(snapshot.shared);
-    label_ = {device_, snapshot.ByVertex<Index>()};
+    label_ = Joined(network_.shard.peers(), Array(device_, snapshot.ByVertex<Index>()));
   }
 
   Columns Values() const override {
     TypedColumn::Integers vertices;
-    for (const Index label : label_.Download(device_)) vertices.push_back(vertex_of_[label]);
+    for (const Index label : network_.Own(label_).Download(device_))
+      vertices.push_back(vertex_of_[label]);
     return OneColumn({std::move(vertices)});
   }
+  std::vector<double> Figures() const override { return {modularity_}; }
 
  private:
-  const Shard& shard_;
+  const Network network_;
   Device& device_;
   const std::int64_t iterations_;
   std::vector<VertexId> vertex_of_;  // By label.
-  const Array<Votes> tables_;
+  const Array<VertexId> voters_;
   Array<Index> label_;
   std::int64_t done_ = 0;
+  double modularity_ = 0;
 };
 
-PlanEstimate EstimateOf(const GraphInfo& graph, const Settings&) {
-  return PartitionedEstimate(graph, /*version=*/1, 40, kSlotsPerArc * sizeof(Votes));
+std::unique_ptr<Program> StartEither(const Shard& shard, const ProgramInput& input) {
+  return input.settings.Has(kIterations) ? Start<AllAtOnce>(shard, input)
+                                         : Start<Settling>(shard, input);
+}
+
+// The two have different snapshots.
+PlanEstimate EstimateOf(const GraphInfo& graph, const Settings& settings) {
+  return PartitionedEstimate(graph, /*version=*/settings.Has(kIterations) ? 1 : 2, 88, 16);
 }
 
 }  // namespace
@@ -101,11 +164,12 @@ PlanEstimate EstimateOf(const GraphInfo& graph, const Settings&) {
 Algorithm LabelPropagation(ThisSystem) {
   return {.name = "label-propagation",
           .summary = "For each vertex, its community, named after one of the vertices",
-          .tables = {{RowKind::kVertices, {{"community", ColumnKind::kVertex}}}},
+          .tables = {{RowKind::kVertices, {{"community", ColumnKind::kVertex}}},
+                     SummaryOf({{"modularity"}})},
           .weights = WeightUse::kNone,
-          .options = {kIterations},
+          .options = {kIterations, kSeed},
           .estimate = EstimateOf,
-          .plan = PartitionedPlan{.start = Start<Propagation>, .wants_id_order = true}};
+          .plan = PartitionedPlan{.start = StartEither, .wants_id_order = true}};
 }
 
 }  // namespace edgewise::algorithms::label_propagation

@@ -6,6 +6,7 @@
 
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
+#include "algorithms/partitioned/strengths.h"
 
 namespace edgewise::algorithms::pagerank {
 namespace {
@@ -49,10 +50,6 @@ struct Outflow {
   double total = 0;
 };
 
-EDGEWISE_DEVICE double WeightOf(const Arcs& arcs, Index arc, bool is_exact) {
-  return is_exact ? static_cast<double>(arcs.weight[arc]) : BitCast<double>(arcs.weight[arc]);
-}
-
 Array<Outflow> OutflowsOf(Device& device, Arcs arcs, WeightKind kind) {
   const bool is_exact = kind == WeightKind::kExact;
   return Tabulate<Outflow>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
@@ -93,12 +90,7 @@ Array<double> RanksOfSinks(Device& device, DeviceSpan<double> rank, DeviceSpan<O
 Array<double> Pull(Device& device, Arcs arcs, DeviceSpan<double> weight, DeviceSpan<double> share,
                    double damping, double jumps, DeviceSpan<double> landing, double n) {
   return Tabulate<double>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
-    double sum = 0;
-    if (weight.size() == 0) {
-      for (const Index arc : arcs.In(v)) sum += share[arcs.far[arc]];
-    } else {
-      for (const Index arc : arcs.In(v)) sum += share[arcs.far[arc]] * weight[arc];
-    }
+    const double sum = SumAlong(arcs, arcs.In(v), weight, share);
     return (landing.size() == 0 ? jumps / n : jumps * landing[v]) + damping * sum;
   });
 }

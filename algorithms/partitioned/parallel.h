@@ -81,6 +81,16 @@ EDGEWISE_DEVICE bool AtomicLower(T& cell, T value) {
   return false;
 }
 
+// The first of the indexes that is not before; all that are come first.
+template <typename IsBefore>
+EDGEWISE_DEVICE Index PartitionPoint(Indexes range, IsBefore is_before) {
+  while (range.size() > 0) {
+    const Index middle = range.first + range.size() / 2;
+    range = is_before(middle) ? Indexes{middle + 1, range.last} : Indexes{range.first, middle};
+  }
+  return range.first;
+}
+
 // Running kernels
 
 // Calls the kernel with each index below `count`, in any order and at the same time.
@@ -123,6 +133,28 @@ Array<T> Gather(Device& device, DeviceSpan<T> items, DeviceSpan<Index> places, I
                      [=] EDGEWISE_DEVICE(Index i) { return items[places[i] - base]; });
 }
 
+template <typename T>
+Array<T> Copy(Device& device, const Array<T>& items) {
+  Array<T> copy(device, items.size());
+  device.Copy(items.buffer().bytes(), copy.buffer().bytes());
+  return copy;
+}
+
+// The indexes of the flags that are set, ascending.
+Array<Index> WhereSet(Device& device, const Array<std::uint8_t>& flags);
+
+// Those below `count` for which the kernel returns true.
+template <typename Kernel>
+Array<Index> Where(Device& device, std::size_t count, Kernel kernel) {
+  return WhereSet(device, Tabulate<std::uint8_t>(device, count, kernel));
+}
+
+// The items of all ranks, end to end, on each.
+template <typename T>
+Array<T> Joined(const Peers& peers, const Array<T>& own) {
+  return Array<T>(peers.Join(own.buffer()));
+}
+
 // Whole arrays
 
 void Sort(const Array<Index>& keys);
@@ -141,8 +173,12 @@ std::uint64_t Sum(const Array<std::uint64_t>& values);
 // Over all ranks, in fixed point, so that their number changes no bit. None is negative, and the
 // sum is below 8.
 double ExactSum(const Peers& peers, const Array<double>& values);
+// Over all ranks, and likewise. Each product is right to 2^-61 of the largest, and all are finite.
+double Dot(const Peers& peers, DeviceSpan<double> a, DeviceSpan<double> b);
 // The greatest there can be, if there are none.
 std::uint64_t Least(const Array<std::uint64_t>& values);
+// Over all ranks; 0 if there are none.
+std::uint64_t Greatest(const Peers& peers, const Array<std::uint64_t>& values);
 
 // A set of indexes that kernels add to. It costs time in its members, not in its range.
 class Worklist {

@@ -1,11 +1,14 @@
 #include "algorithms/partitioned/parallel.h"
 
 #include <thrust/binary_search.h>
+#include <thrust/copy.h>
 #include <thrust/reduce.h>
 #include <thrust/scan.h>
 #include <thrust/sort.h>
 #include <thrust/transform_reduce.h>
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -34,6 +37,43 @@ struct Lesser {
   }
 };
 
+struct Greater {
+  EDGEWISE_HOST_DEVICE std::uint64_t operator()(std::uint64_t a, std::uint64_t b) const {
+    return a > b ? a : b;
+  }
+};
+
+struct IsSet {
+  EDGEWISE_HOST_DEVICE bool operator()(std::uint8_t flag) const { return flag != 0; }
+};
+
+// The bits of doubles that are not negative are ordered as those are.
+struct SizeOfProduct {
+  EDGEWISE_DEVICE std::uint64_t operator()(Index i) const {
+    return BitCast<std::uint64_t>(fabs(a[i] * b[i]));
+  }
+
+  DeviceSpan<double> a;
+  DeviceSpan<double> b;
+};
+
+struct WholeProduct {
+  EDGEWISE_DEVICE __int128_t operator()(Index i) const {
+    return static_cast<std::int64_t>(a[i] * b[i] * scale);
+  }
+
+  DeviceSpan<double> a;
+  DeviceSpan<double> b;
+  double scale;
+};
+
+template <typename T, typename Term, typename Join>
+T Fold(std::size_t count, Term term, Join join) {
+  const thrust::counting_iterator<Index> first(0);
+  return thrust::transform_reduce(Policy(), first, first + static_cast<Index>(count), term, T{0},
+                                  join);
+}
+
 template <typename Key>
 Offsets Search(Device& device, const Array<Key>& sorted, std::vector<Key> needles) {
   const Array<Key> uploaded(device, std::move(needles));
@@ -55,6 +95,16 @@ Array<Index> Drain(Device& device, Worklist::Inlet set, Index count) {
 
 Array<Index> Sequence(Device& device, std::size_t count, Index first) {
   return Tabulate<Index>(device, count, [=] EDGEWISE_DEVICE(Index i) { return first + i; });
+}
+
+Array<Index> WhereSet(Device& device, const Array<std::uint8_t>& flags) {
+  if (flags.size() == 0) return {};
+  const Array<Index> places(device, flags.size());
+  const thrust::counting_iterator<Index> first(0);
+  const Index* const end =
+      thrust::copy_if(Policy(), first, first + static_cast<Index>(flags.size()), flags.begin(),
+                      places.begin(), IsSet());
+  return places.Slice(0, end - places.begin());
 }
 
 void Sort(const Array<Index>& keys) { thrust::sort(Policy(), keys.begin(), keys.end()); }
@@ -90,6 +140,20 @@ double ExactSum(const Peers& peers, const Array<double>& values) {
   const fixed_point::Value own = thrust::transform_reduce(Policy(), values.begin(), values.end(),
                                                           ToFixed(), fixed_point::Value{0}, Plus());
   return static_cast<double>(peers.Sum(own)) / fixed_point::kOne / kSumScale;
+}
+
+double Dot(const Peers& peers, DeviceSpan<double> a, DeviceSpan<double> b) {
+  constexpr int kLeastExponent = -900;  // So that the scale is finite.
+  const auto largest = BitCast<double>(std::ranges::max(
+      peers.AllGather(Fold<std::uint64_t>(a.size(), SizeOfProduct{a, b}, Greater()))));
+  const double scale = std::ldexp(1, 61 - std::max(std::ilogb(largest), kLeastExponent));
+  const auto own = Fold<__int128_t>(a.size(), WholeProduct{a, b, scale}, Plus());
+  return static_cast<double>(peers.Sum(own)) / scale;
+}
+
+std::uint64_t Greatest(const Peers& peers, const Array<std::uint64_t>& values) {
+  return std::ranges::max(peers.AllGather(
+      thrust::reduce(Policy(), values.begin(), values.end(), std::uint64_t{0}, Greater())));
 }
 
 std::uint64_t Least(const Array<std::uint64_t>& values) {

@@ -22,6 +22,18 @@ Buffer Peers::AllToAll(const Buffer& items, std::size_t item_bytes, const Offset
   return arrived;
 }
 
+Buffer Peers::Join(const Buffer& own) const {
+  if (size() == 1) return own;
+  const std::vector<std::size_t> sizes = AllGather(own.size());
+  const Buffer all = device_.Allocate(std::reduce(sizes.begin(), sizes.end()));
+  std::vector<std::span<std::byte>> receives;
+  for (std::size_t first = 0; const std::size_t one : sizes)
+    receives.push_back(all.bytes().subspan(std::exchange(first, first + one), one));
+  bulk_.AllToAll(std::vector<std::span<const std::byte>>(size(), own.bytes()), receives,
+                 deadline());
+  return all;
+}
+
 Routing::Routing(const Peers& peers, Offsets outgoing)
     : peers_(&peers), outgoing_(std::move(outgoing)), incoming_(peers.size() + 1) {
   std::vector<std::size_t> counts(peers.size());

@@ -49,6 +49,8 @@ class Peers {
   // With one rank, returns the very same items.
   Buffer AllToAll(const Buffer& items, std::size_t item_bytes, const Offsets& outgoing,
                   const Offsets& incoming) const;
+  // The buffers of all ranks, end to end, on each. Likewise.
+  Buffer Join(const Buffer& own) const;
 
  private:
   Instant deadline() const { return Clock::now() + patience_; }

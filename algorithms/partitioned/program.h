@@ -56,9 +56,15 @@ class Program : public Rounds {
   virtual Snapshot Save() = 0;
   // Before the first round. It must then come to the same values as if it had never stopped.
   virtual void Restore(const Snapshot& snapshot) = 0;
-  // Once it is done: a row for each own vertex. It must not talk to its peers.
+  // Once it is done: this rank's rows, which are mostly one for each own vertex. It must not talk
+  // to its peers, and may refuse.
   virtual Columns Values() const = 0;
+  // The figures of its summary, if it has one. All ranks know them.
+  virtual std::vector<double> Figures() const { return {}; }
 };
+
+// Adds the summary, if there are any figures.
+Tables WithFigures(Columns values, const std::vector<double>& figures);
 
 // What every worker is told of a partitioned stage.
 struct ProgramInput {

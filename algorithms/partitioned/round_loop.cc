@@ -36,6 +36,13 @@ PlanEstimate PartitionedEstimate(const GraphInfo& graph, int version, std::uint6
                      .spread = partition + 2 * graph.edges * arc}};
 }
 
+Tables WithFigures(Columns values, const std::vector<double>& figures) {
+  Tables tables = OneTable(std::move(values));
+  if (!figures.empty()) tables.emplace_back();
+  for (const double figure : figures) tables.back().push_back({std::vector{figure}});
+  return tables;
+}
+
 // The arena starts its threads when it is first used.
 struct RoundLoop::Threads {
   int count;
@@ -102,14 +109,14 @@ Columns RoundLoop::ValuesOf(const Program& program) {
   return values;
 }
 
-Columns RoundLoop::RunStage(std::string_view algorithm, EdgeList partition,
+Tables RoundLoop::RunStage(std::string_view algorithm, EdgeList partition,
                             const ProgramInput& input) {
   const std::unique_ptr<ShardBuilder> builder = StartShard(std::move(partition));
   RunStretch(*builder, Duration::max(), {});
   const Shard shard = builder->TakeShard();
   const std::unique_ptr<Program> program = Start(algorithm, shard, input);
   RunStretch(*program, Duration::max(), {});
-  return ValuesOf(*program);
+  return WithFigures(ValuesOf(*program), program->Figures());
 }
 
 }  // namespace edgewise::algorithms

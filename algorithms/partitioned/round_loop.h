@@ -30,7 +30,7 @@ class RoundLoop {
   Columns ValuesOf(const Program& program);
 
   // A whole stage, with nothing else to take turns with. Returns the values of the own vertices.
-  Columns RunStage(std::string_view algorithm, EdgeList partition, const ProgramInput& input);
+  Tables RunStage(std::string_view algorithm, EdgeList partition, const ProgramInput& input);
 
  private:
   struct Threads;

@@ -51,6 +51,8 @@ struct Indexes {
   constexpr Iterator end() const { return {last}; }
 };
 
+enum class Way : std::uint8_t { kOut, kIn, kBoth };
+
 // What kernels see of a shard. The arcs of a row are ordered by their far end, and then as their
 // edges are, which is the same however the graph was split.
 struct Arcs {
@@ -60,6 +62,10 @@ struct Arcs {
     return {first[rows * (v + 1) - 1], first[rows * (v + 1)]};
   }
   EDGEWISE_DEVICE Indexes All(Index v) const { return {first[rows * v], first[rows * (v + 1)]}; }
+  EDGEWISE_DEVICE Indexes Of(Index v, Way way) const {
+    if (way == Way::kBoth) return All(v);
+    return way == Way::kOut ? Out(v) : In(v);
+  }
 
   Index own_count = 0;
   Index first_own = 0;               // In the halo.

@@ -23,8 +23,8 @@ inline constexpr std::array<OptionSpec::Field, 3> kTripColumns = {
 
 inline constexpr Option<OptionType::kInteger> kSamples(
     {.name = "samples", .help = "Estimate from this many random sources", .least = 1});
-inline constexpr Option<OptionType::kInteger> kSeed(
-    {.name = "seed", .help = "Seed of the sample", .fallback = 0, .needs = kSamples.name});
+inline constexpr Option<OptionType::kInteger> kSeedOfSample(
+    {.name = kSeed.name, .help = kSeed.help, .fallback = kSeed.fallback, .needs = {kSamples.name}});
 inline constexpr Option<OptionType::kVertices> kSources(
     {.name = "sources",
      .help = "Sum over these sources only, without scaling",

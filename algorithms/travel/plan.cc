@@ -38,8 +38,8 @@ BatchedPlan PlanOf(Ask ask) {
 }
 
 void LeaveUnevenTo(Ask ask, decltype(Algorithm::estimate) estimate, Algorithm& algorithm) {
-  algorithm.leaves_to_part = IsUneven;
-  algorithm.parts = {{.name = algorithm.name + "/uneven", .plan = PlanOf(std::move(ask))}};
+  algorithm.parts.push_back(
+      {.name = algorithm.name + "/uneven", .plan = PlanOf(std::move(ask)), .serves = IsUneven});
   algorithm.estimate = [even = std::move(algorithm.estimate), uneven = std::move(estimate)](
                            const GraphInfo& graph, const Settings& settings) {
     return (IsUneven(settings) ? uneven : even)(graph, settings);

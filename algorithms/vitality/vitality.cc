@@ -197,7 +197,7 @@ std::vector<TableSpec> TablesFor(const Settings& settings) {
 }  // namespace
 
 Algorithm EdgeVitality() {
-  std::vector<OptionSpec> options = {kEdges, travel::kSamples, travel::kSeed, travel::kSources,
+  std::vector<OptionSpec> options = {kEdges, travel::kSamples, travel::kSeedOfSample, travel::kSources,
                                      travel::kTieTolerance};
   std::ranges::copy(travel::OptionsOfPairs(), std::back_inserter(options));
   return {

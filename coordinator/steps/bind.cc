@@ -115,11 +115,22 @@ class Binder {
     return {rows, choice};
   }
 
+  std::optional<std::uint64_t> TopOf(const std::string& table) const {
+    std::optional<std::uint64_t> most;
+    for (const auto& [name, step] : steps_) {
+      const auto* const top = std::get_if<TopRows>(&step->action);
+      if (top != nullptr && step->inputs.front() == table)
+        most = std::max(most.value_or(0), top->count);
+    }
+    return most;
+  }
+
   std::uint32_t Run(const std::string& name, const RunAlgorithm& run, BoundGraph graph) {
     const algorithms::Algorithm& algorithm = algorithms::FindAlgorithm(run.algorithm);
     const std::shared_ptr<const GraphContent> content = graph.stored->Open();
     const graph::FrozenGraph& stored = content->graph;
-    if (algorithm.weights == algorithms::WeightUse::kStrengths && !stored.merged_repeat.empty()) {
+    if (algorithm.weights == algorithms::WeightUse::kStrengths && !stored.merged_repeat.empty() &&
+        !algorithms::IsSet(run.options, algorithms::kUnweighted.name)) {
       Reject(
           "{} repeats an earlier one, and {} takes weights as strengths.\n  If they add up, read "
           "the graph with --repeats sum. If one counts, with --repeats min or --repeats max.",
@@ -130,6 +141,7 @@ class Binder {
     AddZones(algorithm, stored.zones, *settings);
     if (settings->Has(algorithms::kWithout))
       graph = Without(settings->TakeNumbers(algorithms::kWithout), graph, name);
+    if (algorithm.fit) algorithm.fit({graph.stored->info, TopOf(name)}, *settings);
     algorithm.estimate(graph.stored->info, *settings);  // It refuses settings that make no sense.
 
     std::vector<BoundStep>& steps = bound_.steps;

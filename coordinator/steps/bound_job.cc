@@ -49,6 +49,9 @@ std::shared_ptr<const graph::Selection> BoundStep::Select(const StepResults& res
 std::shared_ptr<const StepResult> BoundStep::ResultWith(FrozenTables tables,
                                                         const StepResults& results) const {
   StepResult result{TableSpecs(), std::move(tables), graph, Select(results)};
+  // A stored result may be from a release that had no figures to report of it.
+  if (result.specs.back().is_summary && result.tables.size() + 1 == result.specs.size())
+    result.specs.pop_back();
   result.CheckFit();
   return std::make_shared<const StepResult>(std::move(result));
 }

@@ -18,6 +18,7 @@ struct BoundStep {
   std::shared_ptr<const Subgraph> subgraph;  // Or null.
   std::shared_ptr<const algorithms::Settings> settings;
 
+  bool is_staged() const { return algorithm->For(*settings).is_staged(); }
   std::vector<algorithms::TableSpec> TableSpecs() const;
   // `results` have those that its subgraph needs.
   std::shared_ptr<const graph::Selection> Select(const StepResults& results) const;

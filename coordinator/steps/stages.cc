@@ -134,7 +134,7 @@ StageSpec FirstSpec(JobId job, const BoundStep& step, const StepCourse& course) 
   const bool is_chosen = subgraph != nullptr && !subgraph->choosers().empty();
   StageSpec spec = SpecFor(step, *step.algorithm, ForCourse(*step.settings, course),
                            is_chosen || !size ? step.graph->info : *size);
-  if (step.algorithm->is_staged()) spec.progress_after = 0;
+  if (step.is_staged()) spec.progress_after = 0;
   if (subgraph == nullptr) return spec;
 
   spec.subgraph = subgraph->name();

@@ -1,0 +1,90 @@
+#include "algorithms/communities/network.h"
+
+#include <bit>
+#include <cmath>
+
+namespace edgewise::algorithms::inline EDGEWISE_SYSTEM::voting {
+namespace {
+
+// As fine as the sum of all allows, which is 2^-28 of the heaviest at worst. None becomes 0.
+Array<Weight> WholeWeights(const Peers& peers, DeviceSpan<double> strength) {
+  const double scale =
+      std::ldexp(1, 61 - static_cast<int>(std::bit_width(peers.Sum(strength.size()))));
+  return Tabulate<Weight>(peers.device(), strength.size(), [=] EDGEWISE_DEVICE(Index arc) {
+    return static_cast<Weight>(ceil(strength[arc] * scale));
+  });
+}
+
+// An undirected loop is one arc, but has two ends.
+EDGEWISE_DEVICE Weight WeightOfEnds(const Arcs& arcs, Index v, Index arc) {
+  const bool is_twice = arcs.rows == 1 && arcs.far[arc] == arcs.first_own + v;
+  return WholeWeight(arcs, arc) * (is_twice ? 2 : 1);
+}
+
+Array<Volume> Volumes(Device& device, Arcs arcs) {
+  return Tabulate<Volume>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+    const auto sum = [&](Indexes row) {
+      Weight weight = 0;
+      for (const Index arc : row) weight += WeightOfEnds(arcs, v, arc);
+      return weight;
+    };
+    const Weight out = sum(arcs.Out(v));
+    return Volume{out, arcs.rows == 1 ? out : sum(arcs.In(v))};
+  });
+}
+
+Weight TotalOf(Device& device, DeviceSpan<Volume> volume) {
+  return Sum(Tabulate<Weight>(device, volume.size(),
+                              [=] EDGEWISE_DEVICE(VertexId v) { return volume[v].out; }));
+}
+
+// Of the edges within communities, at each of their ends that is own.
+Weight WeightInside(Device& device, Arcs arcs, DeviceSpan<Index> label) {
+  return Sum(Tabulate<Weight>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+    Weight inside = 0;
+    for (const Index arc : arcs.All(v))
+      inside += label[arcs.far[arc]] == label[arcs.first_own + v] ? WeightOfEnds(arcs, v, arc) : 0;
+    return inside;
+  }));
+}
+
+void AddByLabel(DeviceSpan<Index> label, DeviceSpan<Volume> volume, DeviceSpan<Volume> total) {
+  ForEach(label.size(), [=] EDGEWISE_DEVICE(VertexId v) {
+    AtomicAdd(total[label[v]].out, volume[v].out);
+    AtomicAdd(total[label[v]].in, volume[v].in);
+  });
+}
+
+}  // namespace
+
+Network::Network(const Shard& of_shard, const Strengths& strengths)
+    : shard(of_shard),
+      device(shard.device()),
+      far(shard.halo.vertices.size() == shard.owners.vertex_count()
+              ? shard.far
+              : Gather<VertexId>(device, shard.halo.vertices, shard.far)),
+      weight(strengths.is_weighted ? WholeWeights(shard.peers(), strengths.by_arc)
+                                   : Array<Weight>()),
+      volume(Joined(shard.peers(), Volumes(device, arcs()))),
+      total(TotalOf(device, volume)) {}
+
+Arcs Network::arcs() const {
+  const Arcs own = shard.arcs();
+  return {own.own_count, shard.owners.first_own(), own.rows, own.first, far, weight};
+}
+
+Array<Volume> Network::TotalsOf(DeviceSpan<Index> label) const {
+  Array<Volume> totals = Filled(device, label.size(), Volume());
+  AddByLabel(label, volume, totals);
+  return totals;
+}
+
+double Network::ModularityOf(DeviceSpan<Index> label, double resolution) const {
+  using communities::Modularity;
+  __uint128_t expected = 0;
+  for (const Volume one : TotalsOf(label).Download(device)) expected += __uint128_t{one.out} * one.in;
+  const Weight ends = shard.peers().Sum(WeightInside(device, arcs(), label));
+  return Objective(resolution).Of(Modularity::Real(ends) / 2, static_cast<double>(expected));
+}
+
+}  // namespace edgewise::algorithms::inline EDGEWISE_SYSTEM::voting

@@ -1,0 +1,177 @@
+#include "algorithms/neighbours/lists.h"
+
+#include <utility>
+
+#include "algorithms/partitioned/halo.h"
+
+namespace edgewise::algorithms::inline EDGEWISE_SYSTEM::neighbours {
+namespace {
+
+// Calls `visit` once with each vertex that has an arc to or from `v`, and 1 or 2 ways.
+template <typename Visit>
+EDGEWISE_DEVICE void ForEachNeighbour(const Arcs& arcs, Index v, Visit visit) {
+  if (arcs.rows == 1) {
+    Index last = ~Index{0};
+    for (const Index arc : arcs.Out(v)) {
+      const Index far = arcs.far[arc];
+      if (far != last) visit(far, 2);
+      last = far;
+    }
+    return;
+  }
+  Indexes out = arcs.Out(v);
+  Indexes in = arcs.In(v);
+  const auto next = [&](Indexes row) { return row.size() > 0 ? arcs.far[row.first] : ~Index{0}; };
+  while (out.size() + in.size() > 0) {
+    const Index far = std::min(next(out), next(in));
+    const Index ways = (next(out) == far ? 1 : 0) + (next(in) == far ? 1 : 0);
+    while (next(out) == far) ++out.first;
+    while (next(in) == far) ++in.first;
+    visit(far, ways);
+  }
+}
+
+struct Choice {
+  EDGEWISE_DEVICE bool Takes(Index self, Index far) const {
+    if (which == Listed::kAll) return true;
+    if (which == Listed::kOthers) return far != self;
+    const auto rank = [&](Index v) { return std::uint64_t{arc_count[v]} << 32U | v; };
+    return (rank(far) > rank(self)) == (which == Listed::kLater);
+  }
+
+  Listed which;
+  DeviceSpan<Index> arc_count;  // By vertex of the halo.
+};
+
+// Each list has as much room as its vertex has arcs. Returns how much of that it takes.
+Array<Index> Draft(Device& device, Arcs arcs, Choice choice, DeviceSpan<Neighbour> in_halo) {
+  return Tabulate<Index>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+    const Index first = arcs.All(v).first;
+    Index size = 0;
+    ForEachNeighbour(arcs, v, [&](Index far, Index ways) {
+      in_halo[first + size] = {2 * far + ways - 1};
+      size += choice.Takes(arcs.first_own + v, far) ? 1 : 0;
+    });
+    return size;
+  });
+}
+
+void CloseUp(Arcs arcs, DeviceSpan<Neighbour> draft, DeviceSpan<VertexId> halo, Lists lists,
+             DeviceSpan<Index> place) {
+  ForEach(arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+    Index from = arcs.All(v).first;
+    for (const Index item : lists.Of(v)) {
+      const Neighbour one = draft[from++];
+      place[item] = one.vertex();
+      lists.items[item] = {2 * halo[one.vertex()] + one.ways() - 1};
+    }
+  });
+}
+
+Array<Index> ArcCounts(Device& device, Arcs arcs) {
+  return Tabulate<Index>(device, arcs.own_count,
+                         [=] EDGEWISE_DEVICE(Index v) { return arcs.All(v).size(); });
+}
+
+Array<Index> SizesOf(Device& device, Lists lists) {
+  return Tabulate<Index>(device, lists.first.size() - 1,
+                         [=] EDGEWISE_DEVICE(Index v) { return lists.Of(v).size(); });
+}
+
+// The items that all intersections of this rank will pass.
+std::uint64_t Work(Device& device, DeviceSpan<Neighbour> partners, DeviceSpan<Index> size) {
+  return Sum(Tabulate<std::uint64_t>(device, partners.size(), [=] EDGEWISE_DEVICE(Index i) {
+    return size[partners[i].vertex()];
+  }));
+}
+
+Array<VertexId> Wanted(Device& device, DeviceSpan<Neighbour> partners, Turn turn, VertexId count) {
+  const Array<Index> flags = Filled<Index>(device, count, 0);
+  const DeviceSpan<Index> is_wanted = flags;
+  ForEach(partners.size(), [=] EDGEWISE_DEVICE(Index i) {
+    if (turn.Has(partners[i])) Atomic<Index>(is_wanted[partners[i].vertex()]).store(1, kRelaxed);
+  });
+  return Where(device, count, [=] EDGEWISE_DEVICE(VertexId v) { return is_wanted[v] != 0; });
+}
+
+Array<Index> Inverse(Device& device, DeviceSpan<Index> places, std::size_t bound) {
+  Array<Index> inverse(device, bound);
+  ForEach(places.size(),
+          [=, index = inverse.view()] EDGEWISE_DEVICE(Index i) { index[places[i]] = i; });
+  return inverse;
+}
+
+// Of what `by_item` has for the lists of these vertices. The copies begin as `first` says.
+template <typename T>
+Array<T> CopyLists(Device& device, Lists own, DeviceSpan<T> by_item, DeviceSpan<VertexId> asked,
+                   VertexId first_own, const Array<Index>& first) {
+  Array<T> copies(device, first.Last(device));
+  ForEach(asked.size(), [=, copy = copies.view(), start = first.view()] EDGEWISE_DEVICE(Index i) {
+    Index to = start[i];
+    for (const Index from : own.Of(asked[i] - first_own)) copy[to++] = by_item[from];
+  });
+  return copies;
+}
+
+}  // namespace
+
+Array<Index> OwnLists::Sizes(Device& device) const { return SizesOf(device, view()); }
+
+Array<Index> CountOthers(const Shard& shard) {
+  const Arcs arcs = shard.arcs();
+  return Tabulate<Index>(shard.device(), arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+    Index count = 0;
+    ForEachNeighbour(arcs, v, [&](Index far, Index) { count += far != arcs.first_own + v ? 1 : 0; });
+    return count;
+  });
+}
+
+OwnLists ListNeighbours(const Shard& shard, Listed which) {
+  Device& device = shard.device();
+  const Array<Index> arc_count = Read(device, shard.halo, ArcCounts(device, shard.arcs()));
+  const Array<Neighbour> draft(device, shard.far.size());
+  const Array<Index> first = Starts(device, Draft(device, shard.arcs(), {which, arc_count}, draft));
+  OwnLists lists{first, {device, first.Last(device)}, {device, first.Last(device)}};
+  CloseUp(shard.arcs(), draft, shard.halo.vertices, lists.view(), lists.place);
+  return lists;
+}
+
+Lender::Lender(const Owners& owners, OwnLists lists, std::optional<Array<double>> values)
+    : owners_(owners),
+      device_(owners.peers->device()),
+      lists_(std::move(lists)),
+      values_(std::move(values)),
+      sizes_(Joined(*owners.peers, lists_.Sizes(device_))) {}
+
+// Enough turns that a rank borrows about as much at a time as it owns, and that a round is short.
+// Each also passes over all lists, so they must not be too many.
+Turn Lender::FirstTurn(DeviceSpan<Neighbour> partners) const {
+  const Peers& peers = *owners_.peers;
+  const std::uint64_t work_per_turn = std::max<std::uint64_t>(1U << 27U, 8 * lists_.items.size());
+  const auto turns = static_cast<Index>(Work(device_, partners, sizes_) / work_per_turn + 1);
+  return {0, std::max(peers.size(), std::ranges::max(peers.AllGather(turns)))};
+}
+
+Loan Lender::Lend(DeviceSpan<Neighbour> partners, Turn turn) const {
+  const VertexId n = owners_.vertex_count();
+  if (owners_.peers->size() == 1) {
+    return {turn, lists_.first, lists_.items, values_.value_or(Array<double>()),
+            Sequence(device_, n)};
+  }
+  const Array<VertexId> wanted = Wanted(device_, partners, turn, n);
+  const Routing requests = ToOwners(owners_, wanted);
+  const Array<VertexId> asked = requests.Forward(wanted);
+  const Array<Index> first = Starts(device_, Gather<Index>(device_, sizes_, asked));
+  Offsets outgoing;
+  for (const std::size_t request : requests.incoming())
+    outgoing.push_back(first.Slice(request, 1).Last(device_));
+  const Routing answers(*owners_.peers, outgoing);
+  const auto send = [&]<typename T>(const Array<T>& by_item) {
+    return answers.Forward(
+        CopyLists<T>(device_, lists_.view(), by_item, asked, owners_.first_own(), first));
+  };
+  return {turn, Starts(device_, Gather<Index>(device_, sizes_, wanted)), send(lists_.items),
+          values_ ? send(*values_) : Array<double>(), Inverse(device_, wanted, n)};
+}
+
+}  // namespace edgewise::algorithms::inline EDGEWISE_SYSTEM::neighbours

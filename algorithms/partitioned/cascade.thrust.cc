@@ -1,0 +1,110 @@
+#include "algorithms/partitioned/cascade.h"
+
+#include <utility>
+
+#include "algorithms/partitioned/halo.h"
+
+namespace edgewise::algorithms::inline EDGEWISE_SYSTEM {
+namespace {
+
+struct Dominoes {
+  // Returns whether that has made it fall.
+  EDGEWISE_DEVICE bool Lower(Index v, Index amount) const {
+    for (Index old = AtomicLoad(count[v]); old > floor; old = AtomicLoad(count[v])) {
+      const Index lower = old - floor > amount ? old - amount : floor;
+      if (AtomicReplace(count[v], old, lower)) return lower == floor;
+    }
+    return false;
+  }
+
+  EDGEWISE_DEVICE void Enqueue(Index v) const { queue[AtomicAdd(queue_end[0], 1U)] = v; }
+
+  DeviceSpan<Index> count;
+  Index floor;
+  DeviceSpan<Index> queue;
+  DeviceSpan<Index> queue_end;
+};
+
+// A thread goes on with the first vertex that it brings down, so a chain takes one step.
+void BringDown(Arcs arcs, Way way, DeviceSpan<Index> falling, Dominoes dominoes,
+               DeviceSpan<Index> owed, Worklist::Inlet creditors) {
+  ForEach(falling.size(), [=] EDGEWISE_DEVICE(Index i) {
+    constexpr Index kNoMore = ~Index{0};
+    for (Index next = falling[i]; next != kNoMore;) {
+      const Indexes row = arcs.Of(next, way);
+      next = kNoMore;
+      for (const Index arc : row) {
+        const Index own = arcs.far[arc] - arcs.first_own;
+        if (own >= arcs.own_count) {
+          if (AtomicAdd(owed[arcs.far[arc]], 1U) == 0) creditors.Add(arcs.far[arc]);
+        } else if (dominoes.Lower(own, 1)) {
+          if (next != kNoMore) dominoes.Enqueue(next);
+          next = own;
+        }
+      }
+    }
+  });
+}
+
+Array<Index> TakeOwed(Device& device, DeviceSpan<Index> creditors, DeviceSpan<Index> owed) {
+  return Tabulate<Index>(device, creditors.size(), [=] EDGEWISE_DEVICE(Index i) {
+    const Index amount = owed[creditors[i]];
+    owed[creditors[i]] = 0;
+    return amount;
+  });
+}
+
+void LowerEach(DeviceSpan<VertexId> vertices, DeviceSpan<Index> amounts, VertexId first_own,
+               Dominoes dominoes) {
+  ForEach(vertices.size(), [=] EDGEWISE_DEVICE(Index i) {
+    const Index own = vertices[i] - first_own;
+    if (dominoes.Lower(own, amounts[i])) dominoes.Enqueue(own);
+  });
+}
+
+void EnqueueEach(DeviceSpan<Index> vertices, Dominoes dominoes) {
+  ForEach(vertices.size(), [=] EDGEWISE_DEVICE(Index i) { dominoes.Enqueue(vertices[i]); });
+}
+
+}  // namespace
+
+Cascade::Cascade(const Shard& shard, Way way, Array<Index> counts)
+    : shard_(shard),
+      device_(shard.device()),
+      way_(way),
+      counts_(std::move(counts)),
+      queue_(device_, counts_.size()),
+      queue_end_(Filled<Index>(device_, 1, 0)),
+      owed_(Filled<Index>(device_, shard.peers().size() > 1 ? shard.halo.vertices.size() : 0, 0)),
+      creditors_(device_, owed_.size()) {}
+
+Array<Index> Cascade::Falling() const {
+  return queue_.Slice(queue_begin_, queue_end_.Last(device_) - queue_begin_);
+}
+
+void Cascade::Topple(const Array<Index>& vertices) {
+  EnqueueEach(vertices, {counts_, 0, queue_, queue_end_});
+}
+
+bool Cascade::Run(Index floor, int most_steps) {
+  for (int step = 0; step < most_steps; ++step) {
+    const Array<Index> falling = Falling();
+    if (shard_.peers().Sum(falling.size()) == 0) return true;
+    queue_begin_ += static_cast<Index>(falling.size());
+    BringDown(shard_.arcs(), way_, falling, {counts_, floor, queue_, queue_end_}, owed_,
+              creditors_.inlet());
+    if (shard_.peers().size() > 1) TellOwners(floor);
+  }
+  return false;
+}
+
+void Cascade::TellOwners(Index floor) {
+  const Array<Index> creditors = creditors_.Take();
+  const Array<VertexId> vertices = Gather<VertexId>(device_, shard_.halo.vertices, creditors);
+  const Routing routing = ToOwners(shard_.owners, vertices);
+  const Array<VertexId> arrived = routing.Forward(vertices);
+  LowerEach(arrived, routing.Forward(TakeOwed(device_, creditors, owed_)),
+            shard_.owners.first_own(), {counts_, floor, queue_, queue_end_});
+}
+
+}  // namespace edgewise::algorithms::inline EDGEWISE_SYSTEM
