@@ -7,27 +7,28 @@ from pathlib import Path
 
 import pytest
 
-from edgewise import _networkx, _networkx_info
+from edgewise import _networkx
+from edgewise._networkx._declining import Declined
 
-calls = []
+# For each test that called the backend, the functions that answered and the reasons for declining.
+tests = {}
 
 
 @pytest.fixture(autouse=True)
 def spy(request, monkeypatch):
-    def call(name, function, *args, **kwargs):
-        record = {"test": request.node.name, "function": name, "declined": None}
-        calls.append(record)
+    def call(name, function, /, *args, **kwargs):
+        record = tests.setdefault(request.node.nodeid, {"answered": set(), "declined": set()})
         try:
-            return function(*args, **kwargs)
-        except NotImplementedError as error:
-            record["declined"] = str(error)
+            answer = function(*args, **kwargs)
+        except Declined as error:
+            record["declined"].add(error.reason.value)
             raise
+        record["answered"].add(name)
+        return answer
 
-    for name in _networkx_info.describe()["functions"]:
-        function = getattr(_networkx, name)
-        watched = functools.wraps(function)(functools.partial(call, name, function))
-        monkeypatch.setattr(_networkx, name, watched)
+    for name, function in _networkx.SERVED.items():
+        monkeypatch.setattr(_networkx, name, functools.partial(call, name, function))
 
 
 def pytest_sessionfinish():
-    Path(os.environ["BACKEND_CALLS"]).write_text(json.dumps(calls))
+    Path(os.environ["BACKEND_CALLS"]).write_text(json.dumps(tests, default=sorted))

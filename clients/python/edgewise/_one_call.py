@@ -51,11 +51,11 @@ def graph_for_call(edges: Edges, options: CallOptions) -> Iterator[Graph]:
         raise InvalidArgumentError(f"{next(iter(local))} is for a local cluster, not for a client")
     if client:
         yield client.graph(edges, **reading)
-    elif not local and (os.getenv("EDGEWISE_COORDINATOR") or os.getenv("EDGEWISE_ADDRESS_FILE")):
+    elif not local and is_cluster_named():
         with Client() as named:
             yield named.graph(edges, **reading)
     else:
-        own = _resident((os.getpid(), os.getenv("XDG_STATE_HOME")), **local)
+        own = resident_client(**local)
         with contextlib.ExitStack() as cleanup:
             if own is None:
                 cluster = cleanup.enter_context(LocalCluster(dashboard=False, **local))
@@ -63,6 +63,14 @@ def graph_for_call(edges: Edges, options: CallOptions) -> Iterator[Graph]:
             graph = own.graph(edges, **reading)
             cleanup.callback(_forget, graph)
             yield graph
+
+
+def is_cluster_named() -> bool:
+    return bool(os.getenv("EDGEWISE_COORDINATOR") or os.getenv("EDGEWISE_ADDRESS_FILE"))
+
+
+def resident_client(**local: Any) -> Client | None:
+    return _resident((os.getpid(), os.getenv("XDG_STATE_HOME")), **local)
 
 
 @functools.lru_cache(maxsize=1)
