@@ -160,6 +160,9 @@ def test_unasked_it_leaves_what_is_quick_or_has_several_right_answers():
     large = nx.path_graph(2000)
     assert takes("closeness_centrality", large)
     assert not takes("closeness_centrality", large, 5)
+    assert not takes("closeness_centrality", nx.complete_graph(50))
+    assert not takes("clustering", large)
+    assert takes("clustering", nx.path_graph(100_001))
     assert not takes("betweenness_centrality", large, k=2)
     assert not takes("harmonic_centrality", large, sources=[1, 2])
     for name in ("is_connected", "pagerank", "girvan_newman", "asyn_lpa_communities", "hits"):

@@ -216,6 +216,25 @@ def test_floats_add_up_and_meet_a_cutoff_to_the_last_bit_as_in_networkx(client, 
         assert list(ours) == list(nx.all_pairs_dijkstra_path_length(graph, cutoff))
 
 
+@pytest.mark.parametrize("directed", [False, True])
+def test_edges_between_subsets_are_declined_just_where_networkx_scores_otherwise(client, directed):
+    declined = 0
+    for seed in SEEDS:
+        graph = nx.gnm_random_graph(80, 300 if directed else 150, seed, directed)
+        sources, targets = [0], range(70, 80)
+        theirs = list(nx.edge_betweenness_centrality_subset(graph, sources, targets).values())
+        try:
+            ours = nx.edge_betweenness_centrality_subset(
+                graph, sources, targets, backend="edgewise", client=client
+            )
+            assert list(ours.values()) == pytest.approx(theirs)
+        except NotImplementedError:
+            declined += 1
+            exact = client.graph(graph).edge_betweenness(sources=sources, targets=targets)
+            assert exact.compute()["edge_betweenness"].tolist() != pytest.approx(theirs)
+    assert 0 < declined < len(SEEDS)
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_strong_components_come_after_those_that_they_lead_to(client, seed):
     graph = nx.gnm_random_graph(40, 55, seed, directed=True)

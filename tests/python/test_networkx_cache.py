@@ -5,12 +5,14 @@ import gc
 import multiprocessing
 import pickle
 import pickletools
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import networkx as nx
 import pytest
 
 import edgewise
+from edgewise._networkx import _uploads
 from support import until
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -70,7 +72,23 @@ def test_the_default_cluster_keeps_uploads_too(uploads):
     assert len(uploads) == 2
 
 
-def test_so_does_one_that_the_environment_names(client, uploads, monkeypatch):
+def test_an_engine_that_may_not_stay_idle_lasts_as_long_as_its_uploads(
+    uploads, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    monkeypatch.setattr(_uploads, "resident_client", lambda: None)  # As where there are GPUs.
+    graph = ring()
+    check(graph)
+    check(graph)
+    cluster = weakref.ref(_uploads.default_client().cluster)
+    assert len(uploads) == 1
+    assert cluster() is not None
+    graph.__networkx_cache__.clear()
+    gc.collect()
+    assert cluster() is None
+
+
+def test_a_cluster_that_the_environment_names_has_uploads_of_its_own(client, uploads, monkeypatch):
     graph = ring()
     check(graph)
     monkeypatch.setenv("EDGEWISE_COORDINATOR", client.cluster.address)

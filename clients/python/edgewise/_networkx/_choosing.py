@@ -11,40 +11,42 @@ from typing import Any
 
 from edgewise._networkx._serving import SERVED, convert_to_nx
 
-# With fewer edges, NetworkX has finished before the engine has been imported.
-_FEWEST_EDGES = {
-    "average_clustering": 100_000,
-    "average_shortest_path_length": 1000,
-    "betweenness_centrality": 1000,
-    "betweenness_centrality_subset": 1000,
-    "closeness_centrality": 1000,
-    "clustering": 100_000,
-    "edge_betweenness_centrality": 1000,
-    "global_efficiency": 1000,
-    "harmonic_centrality": 1000,
-    "leiden_communities": 0,
-    "transitivity": 100_000,
-    "wiener_index": 1000,
+_BY_SEARCHES = {
+    "average_shortest_path_length",
+    "betweenness_centrality",
+    "betweenness_centrality_subset",
+    "closeness_centrality",
+    "edge_betweenness_centrality",
+    "global_efficiency",
+    "harmonic_centrality",
+    "wiener_index",
 }
-# From some of the nodes, it is their number times the edges that counts.
-_FEWEST_STEPS = 500_000
+_BY_TRIANGLES = {"average_clustering", "clustering", "transitivity"}
+
+# With less to do, NetworkX has finished before the engine has been imported.
+_FEWEST_SOURCES_TIMES_EDGES = 1_000_000
+_FEWEST_EDGES_FOR_TRIANGLES = 100_000
+# Reading the graph costs as much as several of NetworkX's searches.
+_FEWEST_SOURCES = 10
 
 
 def should_run(name: str, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> bool | str:
-    if name not in _FEWEST_EDGES:
-        return "NetworkX is as quick, or may give another of the right answers"
+    if name == "leiden_communities":  # NetworkX has none of its own.
+        return True
+    if name not in _BY_SEARCHES and name not in _BY_TRIANGLES:
+        return "NetworkX is about as quick, or may give another of the right answers"
     keywords = {key: value for key, value in kwargs.items() if key != "client"}
     given = inspect.signature(SERVED[name]).bind_partial(*args, **keywords).arguments
-    graph = convert_to_nx(given["G"])
-    edges = graph.number_of_edges()
-    if edges < _FEWEST_EDGES[name]:
-        return "the graph is small"
     if any(given.get(key) is not None for key in ("u", "nbunch", "nodes")):
         return "all nodes would be computed, for the few that are asked for"
-    sources = given.get("sources")
-    searches = given.get("k") if sources is None else operator.length_hint(sources)
-    if searches is not None and searches * edges < _FEWEST_STEPS:
-        return "there are few sources"
+    graph = convert_to_nx(given["G"])
+    edges = graph.number_of_edges()
+    if name in _BY_TRIANGLES:
+        return bool(edges >= _FEWEST_EDGES_FOR_TRIANGLES) or "the graph is small"
+    listed = given.get("sources")
+    sources = (given.get("k") or len(graph)) if listed is None else operator.length_hint(listed)
+    if sources < _FEWEST_SOURCES or sources * edges < _FEWEST_SOURCES_TIMES_EDGES:
+        return "there is little to search"
     if "betweenness" in name and (weight := given.get("weight")) is not None:
         weights = (attributes.get(weight, 1) for *_, attributes in graph.edges(data=True))
         if not all(isinstance(one, numbers.Real) and one % 1 == 0 for one in weights):
