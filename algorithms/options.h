@@ -60,8 +60,9 @@ inline constexpr Option<OptionType::kTable> kWithout({.name = "without",
 inline constexpr Option<OptionType::kFlag> kUnweighted(
     {.name = "unweighted", .help = "Pass over the weights of a stored graph"});
 
-inline constexpr Option<OptionType::kInteger> kSeed(
-    {.name = "seed", .help = "Decides the random choices", .fallback = 0});
+inline constexpr Option<OptionType::kInteger> kSeed({.name = "seed",
+                                                     .help = "Decides the random choices",
+                                                     .fallback = 0});
 
 // How each type of option is spoken of.
 struct OptionWords {

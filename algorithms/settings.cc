@@ -163,6 +163,8 @@ Settings ResolveOptions(std::span<const OptionSpec> specs, const Options& option
              weights == WeightKind::kNone ? "the graph has none"
                                           : "these are exact decimals, which tie only when equal");
     }
+    if (spec.name == kUnweighted.name && weights == WeightKind::kNone)
+      Reject("--unweighted does nothing here: the graph was read without weights; drop it");
     const std::string name(spec.name);
     settings.entries.push_back({name, Resolve(spec, options.at(name), &graph)});
   }

@@ -5,8 +5,10 @@ import os
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, TypeVar
 
 import graph_tool
 import graph_tool.centrality
@@ -16,6 +18,8 @@ import rustworkx
 
 from graphs import Graph
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class Run:
@@ -23,10 +27,18 @@ class Run:
     scores: list[float]
     peak_megabytes: float = 0.0
     phases: dict[str, float] = field(default_factory=dict)
+    report: dict[str, Any] = field(default_factory=dict)
+    rows: list[str] = field(default_factory=list)  # Of the CSV. `scores` has their last cells.
 
 
 def best(runs: list[Run]) -> float:
     return min(run.seconds for run in runs)
+
+
+def timed(call: Callable[[], T]) -> tuple[float, T]:
+    start = time.perf_counter()
+    result = call()
+    return time.perf_counter() - start, result
 
 
 def versions() -> str:
@@ -114,5 +126,5 @@ def run_edgewise(
             seconds = time.perf_counter() - start
         rows = result.read_text().splitlines()[1:]
         scores = [float(row.rpartition(",")[2] or "nan") for row in rows]
-        phases = json.loads(report.read_text())["seconds"]
-        return Run(seconds, scores, int(peak.read_text()) * 1024 / 1e6, phases)
+        said = json.loads(report.read_text())
+        return Run(seconds, scores, int(peak.read_text()) * 1024 / 1e6, said["seconds"], said, rows)

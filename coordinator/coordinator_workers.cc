@@ -45,8 +45,7 @@ void Coordinator::TakeOutput(const protocol::TaskKey& key, Inflow packed) {
   const Assignment from = AssignmentOf(key);
   if (from.task.function == protocol::Function::kSave)
     return TakeCheckpoint(key, from, Unpack<algorithms::Checkpoint>(std::move(packed), ""));
-  if (from.step.is_staged())
-    return TakeStage(key, from, Unpack<Tables>(std::move(packed), ""));
+  if (from.step.is_staged()) return TakeStage(key, from, Unpack<Tables>(std::move(packed), ""));
   TakeResult(key, from, Unpack<FrozenTables>(std::move(packed), scratch_folder()));
 }
 

@@ -3,8 +3,8 @@ include(GoogleTest)
 
 edgewise_library(test_support
   SOURCES
-    support/cases.cc support/graphs.cc support/journeys.cc support/plain.cc support/process.cc
-    support/scores.cc support/trials.cc
+    support/cases.cc support/definitions.cc support/graphs.cc support/journeys.cc support/plain.cc
+    support/process.cc support/ranks.cc support/scores.cc support/trials.cc
   ALONE support/files.cc
   PUBLIC edgewise::algorithms GTest::gmock_main)
 set_source_files_properties(support/files.cc PROPERTIES COMPILE_DEFINITIONS

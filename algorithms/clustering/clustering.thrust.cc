@@ -49,22 +49,26 @@ Array<double> Sides(Device& device, Arcs arcs, DeviceSpan<double> weight, Lists 
     };
     Indexes out = arcs.Out(v);
     Indexes in = arcs.In(v);
-    for (const Index item : lists.Of(v)) side[item] = take(out, place[item]) + take(in, place[item]);
+    for (const Index item : lists.Of(v))
+      side[item] = take(out, place[item]) + take(in, place[item]);
   });
   return sides;
 }
 
-// A vertex of degree d has fewer than d^2 triangles, of 8 at most. So their sum fits, scaled by this.
+// A vertex of degree d has fewer than d^2 triangles, of 8 at most. So their sum fits, scaled by
+// this.
 EDGEWISE_DEVICE double ScaleFor(Indexes list) { return 0x1p60 / list.size() / list.size(); }
 
-// The list of `v` has all its neighbours, and theirs the later ones, so it meets each triangle once.
+// The list of `v` has all its neighbours, and theirs the later ones, so it meets each triangle
+// once.
 void AddTriangles(neighbours::Meeting meeting, DeviceSpan<double> own_side,
                   DeviceSpan<double> borrowed_side, DeviceSpan<fixed_point::Value> sum) {
   ForEach(sum.size(), [=] EDGEWISE_DEVICE(Index v) {
     if (meeting.own.Of(v).size() < 2) return;
     const double scale = ScaleFor(meeting.own.Of(v));
     meeting.ForEachCommon(v, [&](Index second, Index third, Index opposite) {
-      sum[v] += fixed_point::Of(own_side[second] * own_side[third] * borrowed_side[opposite] * scale);
+      sum[v] +=
+          fixed_point::Of(own_side[second] * own_side[third] * borrowed_side[opposite] * scale);
     });
   });
 }

@@ -25,8 +25,9 @@ class Modularity {
   // `total` is the weight of all arcs.
   Modularity(Weight total, bool directed, double resolution = 1)
       : total_(static_cast<double>(total)),
-        edges_(directed ? total_ : total_ / 2),
-        penalty_(total > 0 ? resolution * edges_ / total_ / total_ : 0) {}
+        arcs_per_edge_(directed ? 1 : 2),
+        resolution_(resolution),
+        penalty_(total > 0 ? resolution / arcs_per_edge_ / total_ : 0) {}
 
   // What it rises by when two sets are joined, times the weight of all edges.
   constexpr double Gain(Weight link, Volume a, Volume b) const {
@@ -34,9 +35,10 @@ class Modularity {
   }
 
   // `inside` is the weight of the edges within communities, and `expected` the sum over those of
-  // their volume out times their volume in. It is 0 for a graph without weight.
+  // their volume out times their volume in. Equal values come out equal, and 0 without any weight.
   double Of(double inside, double expected) const {
-    return edges_ > 0 ? (inside - penalty_ * expected) / edges_ : 0;
+    if (total_ == 0) return 0;
+    return (inside * arcs_per_edge_ * total_ - resolution_ * expected) / (total_ * total_);
   }
 
   // All weights together are below 2^63, and signed ones are converted faster.
@@ -46,7 +48,8 @@ class Modularity {
 
  private:
   double total_;
-  double edges_;
+  double arcs_per_edge_;
+  double resolution_;
   double penalty_;
 };
 

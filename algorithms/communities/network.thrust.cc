@@ -15,10 +15,8 @@ Array<Weight> WholeWeights(const Peers& peers, DeviceSpan<double> strength) {
   });
 }
 
-// An undirected loop is one arc, but has two ends.
 EDGEWISE_DEVICE Weight WeightOfEnds(const Arcs& arcs, Index v, Index arc) {
-  const bool is_twice = arcs.rows == 1 && arcs.far[arc] == arcs.first_own + v;
-  return WholeWeight(arcs, arc) * (is_twice ? 2 : 1);
+  return WholeWeight(arcs, arc) * arcs.Ends(v, arc);
 }
 
 Array<Volume> Volumes(Device& device, Arcs arcs) {
@@ -82,7 +80,8 @@ Array<Volume> Network::TotalsOf(DeviceSpan<Index> label) const {
 double Network::ModularityOf(DeviceSpan<Index> label, double resolution) const {
   using communities::Modularity;
   __uint128_t expected = 0;
-  for (const Volume one : TotalsOf(label).Download(device)) expected += __uint128_t{one.out} * one.in;
+  for (const Volume one : TotalsOf(label).Download(device))
+    expected += __uint128_t{one.out} * one.in;
   const Weight ends = shard.peers().Sum(WeightInside(device, arcs(), label));
   return Objective(resolution).Of(Modularity::Real(ends) / 2, static_cast<double>(expected));
 }

@@ -33,7 +33,8 @@ class Tally {
     for (Index i = first; i < first + size; ++i) cells[i].slots[0] = cells[i].slots[1] = 0;
     for (const Index arc : arcs.All(v)) {
       const Weight weight = WholeWeight(arcs, arc);
-      if (arcs.far[arc] != arcs.first_own + v && weight > 0) Add(label[arcs.far[arc]], weight, size);
+      if (arcs.far[arc] != arcs.first_own + v && weight > 0)
+        Add(label[arcs.far[arc]], weight, size);
     }
   }
 
@@ -117,7 +118,8 @@ std::size_t Sweep(const Network& network, Lot lot, DeviceSpan<Index> is_at_rest,
   std::size_t count = 0;
   for (Index turn = 0; turn < Lot::kTurns; ++turn) {
     const Array<VertexId> voters = VotersOf(network, lot, turn, is_at_rest);
-    const Array<Move> moves = MovesAmong(network, voters, Poll(network, voters, label, rule), label);
+    const Array<Move> moves =
+        MovesAmong(network, voters, Poll(network, voters, label, rule), label);
     ForEach(moves.size(), [=, move = moves.view()] EDGEWISE_DEVICE(Index i) {
       rule.Note(move[i].vertex, label[move[i].vertex], move[i].label);
       label[move[i].vertex] = move[i].label;

@@ -15,14 +15,14 @@ struct SavedVertex {
 Array<Index> CellsFor(const Network& network, DeviceSpan<VertexId> voters) {
   const Arcs arcs = network.arcs();
   const std::size_t threads = (voters.size() + kVotersPerThread - 1) / kVotersPerThread;
-  return Starts(
-      network.device, Tabulate<Index>(network.device, threads, [=] EDGEWISE_DEVICE(Index thread) {
-        Index most = 0;
-        for (Index i = thread * kVotersPerThread;
-             i < (thread + 1) * kVotersPerThread && i < voters.size(); ++i)
-          most = std::max(most, arcs.All(voters[i] - arcs.first_own).size());
-        return most;
-      }));
+  return Starts(network.device,
+                Tabulate<Index>(network.device, threads, [=] EDGEWISE_DEVICE(Index thread) {
+                  Index most = 0;
+                  for (Index i = thread * kVotersPerThread;
+                       i < (thread + 1) * kVotersPerThread && i < voters.size(); ++i)
+                    most = std::max(most, arcs.All(voters[i] - arcs.first_own).size());
+                  return most;
+                }));
 }
 
 Array<VertexId> VotersOf(const Network& network, Lot lot, Index turn,
@@ -62,7 +62,8 @@ Array<Index> AtRestAfter(const Network& network, DeviceSpan<Index> before,
     const Index label = after[arcs.first_own + v];
     if (label == before[arcs.first_own + v]) return;
     for (const Index arc : arcs.All(v)) {
-      if (after[arcs.far[arc]] != label) Atomic<Index>(is_at_rest[arcs.far[arc]]).store(0, kRelaxed);
+      if (after[arcs.far[arc]] != label)
+        Atomic<Index>(is_at_rest[arcs.far[arc]]).store(0, kRelaxed);
     }
   });
   const Halo& halo = network.shard.halo;

@@ -9,12 +9,9 @@ namespace edgewise::algorithms::core_number {
 namespace {
 
 // A loop is no link.
-Array<Index> Degrees(Device& device, Arcs arcs) {
-  return Tabulate<Index>(device, arcs.own_count,
-                         [=] EDGEWISE_DEVICE(Index v) { 
-    Index count = 0;
-    for (const Index arc : arcs.All(v)) count += arcs.far[arc] != arcs.first_own + v ? 1 : 0;
-    return count;
+Array<Index> Degrees(Device& device, Arcs arcs, DeviceSpan<Index> loops) {
+  return Tabulate<Index>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+    return arcs.All(v).size() - static_cast<Index>(arcs.rows) * loops[v];
   });
 }
 
@@ -29,9 +26,10 @@ Array<Index> Within(Device& device, DeviceSpan<Index> vertices, DeviceSpan<Index
 
 std::uint64_t LeastDegree(const Peers& peers, DeviceSpan<Index> vertices,
                           DeviceSpan<Index> degree) {
-  return std::ranges::min(peers.AllGather(Least(
-      Tabulate<std::uint64_t>(peers.device(), vertices.size(),
-                              [=] EDGEWISE_DEVICE(Index i) { return degree[vertices[i]]; }))));
+  return std::ranges::min(peers.AllGather(
+      Least(Tabulate<std::uint64_t>(peers.device(), vertices.size(), [=] EDGEWISE_DEVICE(Index i) {
+        return degree[vertices[i]];
+      }))));
 }
 
 // The degree of a vertex sinks no further than the level at which it goes, and so ends as its core
@@ -41,7 +39,7 @@ class Peeling final : public Program {
   Peeling(const Shard& shard, const ProgramInput& /*input*/)
       : shard_(shard),
         device_(shard.device()),
-        cascade_(std::in_place, shard, Way::kBoth, Degrees(device_, shard.arcs())),
+        cascade_(std::in_place, shard, Way::kBoth, Degrees(device_, shard.arcs(), shard.loops)),
         left_(Sequence(device_, shard.owners.own_count())) {}
 
   Progress Round() override {

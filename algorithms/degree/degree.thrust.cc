@@ -14,43 +14,38 @@ constexpr Option<OptionType::kFlag> kUndirected({.name = "undirected"});
 constexpr Option<OptionType::kFlag> kWeighted({.name = "weighted"});
 
 // An undirected loop is one arc, but has two ends.
-EDGEWISE_DEVICE Indexes CountedTwice(const Arcs& arcs, Index v) {
-  if (arcs.rows == 2) return {};
-  const Indexes row = arcs.Out(v);
-  const Index self = arcs.first_own + v;
-  Indexes loops{row.first, row.first};
-  if (row.size() == 0 || arcs.far[row.last - 1] < self) return loops;
-  loops.first = loops.last = PartitionPoint(row, [&](Index arc) { return arcs.far[arc] < self; });
-  while (loops.last < row.last && arcs.far[loops.last] == self) ++loops.last;
-  return loops;
-}
-
-Array<std::int64_t> Counts(Device& device, Arcs arcs, Way way) {
-  return Tabulate<std::int64_t>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
-    return std::int64_t{arcs.Of(v, way).size()} + CountedTwice(arcs, v).size();
+Array<Index> Counts(Device& device, Arcs arcs, Way way, DeviceSpan<Index> loops) {
+  return Tabulate<Index>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+    return arcs.Of(v, way).size() + (arcs.rows == 1 ? loops[v] : 0);
   });
 }
 
+// Of the bits of such weights.
 template <typename Weight>
-Array<Weight> Sums(Device& device, Arcs arcs, Way way) {
-  return Tabulate<Weight>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+Array<std::uint64_t> Sums(Device& device, Arcs arcs, Way way) {
+  return Tabulate<std::uint64_t>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
     Weight sum = 0;
-    for (const Index arc : arcs.Of(v, way)) sum += BitCast<Weight>(arcs.weight[arc]);
-    for (const Index arc : CountedTwice(arcs, v)) sum += BitCast<Weight>(arcs.weight[arc]);
-    return sum;
+    for (const Index arc : arcs.Of(v, way))
+      sum += BitCast<Weight>(arcs.weight[arc]) * arcs.Ends(v, arc);
+    return BitCast<std::uint64_t>(sum);
   });
 }
 
 class Counting final : public Program {
  public:
   Counting(const Shard& shard, const ProgramInput& input)
-      : shard_(shard), device_(shard.device()), is_weighted_(input.settings[kWeighted]) {}
+      : shard_(shard),
+        device_(shard.device()),
+        kind_(input.settings[kWeighted] ? shard.weighting.kind : WeightKind::kNone) {}
 
   Progress Round() override {
-    columns_.push_back(ColumnOf(Way::kBoth));
-    if (!shard_.directed) return {.is_done = true};
-    columns_.push_back(ColumnOf(Way::kIn));
-    columns_.push_back(ColumnOf(Way::kOut));
+    const Arcs arcs = shard_.arcs();
+    for (const Way way : {Way::kBoth, Way::kIn, Way::kOut}) {
+      if (kind_ == WeightKind::kNone) counts_.push_back(Counts(device_, arcs, way, shard_.loops));
+      if (kind_ == WeightKind::kExact) sums_.push_back(Sums<std::uint64_t>(device_, arcs, way));
+      if (kind_ == WeightKind::kRounded) sums_.push_back(Sums<double>(device_, arcs, way));
+      if (!shard_.directed) break;
+    }
     return {.is_done = true};
   }
 
@@ -59,27 +54,31 @@ class Counting final : public Program {
   void Restore(const Snapshot& /*snapshot*/) override {}
 
   Columns Values() const override {
-    if (is_weighted_ && std::ranges::count(columns_.front().doubles(), HUGE_VAL) > 0)
-      Reject("a sum of weights passes 1e308; scale the weights down");
-    return columns_;
+    Columns columns;
+    for (const Array<Index>& counts : counts_)
+      columns.push_back(IntegersOf(counts.Download(device_)));
+    for (const Array<std::uint64_t>& sums : sums_) columns.push_back({InWeights(sums)});
+    return columns;
   }
 
  private:
-  TypedColumn ColumnOf(Way way) const {
-    if (!is_weighted_) return {Counts(device_, shard_.arcs(), way).Download(device_)};
-    if (shard_.weighting.kind == WeightKind::kRounded)
-      return {Sums<double>(device_, shard_.arcs(), way).Download(device_)};
+  TypedColumn::Doubles InWeights(const Array<std::uint64_t>& sums) const {
     const DecimalUnit unit(shard_.weighting.exponent);
-    TypedColumn::Doubles sums;
-    for (const auto units : Sums<std::uint64_t>(device_, shard_.arcs(), way).Download(device_))
-      sums.push_back(unit.Times(units));
-    return {std::move(sums)};
+    TypedColumn::Doubles weights;
+    for (const std::uint64_t bits : sums.Download(device_)) {
+      weights.push_back(kind_ == WeightKind::kExact ? unit.Times(bits) : BitCast<double>(bits));
+      if (std::isinf(weights.back()))
+        Reject("a sum of weights passes 1e308; scale the weights down");
+    }
+    return weights;
   }
 
   const Shard& shard_;
   Device& device_;
-  const bool is_weighted_;
-  Columns columns_;
+  const WeightKind kind_;
+  // By column. One of the two stays empty.
+  std::vector<Array<Index>> counts_;
+  std::vector<Array<std::uint64_t>> sums_;
 };
 
 void Fit(const Occasion& occasion, Settings& settings) {

@@ -20,8 +20,9 @@ constexpr Option<OptionType::kVertex> kSource({.name = "source",
                                                .required = true});
 constexpr Option<OptionType::kFlag> kPredecessors(
     {.name = "predecessors", .help = "Also give the vertex before each on a shortest path"});
-constexpr Option<OptionType::kNumbers> kRadius(
-    {.name = "radius", .help = "Go no further than this", .most = HUGE_VAL});
+constexpr Option<OptionType::kNumbers> kRadius({.name = "radius",
+                                                .help = "Go no further than this",
+                                                .most = HUGE_VAL});
 
 double RadiusOf(const Settings& settings) {
   const std::vector<double> radii = settings[kRadius];
@@ -302,18 +303,20 @@ Algorithm Complete(Algorithm algorithm) {
 }  // namespace
 
 Algorithm Bfs(ThisSystem) {
-  return Complete({.name = "bfs",
-          .summary = "For each vertex, the fewest edges from the source; empty if there is no way",
-          .tables = {{RowKind::kVertices, {{"depth", ColumnKind::kInteger}}}},
-          .weights = WeightUse::kNone,
-          .plan = PartitionedPlan{Start<DepthSearch>}});
+  return Complete(
+      {.name = "bfs",
+       .summary = "For each vertex, the fewest edges from the source; empty if there is no way",
+       .tables = {{RowKind::kVertices, {{"depth", ColumnKind::kInteger}}}},
+       .weights = WeightUse::kNone,
+       .plan = PartitionedPlan{Start<DepthSearch>}});
 }
 
 Algorithm Sssp(ThisSystem) {
-  return Complete({.name = "sssp",
-          .summary = "For each vertex, the least weight from the source; inf if there is no way",
-          .tables = {{RowKind::kVertices, {{"distance"}}}},
-          .plan = PartitionedPlan{StartSssp}});
+  return Complete(
+      {.name = "sssp",
+       .summary = "For each vertex, the least weight from the source; inf if there is no way",
+       .tables = {{RowKind::kVertices, {{"distance"}}}},
+       .plan = PartitionedPlan{StartSssp}});
 }
 
 }  // namespace edgewise::algorithms::distances

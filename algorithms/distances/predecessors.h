@@ -58,7 +58,8 @@ void OfferAlongZeros(TightArcsOf<Metric> tight, DeviceSpan<Index> frontier,
 
 // All offers are weighed before any is taken, since a vertex may have several.
 inline Array<Index> TakeOffers(DeviceSpan<VertexId> vertices, DeviceSpan<VertexId> offers,
-                        VertexId first_own, DeviceSpan<VertexId> predecessor, Worklist& joined) {
+                               VertexId first_own, DeviceSpan<VertexId> predecessor,
+                               Worklist& joined) {
   const Worklist::Inlet inlet = joined.inlet();
   ForEach(vertices.size(), [=] EDGEWISE_DEVICE(Index i) {
     if (predecessor[vertices[i] - first_own] == kNoPredecessor) inlet.Add(vertices[i] - first_own);

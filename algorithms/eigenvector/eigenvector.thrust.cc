@@ -7,6 +7,13 @@ namespace {
 
 using spectral::Vector;
 
+std::uint64_t CountDrained(const Peers& peers, DeviceSpan<double> before,
+                           DeviceSpan<double> after) {
+  return peers.Sum(Where(peers.device(), before.size(), [=] EDGEWISE_DEVICE(Index v) {
+                     return before[v] > 0 && after[v] == 0;
+                   }).size());
+}
+
 class Leading final : public spectral::Iteration {
  public:
   // The first product leaves exactly 0 where no arc leads. Without edges, all vertices are equal.
@@ -42,11 +49,19 @@ class Leading final : public spectral::Iteration {
   // vector cures that, and has the same limit, but is slower. So it waits until they prove slow.
   double StepByPowers() {
     constexpr std::int64_t kPlainSteps = 100;
+    constexpr std::int64_t kLookEvery = 4;
     constexpr double kKept = 0.5;
     const Vector product = Inward(x_);
     course_.eigenvalue = spectral::Length(peers_, product);
     if (course_.eigenvalue == 0) return HUGE_VAL;
-    const Vector before = std::exchange(x_, spectral::Divided(device_, product, course_.eigenvalue));
+    const Vector before =
+        std::exchange(x_, spectral::Divided(device_, product, course_.eigenvalue));
+    // What no cycle leads to must drain first: on a long way down it can pass for an eigenvector.
+    if (std::cmp_equal(course_.drained, course_.steps) && CountDrained(peers_, before, x_) > 0) {
+      ++course_.drained;
+      return 1;
+    }
+    if (course_.steps < kPlainSteps && course_.steps % kLookEvery != 0) return course_.residual;
     const double residual = spectral::Length(peers_, spectral::Combine(device_, 1, x_, -1, before));
     if (course_.steps >= kPlainSteps) x_ = Unit(spectral::Combine(device_, 1, x_, kKept, before));
     return residual;

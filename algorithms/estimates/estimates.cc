@@ -53,7 +53,8 @@ void Fit(RowKind rows, const Occasion& occasion, Settings& settings) {
   if (!settings.Has(kRelativeError)) return;
   if (!occasion.top)
     Reject("--relative-error is for the highest rows; add --top N, or for all rows use --error");
-  settings.Set(kTop, static_cast<std::int64_t>(std::min<std::uint64_t>(*occasion.top, graph::kMaxEdges)));
+  settings.Set(kTop,
+               static_cast<std::int64_t>(std::min<std::uint64_t>(*occasion.top, graph::kMaxEdges)));
 }
 
 std::vector<TableSpec> WithBounds(std::vector<TableSpec> tables, const Settings& settings) {
@@ -86,9 +87,13 @@ struct Estimating {
   Ticks spent = 0;
   Sample sample;
 
-  static auto Fields(auto& self) { return std::tie(self.phase, self.costs, self.spent, self.sample); }
+  static auto Fields(auto& self) {
+    return std::tie(self.phase, self.costs, self.spent, self.sample);
+  }
 
-  static std::string Name() { return kRows == RowKind::kEdges ? "edge-betweenness" : "betweenness"; }
+  static std::string Name() {
+    return kRows == RowKind::kEdges ? "edge-betweenness" : "betweenness";
+  }
 
   Decision Start(const EdgeList& graph, const Settings& settings) {
     if (!CanBeSampled(settings) || ExactCostAtMost(graph) < 4 * CostOfAStage(graph))
@@ -136,7 +141,8 @@ struct Estimating {
   Decision Exactly(Settings settings) {
     phase = Phase::kExact;
     sample = {};
-    for (const OptionSpec& option : std::initializer_list<OptionSpec>{kError, kRelativeError, kConfidence, kSeed, kTop})
+    for (const OptionSpec& option :
+         std::initializer_list<OptionSpec>{kError, kRelativeError, kConfidence, kSeed, kTop})
       settings.Unset(option);
     return Stage{.algorithm = Name(), .settings = std::move(settings), .progress = 1};
   }
@@ -199,7 +205,8 @@ Algorithm SurveyPart(const Algorithm& exact, RowKind rows) {
     const Costs costs = Survey(graph, rows, settings, stop);
     return OneTable(OneColumn({std::vector{costs.exact, costs.draw}}));
   };
-  const auto estimate = [of_exact = exact.estimate](const GraphInfo& graph, const Settings& settings) {
+  const auto estimate = [of_exact = exact.estimate](const GraphInfo& graph,
+                                                    const Settings& settings) {
     return PlanEstimate{.version = "1", .memory = {of_exact(graph, settings).memory.shared}};
   };
   return {.name = exact.name + "/survey", .estimate = estimate, .plan = RootPlan{run}};

@@ -142,7 +142,8 @@ std::span<const Sampler::Share> Sampler::SharesOf(Edge pair) {
       shares_.push_back({arc.head, Product(head.paths, head.onward)});
     }
   }
-  if (credit_ == Credit::kAllVertices) shares_.insert(shares_.end(), {{pair.source, 1}, {pair.target, 1}});
+  if (credit_ == Credit::kAllVertices)
+    shares_.insert(shares_.end(), {{pair.source, 1}, {pair.target, 1}});
   for (const PathArc arc : arcs) counts_[arc.head] = counts_[arc.tail] = {};
   return shares_;
 }
@@ -153,8 +154,8 @@ Algorithm SamplingPart(const std::string& owner, RowKind rows) {
   plan.open = [](const Buffer& packed, Device& device) {
     return std::make_unique<Paths>(device.ToHost(packed));
   };
-  plan.ask = [rows](const std::shared_ptr<const Replica>& replica, const Settings& settings, Device&,
-                    const std::stop_token&) {
+  plan.ask = [rows](const std::shared_ptr<const Replica>& replica, const Settings& settings,
+                    Device&, const std::stop_token&) {
     return std::make_unique<DrawQuery>(replica, rows, settings);
   };
   const auto estimate = [rows](const GraphInfo& graph, const Settings& settings) {

@@ -33,7 +33,7 @@ class Sampler {
 
  private:
   struct Counts {
-    betweenness::WideFloat paths;  // From the source.
+    betweenness::WideFloat paths;   // From the source.
     betweenness::WideFloat onward;  // To the target, over all from the source to there.
     bool is_noted = false;
   };

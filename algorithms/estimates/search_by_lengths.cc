@@ -161,7 +161,8 @@ class SearchByLengths final : public PairSearch {
         cost(arc) == 0 ? lowered.push_front(arc.head) : lowered.push_back(arc.head);
       }
     }
-    std::erase_if(arcs_, [&](PathArc arc) { return zeros_[arc.tail] + cost(arc) != zeros_[arc.head]; });
+    std::erase_if(arcs_,
+                  [&](PathArc arc) { return zeros_[arc.tail] + cost(arc) != zeros_[arc.head]; });
   }
 
   const std::vector<Length>& lengths_;

@@ -11,20 +11,22 @@
 namespace edgewise::algorithms::estimates {
 namespace {
 
-// For one source to pass one arc, in the lanes. These are near the least that were measured, on
-// social graphs, meshes and streets.
-Ticks CostOfAnArc(const EdgeList& graph) {
+// For one source to pass one arc, in the lanes. This is near the least that was measured on social
+// graphs, meshes and streets. It rises as the rows of so many vertices outgrow the caches.
+Ticks CostOfAnArc(const EdgeList& graph, double vertices) {
   const bool has_lengths = graph::KindOf(graph.weights) != WeightKind::kNone;
-  return (has_lengths ? 0.4 : 0.2) * (graph.directed ? 1 : 0.6);
+  return (graph.directed ? 0.16 : 0.1) * (has_lengths ? 3 : 1) *
+         std::clamp(std::sqrt(vertices / 10'000), 0.5, 2.0);
 }
 
-// The arcs that all sources reach, added up. If undirected, each component is flooded once, for all
-// its sources. Else a few sources stand for the rest.
-double ArcsReached(const Csr& csr, VertexId source_count, bool directed) {
+// Each source passes the arcs that it reaches. If undirected, each component is flooded once, for
+// all its sources. Else a few sources stand for the rest.
+Ticks CostOfTheLanes(const EdgeList& graph, const Csr& csr, VertexId source_count) {
   constexpr VertexId kFew = 16;
+  const bool directed = graph.directed;
   const VertexId stride = directed ? std::max(source_count / kFew, 1U) : 1;
   std::vector<bool> seen(csr.vertex_count());
-  double total = 0;
+  Ticks total = 0;
   for (VertexId source = stride / 2; source < source_count; source += stride) {
     if (directed) seen.assign(seen.size(), false);
     if (seen[source]) continue;
@@ -36,7 +38,8 @@ double ArcsReached(const Csr& csr, VertexId source_count, bool directed) {
       arcs += csr.degree(v);
       sources += v < source_count ? 1 : 0;
     }
-    total += arcs * (directed ? stride : sources);
+    total += CostOfAnArc(graph, static_cast<double>(found.size())) * arcs *
+             (directed ? stride : sources);
   }
   return total;
 }
@@ -47,7 +50,7 @@ Ticks ExactCost(const EdgeList& graph, RowKind rows, const Settings& settings,
       betweenness::Prune(graph, stop), {rows, graph.vertex_count, settings}, stop);
   const betweenness::Core& core = preparation.prepared.core;
   const LaneGraph& arcs = preparation.ArcsOnHost();
-  const Ticks by_lanes = CostOfAnArc(graph) * ArcsReached(arcs.csr, core.source_count, graph.directed);
+  const Ticks by_lanes = CostOfTheLanes(graph, arcs.csr, core.source_count);
   if (!arcs.has_rows || !dissection::MayPay(preparation.edges, core.source_count, core.width))
     return by_lanes;
   const dissection::Forecast forecast = dissection::Probe(arcs, core.source_count, 0, stop);
@@ -72,7 +75,8 @@ Ticks DrawCost(const TwoWayGraph& graph, RowKind rows, const Settings& settings,
 }  // namespace
 
 Ticks ExactCostAtMost(const EdgeList& graph) {
-  return CostOfAnArc(graph) * graph.vertex_count * graph.edge_count() * (graph.directed ? 1 : 2);
+  return CostOfAnArc(graph, graph.vertex_count) * graph.vertex_count * graph.edge_count() *
+         (graph.directed ? 1 : 2);
 }
 
 Costs Survey(const EdgeList& graph, RowKind rows, const Settings& settings,

@@ -57,8 +57,7 @@ Dendrogram::Dendrogram(const EdgeList& graph, std::span<const EdgeId> left,
   }
 
   std::vector<double> parted_after(counts_.size());
-  for (const Edge edge : graph.edges)
-    ++parted_after[LastTogether(edge)];
+  for (const Edge edge : graph.edges) ++parted_after[LastTogether(edge)];
   const communities::Modularity objective(
       communities::Weight{graph.edge_count()} * (graph.directed ? 1 : 2), graph.directed);
   double inside = graph.edge_count();
@@ -82,7 +81,8 @@ std::int64_t Dendrogram::LastTogether(Edge edge) const {
 
 std::vector<VertexId> Dendrogram::CommunitiesAt(std::size_t level) const {
   std::vector<VertexId> roots(parent_.size());
-  for (VertexId v = 0; v < roots.size(); ++v) roots[v] = RootAt(v, static_cast<std::int64_t>(level));
+  for (VertexId v = 0; v < roots.size(); ++v)
+    roots[v] = RootAt(v, static_cast<std::int64_t>(level));
   NumberInOrder(roots, roots.size());
   return roots;
 }

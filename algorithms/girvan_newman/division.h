@@ -67,7 +67,7 @@ class Division {
   const EdgeList& graph_;
   const std::optional<VertexId> goal_;
   const Csr csr_;
-  std::vector<bool> is_gone_;  // By edge.
+  std::vector<bool> is_gone_;           // By edge.
   std::vector<std::uint32_t> seen_in_;  // By vertex: the last removal at which it was seen.
   std::uint32_t now_ = 1;
   std::vector<VertexId> place_;  // By vertex: in the component that was last made a graph.

@@ -1,4 +1,5 @@
-// Communities by removing the edge of highest betweenness, again and again (Girvan and Newman 2002).
+// Communities by removing the edge of highest betweenness, again and again (Girvan and Newman
+// 2002).
 //
 //   division.h    the graph as it falls apart, and which edge is to go next
 //   dendrogram.h  the modularity after each removal, and the communities at one of them

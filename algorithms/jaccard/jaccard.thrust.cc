@@ -16,7 +16,8 @@ using neighbours::OwnLists;
 
 constexpr std::array<OptionSpec::Field, 2> kPairColumns = {{{"source", true}, {"target", true}}};
 constexpr Option<OptionType::kTable> kPairs(
-    {.name = "pairs", .help = "Compare these pairs of vertices, and not the ends of each edge",
+    {.name = "pairs",
+     .help = "Compare these pairs of vertices, and not the ends of each edge",
      .columns = kPairColumns});
 
 constexpr const char* kScoringPart = "jaccard/scores";
@@ -169,17 +170,17 @@ PlanEstimate EstimateOf(const GraphInfo& graph, const Settings& settings) {
 }  // namespace
 
 Algorithm Jaccard(ThisSystem) {
-  return {.name = "jaccard",
-          .summary = "For each edge or pair, the share of neighbours that its ends have in common",
-          .tables = TablesFor({}),
-          .tables_for = TablesFor,
-          .weights = WeightUse::kNone,
-          .options = {kPairs},
-          .estimate = [](const GraphInfo&, const Settings&) { return PlanEstimate{.version = "1"}; },
-          .plan = DrivenBy<Ordering>(),
-          .parts = {{.name = kScoringPart,
-                     .estimate = EstimateOf,
-                     .plan = PartitionedPlan{Start<Scoring>}}}};
+  return {
+      .name = "jaccard",
+      .summary = "For each edge or pair, the share of neighbours that its ends have in common",
+      .tables = TablesFor({}),
+      .tables_for = TablesFor,
+      .weights = WeightUse::kNone,
+      .options = {kPairs},
+      .estimate = [](const GraphInfo&, const Settings&) { return PlanEstimate{.version = "1"}; },
+      .plan = DrivenBy<Ordering>(),
+      .parts = {
+          {.name = kScoringPart, .estimate = EstimateOf, .plan = PartitionedPlan{Start<Scoring>}}}};
 }
 
 }  // namespace edgewise::algorithms::jaccard

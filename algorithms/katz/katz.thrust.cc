@@ -5,8 +5,9 @@
 namespace edgewise::algorithms::katz {
 namespace {
 
-constexpr Option<OptionType::kNumber> kAlpha(
-    {.name = "alpha", .help = "What each edge of a walk multiplies it by", .fallback = 0.1});
+constexpr Option<OptionType::kNumber> kAlpha({.name = "alpha",
+                                              .help = "What each edge of a walk multiplies it by",
+                                              .fallback = 0.1});
 constexpr Option<OptionType::kNumber> kBeta({.name = "beta",
                                              .help = "What a vertex has of itself",
                                              .fallback = 1,
@@ -30,7 +31,8 @@ class Walks final : public spectral::Iteration {
     const double bound = 1 / (course_.eigenvalue * heaviest());
     if (!is_settled(course_.residual) && alpha_ >= bound) {
       Reject(
-          "katz did not converge: with --alpha {}, longer walks count for more and more.\n  It must "
+          "katz did not converge: with --alpha {}, longer walks count for more and more.\n  It "
+          "must "
           "be below 1 over the largest eigenvalue, which here makes about {:.3g}.",
           alpha_, bound);
     }

@@ -114,7 +114,8 @@ class AllAtOnce final : public Program {
   Progress Round() override {
     const Peers& peers = network_.shard.peers();
     if (done_ < iterations_) {
-      const Array<Index> chosen = voting::Poll(network_, voters_, label_, Plurality<LeastFirst>{label_});
+      const Array<Index> chosen =
+          voting::Poll(network_, voters_, label_, Plurality<LeastFirst>{label_});
       const bool has_changed = CountChanges(peers, network_.Own(label_), chosen) > 0;
       label_ = Joined(peers, chosen);
       if (++done_ < iterations_ && has_changed)

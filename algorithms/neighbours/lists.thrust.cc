@@ -121,7 +121,8 @@ Array<Index> CountOthers(const Shard& shard) {
   const Arcs arcs = shard.arcs();
   return Tabulate<Index>(shard.device(), arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
     Index count = 0;
-    ForEachNeighbour(arcs, v, [&](Index far, Index) { count += far != arcs.first_own + v ? 1 : 0; });
+    ForEachNeighbour(arcs, v,
+                     [&](Index far, Index) { count += far != arcs.first_own + v ? 1 : 0; });
     return count;
   });
 }

@@ -110,7 +110,7 @@ Columns RoundLoop::ValuesOf(const Program& program) {
 }
 
 Tables RoundLoop::RunStage(std::string_view algorithm, EdgeList partition,
-                            const ProgramInput& input) {
+                           const ProgramInput& input) {
   const std::unique_ptr<ShardBuilder> builder = StartShard(std::move(partition));
   RunStretch(*builder, Duration::max(), {});
   const Shard shard = builder->TakeShard();

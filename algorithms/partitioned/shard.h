@@ -66,6 +66,10 @@ struct Arcs {
     if (way == Way::kBoth) return All(v);
     return way == Way::kOut ? Out(v) : In(v);
   }
+  // How many ends of its edge the arc stands for at `v`.
+  EDGEWISE_DEVICE Index Ends(Index v, Index arc) const {
+    return rows == 1 && far[arc] == first_own + v ? 2 : 1;
+  }
 
   Index own_count = 0;
   Index first_own = 0;               // In the halo.
@@ -89,6 +93,7 @@ struct Shard {
   Array<Index> first;
   Array<Index> far;
   Array<std::uint64_t> weight;
+  Array<Index> loops;  // By own vertex: how many edges lead from it to itself.
 
   const Peers& peers() const { return *owners.peers; }
   Device& device() const { return peers().device(); }
@@ -96,7 +101,8 @@ struct Shard {
     return {owners.own_count(), halo.first_own, directed ? 2U : 1U, first, far, weight};
   }
   std::uint64_t bytes() const {
-    return (first.size() + far.size() + halo.vertices.size() + halo.asked.size()) * sizeof(Index) +
+    return (first.size() + far.size() + loops.size() + halo.vertices.size() + halo.asked.size()) *
+               sizeof(Index) +
            weight.buffer().size();
   }
 };

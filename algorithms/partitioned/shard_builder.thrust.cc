@@ -54,6 +54,17 @@ Array<VertexId> FarEnds(Device& device, DeviceSpan<Key> keys) {
   });
 }
 
+Array<Index> CountLoops(Device& device, Arcs arcs) {
+  return Tabulate<Index>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+    const Index self = arcs.first_own + v;
+    Indexes rest = arcs.Out(v);
+    rest.first = PartitionPoint(rest, [&](Index arc) { return arcs.far[arc] < self; });
+    Index count = 0;
+    while (count < rest.size() && arcs.far[rest.first + count] == self) ++count;
+    return count;
+  });
+}
+
 class Builder final : public ShardBuilder {
  public:
   Builder(const Peers& peers, EdgeList partition)
@@ -135,6 +146,7 @@ class Builder final : public ShardBuilder {
     const Array<VertexId> far = FarEnds(device_, std::exchange(keys_, {}));
     shard_ = {owners_, partition_.directed, weighting_, MakeHalo(owners_, far), first, far,
               weights_};
+    shard_->loops = CountLoops(device_, shard_->arcs());
   }
 
   const Peers& peers_;

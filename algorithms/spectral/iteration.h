@@ -62,7 +62,8 @@ class Iteration : public Program {
   struct Course {
     std::int64_t steps = 0;
     double residual = 1;
-    double eigenvalue = 0;  // As it seems so far, of the scaled matrix.
+    double eigenvalue = 0;      // As it seems so far, of the scaled matrix.
+    std::uint64_t drained = 0;  // The steps after each of which more entries were 0 than before.
   };
 
   const Shard& shard_;

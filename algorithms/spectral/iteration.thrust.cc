@@ -77,9 +77,9 @@ Progress Iteration::Round() {
   course_.residual = Step();
   ++course_.steps;
   if (is_settled(course_.residual)) Finish();
-  return {is_settled(course_.residual) || std::isinf(course_.residual) ||
-              course_.steps == most_steps_,
-          std::log(course_.residual) / std::log(tolerance_)};
+  return {
+      is_settled(course_.residual) || std::isinf(course_.residual) || course_.steps == most_steps_,
+      std::log(course_.residual) / std::log(tolerance_)};
 }
 
 Snapshot Iteration::Save() {
@@ -126,7 +126,8 @@ double Iteration::StepByGradients(const std::function<Vector(const Vector&)>& ma
   if (is_settled(residual)) return residual;
 
   const double kept =
-      before > 0 ? std::max((squared - Dot(peers_, gradient, gradient_)) / before / before, 0.0) : 0;
+      before > 0 ? std::max((squared - Dot(peers_, gradient, gradient_)) / before / before, 0.0)
+                 : 0;
   gradient_ = gradient;
   direction_ = Combine(device_, 1, gradient, kept, direction_);
   direction_ = Combine(device_, 1, direction_, -Dot(peers_, direction_, x_), x_);

@@ -23,7 +23,8 @@ Array<std::uint64_t> Merits(Device& device, Arcs arcs, VertexId first_own) {
 }
 
 Array<Index> OneForAllBut(Device& device, Index count, Index pivot) {
-  return Tabulate<Index>(device, count, [=] EDGEWISE_DEVICE(Index v) { return v == pivot ? 0 : 1; });
+  return Tabulate<Index>(device, count,
+                         [=] EDGEWISE_DEVICE(Index v) { return v == pivot ? 0 : 1; });
 }
 
 void JoinPivot(DeviceSpan<Index> forward, DeviceSpan<Index> backward, DeviceSpan<Fate> fate) {
@@ -151,8 +152,8 @@ class Multistep final : public Program {
   }
 
   void SettleTheRest() {
-    const Array<Edge> edges = OpenEdges(device_, shard_.arcs(), Read(device_, shard_.halo, fate_),
-                                        shard_.halo.vertices);
+    const Array<Edge> edges =
+        OpenEdges(device_, shard_.arcs(), Read(device_, shard_.halo, fate_), shard_.halo.vertices);
     const std::vector<Buffer> parts = Collect(
         shard_.peers(), Pack(Rest{fate_.Download(device_), edges.Download(device_)}), Rank{0});
     number_ = Joined(shard_.peers(), Array(device_, ComponentsOf(parts)))

@@ -48,8 +48,7 @@ std::vector<ColumnSpec> ByRadius(const std::vector<ColumnSpec>& columns, const S
 
 std::vector<TableSpec> WithSummary(TableSpec table, const Settings& settings) {
   std::vector<TableSpec> tables = {std::move(table)};
-  if (settings.Has(kTrips))
-    tables.push_back(SummaryOf({{"unrouted_trips"}}));
+  if (settings.Has(kTrips)) tables.push_back(SummaryOf({{"unrouted_trips"}}));
   return tables;
 }
 

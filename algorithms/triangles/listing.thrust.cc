@@ -9,7 +9,9 @@ void CountDues(neighbours::Meeting meeting, bool counts_direction,
                DeviceSpan<std::uint64_t> due_to_own, DeviceSpan<Index> due_to_item) {
   ForEach(due_to_own.size(), [=] EDGEWISE_DEVICE(Index v) {
     if (meeting.own.Of(v).size() < 2) return;
-    const auto arcs = [=](neighbours::Neighbour side) { return counts_direction ? side.ways() : 2; };
+    const auto arcs = [=](neighbours::Neighbour side) {
+      return counts_direction ? side.ways() : 2;
+    };
     meeting.ForEachCommon(v, [&](Index second, Index third, Index opposite) {
       due_to_own[v] += arcs(meeting.borrowed.items[opposite]);
       due_to_item[second] += arcs(meeting.own.items[third]);

@@ -197,8 +197,8 @@ std::vector<TableSpec> TablesFor(const Settings& settings) {
 }  // namespace
 
 Algorithm EdgeVitality() {
-  std::vector<OptionSpec> options = {kEdges, travel::kSamples, travel::kSeedOfSample, travel::kSources,
-                                     travel::kTieTolerance};
+  std::vector<OptionSpec> options = {kEdges, travel::kSamples, travel::kSeedOfSample,
+                                     travel::kSources, travel::kTieTolerance};
   std::ranges::copy(travel::OptionsOfPairs(), std::back_inserter(options));
   return {
       .name = "edge-vitality",

@@ -57,6 +57,8 @@ class Binder {
 
     RowsOfStep rows = TableOf(step.inputs.front());
     if (const auto* const top = std::get_if<TopRows>(&step.action)) {
+      // Only now are the columns known that depend on the graph.
+      FindScores(bound_.steps[rows.step].TableSpecs().at(rows.table), top->by, "the top rows");
       rows.tops.push_back(*top);
     } else {
       rows.table =

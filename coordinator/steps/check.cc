@@ -183,7 +183,8 @@ std::uint32_t FindTable(const algorithms::Algorithm& algorithm, const std::strin
   const std::vector<algorithms::TableSpec>& tables = algorithm.tables;
   const auto found =
       std::ranges::find(tables.begin() + 1, tables.end(), name, &algorithms::TableSpec::name);
-  if (found != tables.end() && !found->is_summary) return static_cast<std::uint32_t>(found - tables.begin());
+  if (found != tables.end() && !found->is_summary)
+    return static_cast<std::uint32_t>(found - tables.begin());
   Reject("{} has no table {}; `edgewise algorithms` lists those it has", algorithm.name,
          Quoted(name));
 }

@@ -19,11 +19,6 @@ namespace {
 using algorithms::Settings;
 using testing::ElementsAre;
 
-Tables TablesOf(const std::string& algorithm, const graph::EdgeList& graph,
-                const Settings& settings) {
-  return algorithms::RunAlone(algorithm, graph, settings, *device::OpenCpu());
-}
-
 // The reference has whole weights. The algorithm gets them as so many of a unit: a tenth, a large
 // number that needs 64 bits, or a third that only a double has.
 class Mix {

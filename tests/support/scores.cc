@@ -10,13 +10,31 @@
 
 namespace edgewise::test {
 
+Tables TablesOf(const std::string& algorithm, const graph::EdgeList& graph,
+                const algorithms::Settings& settings, device::Device& device) {
+  return algorithms::RunAlone(algorithm, graph, settings, device);
+}
+
 std::vector<double> Scores(const std::string& algorithm, const graph::EdgeList& graph,
                            const algorithms::Settings& settings, device::Device& device) {
-  return NumbersOf(algorithms::RunAlone(algorithm, graph, settings, device).front());
+  return NumbersOf(TablesOf(algorithm, graph, settings, device).front());
 }
 
 std::vector<double> NumbersOf(const Columns& columns) {
   return PlainView({{columns.front()}}).columns.front().numbers();
+}
+
+std::vector<double> CellsOf(const Columns& columns) {
+  std::vector<double> cells;
+  for (std::size_t row = 0; row < columns.front().size(); ++row) {
+    for (const TypedColumn& column : columns) cells.push_back(NumberAt(column, row));
+  }
+  return cells;
+}
+
+std::vector<double> Cells(const std::string& algorithm, const graph::EdgeList& graph,
+                          const algorithms::Settings& settings, device::Device& device) {
+  return CellsOf(TablesOf(algorithm, graph, settings, device).front());
 }
 
 std::unique_ptr<algorithms::Query> QueryOf(const std::string& algorithm,

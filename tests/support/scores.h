@@ -12,12 +12,23 @@
 namespace edgewise::test {
 
 // Runs the algorithm's whole plan on this thread.
+Tables TablesOf(const std::string& algorithm, const graph::EdgeList& graph,
+                const algorithms::Settings& settings = {},
+                device::Device& device = *device::OpenCpu());
+
+// The first column of that.
 std::vector<double> Scores(const std::string& algorithm, const graph::EdgeList& graph,
                            const algorithms::Settings& settings = {},
                            device::Device& device = *device::OpenCpu());
 
 // Of the first column, with NaN for none.
 std::vector<double> NumbersOf(const Columns& columns);
+
+// Of all columns, row by row.
+std::vector<double> CellsOf(const Columns& columns);
+std::vector<double> Cells(const std::string& algorithm, const graph::EdgeList& graph,
+                          const algorithms::Settings& settings = {},
+                          device::Device& device = *device::OpenCpu());
 
 // On the CPU.
 std::unique_ptr<algorithms::Query> QueryOf(const std::string& algorithm,
