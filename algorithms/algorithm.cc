@@ -12,6 +12,10 @@ Settings BatchedPlan::ShapeOf(Settings settings) const {
   return settings;
 }
 
+void TableSpec::CheckTop(std::uint64_t count) const {
+  if (count > sound_top) Reject("{}", refusal_of_top);
+}
+
 RowKind TableSpec::subject() const {
   if (rows != RowKind::kAny) return rows;
   if (columns.front().kind == ColumnKind::kEdge) return RowKind::kEdges;

@@ -43,7 +43,11 @@ struct TableSpec {
   std::string name;  // The first table of an algorithm needs none.
   // Only of the last: it is one row of numbers about the run, which go into the job's status.
   bool is_summary = false;
+  // No more of its highest rows than this can be relied on. Asking for more is refused, like so.
+  std::uint64_t sound_top = ~std::uint64_t{0};
+  std::string refusal_of_top;
 
+  void CheckTop(std::uint64_t count) const;
   // What its rows stand for: as `rows` says, or else as its first column does.
   RowKind subject() const;
   // As users see them.

@@ -239,6 +239,7 @@ void Coordinator::ReadResult(const std::string& id, const ResultOptions& options
                              const std::function<bool(RecordBatch)>& sink) {
   if (!options.top && !options.by.empty()) Reject("--by does nothing without --top");
   ResultTable table = AwaitWork(id, goes_on).ResultOf(id, options.output);
+  if (options.top && table.tops.empty()) table.spec.CheckTop(*options.top);
   if (options.top) table.tops.push_back({*options.top, options.by});
 
   bool is_whole = !options.top;

@@ -35,6 +35,12 @@ class Plain final : public triangle_listing::Listing {
   const std::vector<Index> degrees_;
 };
 
+// The library's may be off in the last place, even for 1/8.
+EDGEWISE_DEVICE double CubeRoot(double x) {
+  const double root = cbrt(x);
+  return root > 0 ? root - (root - x / (root * root)) / 3 : 0;
+}
+
 // By item: the cube root of the weight out, and that of the weight in. Of parallel arcs the
 // heaviest counts.
 Array<double> Sides(Device& device, Arcs arcs, DeviceSpan<double> weight, Lists lists,
@@ -45,7 +51,7 @@ Array<double> Sides(Device& device, Arcs arcs, DeviceSpan<double> weight, Lists 
       double most = 0;
       for (; row.size() > 0 && arcs.far[row.first] <= far; ++row.first)
         most = arcs.far[row.first] == far ? fmax(most, weight[row.first]) : most;
-      return cbrt(most);
+      return CubeRoot(most);
     };
     Indexes out = arcs.Out(v);
     Indexes in = arcs.In(v);

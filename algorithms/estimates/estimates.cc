@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
+#include <limits>
+#include <utility>
 
 #include "algorithms/betweenness/request.h"
 #include "algorithms/estimates/bound.h"
@@ -41,23 +42,34 @@ bool IsEstimate(const Settings& settings) {
   return settings.Has(kError) || settings.Has(kRelativeError);
 }
 
-void Fit(RowKind rows, const Occasion& occasion, Settings& settings) {
-  if (rows == RowKind::kEdges && occasion.top && settings.Has(kSamples) &&
-      std::cmp_less(settings[kSamples], occasion.graph.vertices)) {
-    Reject(
-        "the top edges by --samples would be those beside the sampled sources, not the busiest.\n  "
-        "For a top that holds, pass --relative-error 0.1 in place of --samples.");
-  }
+void Fit(const Occasion& occasion, Settings& settings) {
+  if (std::cmp_greater_equal(settings[kSamples], occasion.graph.vertices)) settings.Unset(kSamples);
   if (IsEstimate(settings) && travel::RadiiOf(settings).size() > 1)
     Reject("an estimate has one column of scores; give --radius one number");
   if (!settings.Has(kRelativeError)) return;
   if (!occasion.top)
     Reject("--relative-error is for the highest rows; add --top N, or for all rows use --error");
-  settings.Set(kTop,
-               static_cast<std::int64_t>(std::min<std::uint64_t>(*occasion.top, graph::kMaxEdges)));
+  constexpr std::uint64_t kMost = std::numeric_limits<std::int64_t>::max();
+  settings.Set(kTop, static_cast<std::int64_t>(std::min(*occasion.top, kMost)));
+}
+
+// An edge at a sampled source gets all of that source's paths, scaled up, and so outranks the rest.
+void LimitTop(const Settings& settings, TableSpec& table) {
+  if (table.rows == RowKind::kEdges && settings.Has(kSamples)) {
+    table.sound_top = 0;
+    table.refusal_of_top =
+        "the top edges by --samples would be those beside the sampled sources, not the busiest.\n  "
+        "For a top that holds, pass --relative-error 0.1 in place of --samples.";
+  } else if (settings.Has(kTop)) {
+    table.sound_top = settings[kTop];
+    table.refusal_of_top = fmt::format(
+        "the --relative-error was kept for the top {} only; run it again with a larger --top",
+        table.sound_top);
+  }
 }
 
 std::vector<TableSpec> WithBounds(std::vector<TableSpec> tables, const Settings& settings) {
+  LimitTop(settings, tables.front());
   if (!IsEstimate(settings)) return tables;
   tables.front().columns.insert(tables.front().columns.end(), {{"lower"}, {"upper"}});
   if (!tables.back().is_summary) tables.push_back(SummaryOf({}));
@@ -220,7 +232,7 @@ Algorithm WithEstimates(Algorithm exact) {
   std::ranges::find(both.options, kSeed.name, &OptionSpec::name)->needs = {
       kSamples.name, kError.name, kRelativeError.name};
   both.options.insert(both.options.end(), {kError, kRelativeError, kConfidence});
-  both.fit = std::bind_front(Fit, rows);
+  both.fit = Fit;
   both.tables_for = [of_exact = exact.tables_for](const Settings& settings) {
     return WithBounds(of_exact(settings), settings);
   };

@@ -96,7 +96,6 @@ class Lender {
 class Lookup {
  public:
   static constexpr Index kMostItems = 255;
-  static constexpr Index kAbsent = ~Index{0};
 
   EDGEWISE_DEVICE Lookup(DeviceSpan<Neighbour> items, Indexes stretch)
       : items_(items), first_(stretch.first) {
@@ -107,12 +106,29 @@ class Lookup {
     }
   }
 
-  EDGEWISE_DEVICE Index Find(VertexId v) const {
-    for (Index slot = SlotOf(v); slots_[slot] != 0; slot = (slot + 1) % kSlots) {
-      const Index item = first_ + slots_[slot] - 1;
-      if (items_[item].vertex() == v) return item;
+  // Calls `visit` with each item of the stretch whose vertex the other list has, and its item
+  // there. Nobody can predict which those are, so they are first sifted out without a branch.
+  template <typename Visit>
+  EDGEWISE_DEVICE void Intersect(DeviceSpan<Neighbour> others, Indexes list, Visit visit) const {
+    constexpr Index kAtOnce = 64;
+    Index likely[kAtOnce];  // NOLINT(modernize-avoid-c-arrays): for device code
+    while (list.size() > 0) {
+      const Indexes some = list.Take(kAtOnce);
+      Index count = 0;
+      for (const Index other : some) {
+        likely[count] = other;
+        count += slots_[SlotOf(others[other].vertex())] != 0 ? 1 : 0;
+      }
+      for (const Index i : Indexes{0, count}) {
+        const VertexId v = others[likely[i]].vertex();
+        for (Index slot = SlotOf(v); slots_[slot] != 0; slot = (slot + 1) % kSlots) {
+          const Index item = first_ + slots_[slot] - 1;
+          if (items_[item].vertex() != v) continue;
+          visit(item, likely[i]);
+          break;
+        }
+      }
     }
-    return kAbsent;
   }
 
  private:
@@ -141,18 +157,14 @@ struct Meeting {
     if (partners.Of(v).size() == 0) return;
     const bool is_long = own.Of(v).size() > Lookup::kMostItems;
     for (Indexes rest = own.Of(v); rest.size() > 0;) {
-      const Indexes stretch{rest.first,
-                            rest.first + std::min(rest.size(), Index{Lookup::kMostItems})};
+      const Indexes stretch = rest.Take(Lookup::kMostItems);
       const Lookup lookup(own.items, stretch);
       for (const Index partner : partners.Of(v)) {
         if (!turn.Has(partners.items[partner])) continue;
         const Indexes all = borrowed.Of(list_of[partners.items[partner].vertex()]);
-        for (const Index theirs : is_long ? Alongside(stretch, all) : all) {
-          const Index ours = lookup.Find(borrowed.items[theirs].vertex());
-          if (ours != Lookup::kAbsent) visit(partner, ours, theirs);
-        }
+        lookup.Intersect(borrowed.items, is_long ? Alongside(stretch, all) : all,
+                         [&](Index ours, Index theirs) { visit(partner, ours, theirs); });
       }
-      rest.first = stretch.last;
     }
   }
 

@@ -47,6 +47,12 @@ struct Indexes {
   Index last = 0;
 
   constexpr Index size() const { return last - first; }
+  // Takes off the first so many, or all if there are fewer.
+  constexpr Indexes Take(Index count) {
+    const Indexes taken{first, count < size() ? first + count : last};
+    first = taken.last;
+    return taken;
+  }
   constexpr Iterator begin() const { return {first}; }
   constexpr Iterator end() const { return {last}; }
 };

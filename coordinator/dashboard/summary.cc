@@ -77,7 +77,8 @@ Summary Summary::Of(ResultTable table) {
     summary.histogram = Histogram::Of([&](const Histogram::Take& take) {
       ForEachRow(rows.size(), [&](std::size_t i) { take(column.NumberAt(rows[i])); }, column);
     });
-    table.tops.push_back({kTopRows, by});
+    if (const std::uint64_t count = std::min(kTopRows, table.spec.sound_top); count > 0)
+      table.tops.push_back({count, by});
   }
   StreamRows(table, {}, protocol::kPartBytes, [&](const RecordBatch& first) {
     summary.top = PlainView(first);

@@ -44,6 +44,11 @@ class Binder {
         bound_.outputs.push_back({name, TableOf(name)});
     }
     for (const std::string& name : job.graphs) GraphOf(name);
+    // A top that is no output is one that will be read later, and had better be refused now.
+    for (const Step& step : job.steps) {
+      if (std::holds_alternative<TopRows>(step.action) && tables_.contains(step.inputs.front()))
+        TableOf(step.name);
+    }
     bound_.SelectSubgraphs(StepResults(bound_.steps.size()));
     return std::move(bound_);
   }
@@ -58,7 +63,9 @@ class Binder {
     RowsOfStep rows = TableOf(step.inputs.front());
     if (const auto* const top = std::get_if<TopRows>(&step.action)) {
       // Only now are the columns known that depend on the graph.
-      FindScores(bound_.steps[rows.step].TableSpecs().at(rows.table), top->by, "the top rows");
+      const algorithms::TableSpec spec = bound_.steps[rows.step].TableSpecs().at(rows.table);
+      FindScores(spec, top->by, "the top rows");
+      if (rows.tops.empty()) spec.CheckTop(top->count);
       rows.tops.push_back(*top);
     } else {
       rows.table =

@@ -129,11 +129,10 @@ class Promises : public testing::TestWithParam<std::tuple<bool, bool, bool>> {};
 
 TEST_P(Promises, OfAnErrorFailNoMoreOftenThanTheySay) {
   constexpr int kSeeds = 20;
-  constexpr double kError = 0.02;
   const auto [of_edges, directed, weighted] = GetParam();
   const std::string algorithm = of_edges ? "edge-betweenness" : "betweenness";
   const graph::EdgeList graph = SmallWorld(directed, weighted);
-  const double error = weighted ? 2 * kError : kError;
+  const double error = weighted ? 0.05 : 0.02;
   const std::vector<double> exact = Scores(algorithm, graph, {{{"normalized", true}}});
   int failures = 0;
   for (std::int64_t seed = 0; seed < kSeeds; ++seed) {

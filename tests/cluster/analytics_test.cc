@@ -36,7 +36,7 @@ class SmallWorld : public testing::Test {
     cluster.RestartCoordinator();
     const Words others = {"b", "c", "d"};
     for (const std::string& name : others) cluster.AddWorker(name);
-    EXPECT_TRUE(cluster.Run({"result", job}).out == whole.out);
+    EXPECT_TRUE(cluster.Run({"result", job, "--table", run[0]}).out == whole.out);
 
     std::size_t tasks = 0;
     for (const std::string& name : others) tasks += TimesLogged(cluster.worker(name), kBegins);
@@ -76,13 +76,29 @@ TEST_F(SmallWorld, EachAlgorithmGivesTheSameBytesOnThreeWorkers) {
   }
 }
 
+TEST_F(SmallWorld, ATopIsReadLaterOnlyWhereItHolds) {
+  ProcessCluster cluster;
+  cluster.AddWorker("a");
+  const Words run = {"edge-betweenness", Generate("8")};
+  const std::string sampled = cluster.Detach(run + Words{"--samples", "9"});
+  EXPECT_EQ(cluster.Run({"result", sampled}).status, 0);
+  EXPECT_THAT(cluster.Run({"result", sampled, "--top", "1"}).err, HasSubstr("--relative-error"));
+
+  const Words top = run + Words{"--top", "3", "--relative-error", "0.1"};
+  const std::string out = cluster.Run({"result", cluster.Detach(top)}).out;
+  EXPECT_EQ(std::ranges::count(out, '\n'), 4);
+  EXPECT_EQ(cluster.Run(Words{"run"} + top).out, out);
+  const std::string waited = cluster.client().ListJobs().back().id;
+  EXPECT_THAT(cluster.Run({"result", waited, "--top", "4"}).err, HasSubstr("for the top 3 only"));
+}
+
 TEST_F(SmallWorld, AnEstimateGoesOnFromItsSecondStageToTheSameBytes) {
   CheckGoesOn({"betweenness", Generate("14"), "--error", "0.005"}, 12);
 }
 
 TEST_F(SmallWorld, GirvanNewmanGoesOnFromItsSecondRemovalToTheSameBytes) {
   const std::string path = scratch.Write("path", AsText(ChainOfBundles(24'000, 1, false)));
-  CheckGoesOn({"girvan-newman", path, "--communities", "6", "--table", "removals"}, 110);
+  CheckGoesOn({"girvan-newman", path, "--communities", "6"}, 110);
 }
 
 }  // namespace

@@ -27,10 +27,11 @@ def test_the_commands_of_the_readme_print_what_it_shows():
 
 
 @pytest.mark.parametrize(
-    "page", ["docs/input.md", "docs/formats.md", "docs/travel.md", "docs/maps.md"]
+    "page", ["input", "formats", "travel", "maps", "algorithms", "estimates", "communities"]
 )
 def test_the_commands_of_a_page_print_what_it_shows(page, tmp_path):
-    text = "".join(re.findall(r"```console\n([^`]*)```", (SOURCE / page).read_text()))
+    (tmp_path / "examples").symlink_to(SOURCE / "examples")
+    text = "".join(re.findall(r"```console\n([^`]*)```", (SOURCE / f"docs/{page}.md").read_text()))
     blocks = re.findall(r"(?m)^((?:\$ .*\n)+)((?:(?!\$ ).*\n)*)", text)
     assert blocks
     for commands, shown in blocks:
@@ -51,7 +52,7 @@ def check_python_of(page):
     assert (result.failed, result.attempted > 0) == (0, True)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/networkx.md", "docs/communities.md"])
 def test_the_python_of_a_page_prints_what_it_shows(page):
     check_python_of(page)
 

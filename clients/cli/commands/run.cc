@@ -49,12 +49,13 @@ void CheckNoInputIsOverwritten(const Arguments& arguments, const JobFile& asked)
 void CheckUsage(const Arguments& arguments) {
   if (std::ranges::count(InputFiles(arguments), "-") > 1)
     Reject("standard input can be read only once");
-  const std::vector<std::string> output_flags = {
-      "--output", "--table", "--top", "--by", "--report", "--spreadsheet", "--no-spreadsheet"};
+  const std::vector<std::string> output_flags = {"--output", "--table", "--report", "--spreadsheet",
+                                                 "--no-spreadsheet"};
   if (arguments.Has("--detach")) {
     constexpr const char* kGoesWithResult = "goes with `edgewise result` when the job is detached";
     arguments.Forbid({"--explain"}, "runs nothing, so there is nothing to --detach");
     arguments.Forbid(output_flags, kGoesWithResult);
+    if (!arguments.Has("--top")) arguments.Forbid({"--by"}, kGoesWithResult);
     if (!arguments.Has("FILE")) arguments.Forbid({"--keep-columns"}, kGoesWithResult);
   }
   if (arguments.Has("--explain"))

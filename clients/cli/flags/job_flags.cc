@@ -69,6 +69,19 @@ void AddGivenGraph(Job& job, const Arguments& arguments) {
   job.steps.insert(job.steps.begin(), {kGivenGraph, StoredGraph()});
 }
 
+// An algorithm may need to know of --top. A run that waits takes those rows as it reads them, so
+// only for a detached one do these steps become the outputs.
+void AddTops(Job& job, const Arguments& arguments) {
+  const std::optional<std::uint64_t> count = arguments.Integer("--top", 1);
+  if (!count) return;
+  for (std::size_t i = 0; std::string & output : job.outputs) {
+    std::string name = job.outputs.size() == 1 ? "top" : fmt::format("top-{}", ++i);
+    while (std::ranges::count(job.steps, name, &Step::name) > 0) name += '\'';
+    job.steps.push_back({name, TopRows{*count, arguments.Text("--by")}, {output}});
+    if (arguments.Has("--detach")) output = name;
+  }
+}
+
 // Unless a step takes the weights, the user would think that they had counted.
 void CheckWeightsAreUsed(const Job& job, const Arguments& arguments) {
   std::vector<std::string> names;
@@ -98,6 +111,7 @@ JobFile ReadJobFlags(const Arguments& arguments) {
     Reject("{}: {}", Printable(arguments.Text("--job")), error.what());
   }
   CheckWeightsAreUsed(job, arguments);
+  AddTops(job, arguments);
   return read;
 }
 
