@@ -19,7 +19,9 @@ void TableSpec::CheckTop(std::uint64_t count) const {
 RowKind TableSpec::subject() const {
   if (rows != RowKind::kAny) return rows;
   if (columns.front().kind == ColumnKind::kEdge) return RowKind::kEdges;
-  return columns.front().kind == ColumnKind::kVertex ? RowKind::kVertices : RowKind::kAny;
+  const bool is_of_pairs = columns.size() > 1 && columns[1].name == "target";
+  return columns.front().kind == ColumnKind::kVertex && !is_of_pairs ? RowKind::kVertices
+                                                                     : RowKind::kAny;
 }
 
 std::vector<std::string> TableSpec::ColumnNames() const {

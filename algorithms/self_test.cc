@@ -51,25 +51,25 @@ void ExpectColumn(std::string_view what, const TypedColumn& found, const TypedCo
   }
 }
 
-void CompareWithCpu(const Algorithm& algorithm, Device& device) {
-  Settings settings;
+}  // namespace
+
+void CompareWithCpu(std::string_view name, Settings settings, Device& device) {
+  const Algorithm& algorithm = FindAlgorithm(name);
   for (const OptionSpec& option : algorithm.options) {
     if (option.type == OptionType::kVertex)
       settings.entries.push_back({std::string(option.name), Settings::VertexSet{1}});
   }
   const std::vector<TestGraph> graphs = TestGraphs();
-  for (const auto& [name, graph] : {graphs.front(), graphs.back()}) {
-    ExpectValues(fmt::format("the {} of {}", algorithm.name, name),
-                 RunAlone(algorithm.name, graph, settings, device),
-                 RunAlone(algorithm.name, graph, settings, *device::OpenCpu()));
+  for (const auto& [kind, graph] : {graphs.front(), graphs.back()}) {
+    const Settings fitted = Fitted(name, graph, settings);
+    ExpectValues(fmt::format("the {} of {}", name, kind), RunAlone(name, graph, fitted, device),
+                 RunAlone(name, graph, fitted, *device::OpenCpu()));
   }
 }
 
-}  // namespace
-
 void SelfTest(Device& device) {
   for (const Algorithm& algorithm : Algorithms())
-    algorithm.self_test ? algorithm.self_test(device) : CompareWithCpu(algorithm, device);
+    algorithm.self_test ? algorithm.self_test(device) : CompareWithCpu(algorithm.name, {}, device);
 }
 
 std::vector<TestGraph> TestGraphs() {

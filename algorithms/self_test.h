@@ -14,6 +14,9 @@ namespace edgewise::algorithms {
 // and without.
 void SelfTest(Device& device);
 
+// That test, with these settings and a source if it takes one.
+void CompareWithCpu(std::string_view name, Settings settings, Device& device);
+
 struct TestGraph {
   std::string_view name;
   EdgeList graph;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "algorithms/neighbours/meeting.h"
 #include "algorithms/partitioned/strengths.h"
 #include "algorithms/triangles/listing.h"
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <functional>
 #include <numbers>
+#include <utility>
 
 namespace edgewise::algorithms::estimates {
 namespace {
@@ -40,36 +41,36 @@ double LogAbove(double x) {
 
 double LogOfOddsAt(double risk) { return LogAbove(2 * kBets.size() / risk); }
 
-// Hubs mostly have the highest scores, and so need the most draws. They get half of the risk.
-std::vector<double> SharesOfVertices(const EdgeList& graph) {
-  std::vector<double> shares(graph.vertex_count, 1);
+// Hubs, and the edges between them, mostly have the highest scores, and so need the most draws.
+// Half of the risk goes by their degrees, and half is spread evenly.
+std::vector<double> OddsOf(const EdgeList& graph, RowKind rows, double risk) {
+  std::vector<double> merits(graph.vertex_count, 1);
   for (const Edge edge : graph.edges) {
-    ++shares[edge.source];
-    ++shares[edge.target];
+    ++merits[edge.source];
+    ++merits[edge.target];
+  }
+  if (rows == RowKind::kEdges) {
+    const std::vector<double> degree = std::exchange(merits, {});
+    for (const Edge edge : graph.edges) merits.push_back(degree[edge.source] * degree[edge.target]);
   }
   double total = 0;
-  for (double& share : shares) total += share *= share;
-  for (double& share : shares) share = (share / total + 1.0 / graph.vertex_count) / 2;
-  return shares;
+  for (double& merit : merits) total += merit *= merit;
+  const double even = 1 / static_cast<double>(merits.size());
+  for (double& merit : merits) merit = LogOfOddsAt(risk * (merit / total + even) / 2);
+  return merits;
 }
 
 }  // namespace
 
 Bounds::Bounds(const EdgeList& graph, RowKind rows, double confidence, const Sample& sample)
-    : sample_(sample), draws_(static_cast<double>(sample.draws)), risk_(1 - confidence) {
-  if (rows == RowKind::kVertices) share_ = SharesOfVertices(graph);
-}
-
-double Bounds::LogOfOdds(std::size_t row) const {
-  return LogOfOddsAt(share_.empty() ? risk_ / static_cast<double>(sample_.sums.size())
-                                    : risk_ * share_[row]);
-}
+    : sample_(sample),
+      draws_(static_cast<double>(sample.draws)),
+      odds_(OddsOf(graph, rows, 1 - confidence)) {}
 
 double Bounds::Width(std::size_t row) const {
-  const double odds = LogOfOdds(row);
   double least = HUGE_VAL;
   for (const auto [stake, penalty] : kBets) {
-    const double width = (odds + penalty * sample_.squares[row]) / stake;
+    const double width = (odds_[row] + penalty * sample_.squares[row]) / stake;
     if (width > least) break;  // It is convex in the stake.
     least = width;
   }
@@ -80,7 +81,7 @@ double Bounds::DrawsForWidth(std::size_t row, double width) const {
   const double square = sample_.squares[row] / draws_;
   double most = 0;
   for (const auto [stake, penalty] : kBets) most = std::max(most, stake * width - penalty * square);
-  return most > 0 ? LogOfOdds(row) / most : HUGE_VAL;
+  return most > 0 ? odds_[row] / most : HUGE_VAL;
 }
 
 double Bounds::DrawsForError(double error) const {

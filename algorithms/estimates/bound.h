@@ -33,13 +33,11 @@ class Bounds {
   double DrawsForTop(std::uint64_t count, double relative_error) const;
 
  private:
-  double LogOfOdds(std::size_t row) const;  // L.
   double DrawsForWidth(std::size_t row, double width) const;
 
   const Sample& sample_;
   const double draws_;
-  const double risk_;
-  std::vector<double> share_;  // Of the risk, by row. Empty if they are equal.
+  const std::vector<double> odds_;  // By row: L.
 };
 
 // No fewer can keep a promise that is as narrow as this, for a row that they never meet.

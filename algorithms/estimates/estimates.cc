@@ -108,8 +108,7 @@ struct Estimating {
   }
 
   Decision Start(const EdgeList& graph, const Settings& settings) {
-    if (!CanBeSampled(settings) || ExactCostAtMost(graph) < 4 * CostOfAStage(graph))
-      return Exactly(settings);
+    if (!CanBeSampled(settings) || !IsWorthASurvey(graph, kRows)) return Exactly(settings);
     return Stage{Name() + "/survey", settings};
   }
 
@@ -123,7 +122,7 @@ struct Estimating {
     const std::int64_t before = sample.draws;
     const Ticks ticks = AddDraws(last, sample);
     costs.draw = ticks / static_cast<double>(sample.draws - before);
-    spent += ticks + CostOfAStage(graph);
+    spent += ticks + CostOfAStage(graph, kRows);
     const Bounds bounds(graph, kRows, settings[kConfidence], sample);
     const double due = settings.Has(kError)
                            ? bounds.DrawsForError(settings[kError] / Normalizing(graph, settings))
@@ -134,7 +133,7 @@ struct Estimating {
 
   Decision GoOn(const EdgeList& graph, const Settings& settings, double due) {
     const auto drawn = static_cast<double>(sample.draws);
-    const Ticks stage = CostOfAStage(graph);
+    const Ticks stage = CostOfAStage(graph, kRows);
     const double pilot = drawn + (kPilot * costs.exact - spent - stage) / costs.draw;
     const bool pays = (kMargin * due - drawn) * costs.draw + 2 * stage < costs.exact - spent;
     // A forecast is infinite while too few rows have been met, and then says nothing.
@@ -159,15 +158,6 @@ struct Estimating {
     return Stage{.algorithm = Name(), .settings = std::move(settings), .progress = 1};
   }
 
-  static std::uint32_t RowCount(const EdgeList& graph) {
-    return kRows == RowKind::kEdges ? graph.edge_count() : graph.vertex_count;
-  }
-
-  // Its sums are reduced, sent and weighed.
-  static Ticks CostOfAStage(const EdgeList& graph) {
-    return 5e5 + 150.0 * RowCount(graph) + 10.0 * graph.edge_count();
-  }
-
   // No mean is above 1, so a relative error is no wider than an absolute one.
   static double LeastDrawsFor(const Settings& settings) {
     const double width = settings.Has(kError) ? settings[kError] : settings[kRelativeError];
@@ -190,7 +180,7 @@ struct Estimating {
     TypedColumn::Doubles score;
     TypedColumn::Doubles lower;
     TypedColumn::Doubles upper;
-    for (std::uint32_t row = 0; row < RowCount(graph); ++row) {
+    for (std::size_t row = 0; row < sample.sums.size(); ++row) {
       const double mean = bounds.Mean(row);
       const double width = bounds.Width(row);
       score.push_back(scale * mean);

@@ -67,7 +67,10 @@ class DrawQuery final : public Query {
       for (const TaskShare task : tasks) {
         for (std::uint64_t draw = task.index; draw < count_; draw += task.count) {
           CheckNotStopped(stop);
-          for (const auto [row, value] : sampler_.SharesOf(sampler_.Pair(first_ + draw))) {
+          const auto shares = sampler_.SharesOf(sampler_.Pair(first_ + draw));
+          for (const auto [row, value] : shares)
+            __builtin_prefetch(&sums.values()[2 * std::size_t{row}]);
+          for (const auto [row, value] : shares) {
             sums.Add(2 * std::size_t{row}, value);
             sums.Add(2 * std::size_t{row} + 1, value * value);
           }

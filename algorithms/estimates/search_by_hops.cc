@@ -68,15 +68,21 @@ class SearchByHops final : public PairSearch {
     while (true) {
       Ball& ball = forward_.weight <= backward_.weight ? forward_ : backward_;
       if (ball.weighed == ball.size) return ball;
-      ball.weight += ball.csr.degree(ball.vertices[ball.weighed++]);
+      const VertexId v = ball.vertices[ball.weighed++];
+      __builtin_prefetch(ball.csr.head.data() + ball.csr.first_arc[v]);
+      ball.weight += ball.csr.degree(v);
       ticks += kTicksOfARow;
     }
   }
 
-  PathArc ArcOf(const Ball& ball, Hop hop) const {
-    const VertexId to = ball.csr.head[hop.arc];
-    const EdgeId edge = ball.csr.edge[hop.arc];
-    return &ball == &forward_ ? PathArc{hop.from, to, edge} : PathArc{to, hop.from, edge};
+  // Their edges are seldom in a cache. In a loop of their own, all are waited for at once.
+  void AddArcs(const Ball& ball, std::span<const Hop> hops) {
+    for (const Hop hop : hops) {
+      const VertexId to = ball.csr.head[hop.arc];
+      const EdgeId edge = ball.csr.edge[hop.arc];
+      arcs_.push_back(&ball == &forward_ ? PathArc{hop.from, to, edge}
+                                         : PathArc{to, hop.from, edge});
+    }
   }
 
   // The last level is by far the largest, and needs only this look.
@@ -84,12 +90,15 @@ class SearchByHops final : public PairSearch {
     const Mark other = &ball == &forward_ ? Mark::kBackward : Mark::kForward;
     const Mark* const marks = marks_.data();
     const VertexId* const heads = ball.csr.head.data();
+    found_.resize(std::max(found_.size(), ball.weight + 1));
+    Hop* next = found_.data();
     for (const VertexId v : ball.rim()) {
       for (const ArcId arc : ball.csr.arcs(v)) {
         if (marks[heads[arc]] == other) [[unlikely]]
-          arcs_.push_back(ArcOf(ball, {v, arc}));
+          *next++ = {v, arc};
       }
     }
+    AddArcs(ball, {found_.data(), next});
     ticks += ball.weight;
     return !arcs_.empty();
   }
@@ -132,16 +141,20 @@ class SearchByHops final : public PairSearch {
   void TraceBack(const Ball& ball) {
     Mark* const marks = marks_.data();
     const VertexId* const heads = ball.csr.head.data();
+    found_.resize(std::max(found_.size(), ball.hop_count));
+    Hop* next = found_.data();
     for (const Hop hop : std::span(ball.hops).first(ball.hop_count) | std::views::reverse) {
       if (marks[heads[hop.arc]] != Mark::kOnPath) continue;
       marks[hop.from] = Mark::kOnPath;
-      arcs_.push_back(ArcOf(ball, hop));
+      *next++ = hop;
     }
+    AddArcs(ball, {found_.data(), next});
   }
 
   Ball forward_;
   Ball backward_;
   std::vector<Mark> marks_;  // By vertex.
+  std::vector<Hop> found_;
   std::vector<PathArc> arcs_;
 };
 

@@ -11,6 +11,9 @@
 namespace edgewise::algorithms::estimates {
 namespace {
 
+// An exact run that costs no more than so many stages is taken at once.
+constexpr double kLeastStages = 4;
+
 // For one source to pass one arc, in the lanes. This is near the least that was measured on social
 // graphs, meshes and streets. It rises as the rows of so many vertices outgrow the caches.
 Ticks CostOfAnArc(const EdgeList& graph, double vertices) {
@@ -74,15 +77,22 @@ Ticks DrawCost(const TwoWayGraph& graph, RowKind rows, const Settings& settings,
 
 }  // namespace
 
-Ticks ExactCostAtMost(const EdgeList& graph) {
-  return CostOfAnArc(graph, graph.vertex_count) * graph.vertex_count * graph.edge_count() *
-         (graph.directed ? 1 : 2);
+Ticks CostOfAStage(const EdgeList& graph, RowKind rows) {
+  const double row_count = rows == RowKind::kEdges ? graph.edge_count() : graph.vertex_count;
+  return 5e5 + 150 * row_count + 10.0 * graph.edge_count();
+}
+
+bool IsWorthASurvey(const EdgeList& graph, RowKind rows) {
+  const double arcs = graph.edge_count() * (graph.directed ? 1.0 : 2.0);
+  return CostOfAnArc(graph, graph.vertex_count) * graph.vertex_count * arcs >
+         kLeastStages * CostOfAStage(graph, rows);
 }
 
 Costs Survey(const EdgeList& graph, RowKind rows, const Settings& settings,
              const std::stop_token& stop) {
   constexpr double kShareForDraws = 0.01;
   const Ticks exact = ExactCost(graph, rows, settings, stop);
+  if (exact <= kLeastStages * CostOfAStage(graph, rows)) return {exact, HUGE_VAL};
   return {exact, DrawCost(TwoWayGraph(graph), rows, settings, kShareForDraws * exact, stop)};
 }
 

@@ -11,11 +11,14 @@ namespace edgewise::algorithms::estimates {
 
 struct Costs {
   Ticks exact = 0;  // Rather too low than too high.
-  Ticks draw = 0;   // Infinite if the graph cannot be sampled.
+  Ticks draw = 0;   // Infinite if drawing is out of the question.
 };
 
-// From the sizes alone: the exact run with no reduction at all.
-Ticks ExactCostAtMost(const EdgeList& graph);
+// Of a stage of draws, beside those: its sums are reduced, sent and weighed.
+Ticks CostOfAStage(const EdgeList& graph, RowKind rows);
+
+// From the sizes alone.
+bool IsWorthASurvey(const EdgeList& graph, RowKind rows);
 
 Costs Survey(const EdgeList& graph, RowKind rows, const Settings& settings,
              const std::stop_token& stop);

@@ -3,7 +3,7 @@
 #include <array>
 #include <numeric>
 
-#include "algorithms/neighbours/lists.h"
+#include "algorithms/neighbours/meeting.h"
 #include "algorithms/partitioned/program.h"
 
 namespace edgewise::algorithms::jaccard {

@@ -1,5 +1,6 @@
 #include "algorithms/katz/katz.h"
 
+#include "algorithms/self_test.h"
 #include "algorithms/spectral/iteration.h"
 
 namespace edgewise::algorithms::katz {
@@ -71,6 +72,13 @@ class Walks final : public spectral::Iteration {
   const bool is_normalized_;
 };
 
+// The usual alpha is too high for the hub of those graphs.
+void SelfTest(Device& device) {
+  Settings settings;
+  settings.Set(kAlpha, 0.005);
+  CompareWithCpu("katz", settings, device);
+}
+
 }  // namespace
 
 Algorithm Katz(ThisSystem) {
@@ -82,7 +90,8 @@ Algorithm Katz(ThisSystem) {
           .weights = WeightUse::kStrengths,
           .options = options,
           .estimate = spectral::IterationEstimate,
-          .plan = PartitionedPlan{Start<Walks>}};
+          .plan = PartitionedPlan{Start<Walks>},
+          .self_test = SelfTest};
 }
 
 }  // namespace edgewise::algorithms::katz

@@ -1,5 +1,6 @@
 #include "algorithms/neighbours/lists.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "algorithms/partitioned/halo.h"

@@ -1,5 +1,6 @@
 #include "algorithms/triangles/listing.h"
 
+#include "algorithms/neighbours/meeting.h"
 #include "algorithms/partitioned/halo.h"
 
 namespace edgewise::algorithms::inline EDGEWISE_SYSTEM::triangle_listing {

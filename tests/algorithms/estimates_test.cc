@@ -76,7 +76,8 @@ TEST(Bounds, HoldAtAllCountsAtOnceAsOftenAsTheySayAndWouldNotAtHalfTheWidth) {
     double worst = 0;
     while (sample.draws++ < 3000) {
       sample.squares[0] = sample.sums[0] += static_cast<double>(random()) < chance * 0x1p32 ? 1 : 0;
-      const algorithms::estimates::Bounds bounds({}, RowKind::kEdges, 0.95, sample);
+      const algorithms::estimates::Bounds bounds({.vertex_count = 1}, RowKind::kVertices, 0.95,
+                                                 sample);
       worst = std::max(worst, std::abs(bounds.Mean(0) - chance) / bounds.Width(0));
     }
     failures += worst > 1 ? 1 : 0;

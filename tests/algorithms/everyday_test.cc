@@ -68,6 +68,15 @@ TEST(Neighbours, InCommonAreFoundInListsOfSeveralStretches) {
                         defined::WeightedClustering(network)));
 }
 
+TEST(Neighbours, InCommonAreFoundAtAHubWhosePartnersHaveFew) {
+  graph::EdgeList wheel = Ring(2000, false);
+  for (VertexId v = 0; v < 2000; ++v) wheel.edges.push_back({v, 2000});
+  ++wheel.vertex_count;
+  const std::vector<double> scores = Cells("jaccard", wheel);
+  EXPECT_THAT(std::vector(scores.begin() + 2000, scores.end()), Each(2.0 / 2001));
+  CheckOnAnyRanks("jaccard/scores", wheel, {}, Cells("jaccard/scores", wheel));
+}
+
 TEST(CoreNumber, PeelsALongPathInAFewRounds) {
   const graph::EdgeList path = ChainOfBundles(50'000, 1, false);
   std::vector<algorithms::Snapshot> snapshots;

@@ -107,7 +107,11 @@ class Future:
             request.keep_columns.extend(names_for_engine(keep_columns))
         columns = self._session.connection.read(request.SerializeToString(), timeout)
         frame = frame_of(columns, self._ids)
-        return kept.joined_with(frame) if kept else frame
+        if kept:
+            frame = kept.joined_with(frame)
+        own = (figure for figure in self._status.figures if figure.step == self._output)
+        frame.attrs.update({figure.name: figure.value for figure in own})
+        return frame
 
     def add_done_callback(self, callback: Callable[[Future], object]) -> None:
         """Calls it on another thread, once the job has ended."""
