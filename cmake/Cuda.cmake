@@ -37,6 +37,8 @@ set(CMAKE_CUDA_RUNTIME_LIBRARY None) # edgewise::device links it.
 # Without fused multiply-adds, all architectures round alike.
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--extended-lambda;--expt-relaxed-constexpr>")
+# Each of Thrust's kernels is there three times, and would make a quarter of the program.
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=-compress-all>")
 
 # Links `library` with every program that uses `target`, but for tests that bring a double of it.
 function(edgewise_link_unless_doubled target library)

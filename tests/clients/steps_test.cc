@@ -67,10 +67,10 @@ TEST_F(Steps, OnTheLargestComponentGiveTheBytesOfThatAlone) {
 }
 
 TEST_F(Steps, ThatTakeNoWeightsRefuseThem) {
-  for (const Words& job : {Words{"clustering"}, Words{"components"}, Words{"label-propagation"},
+  for (const Words& job : {Words{"triangles"}, Words{"components"}, Words{"label-propagation"},
                            Words{"bfs", "--source", "a"}})
     EXPECT_THAT(Refusal(job + Words{"--weighted"}), HasSubstr(job[0] + " takes no weights"));
-  EXPECT_THAT(Refusal({"clustering", "--weight-column", "3"}),
+  EXPECT_THAT(Refusal({"triangles", "--weight-column", "3"}),
               HasSubstr("--weight-column has no effect"));
 }
 

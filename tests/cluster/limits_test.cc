@@ -98,10 +98,10 @@ TEST(Coordinator, HoldsNeitherGraphsNorResultsAndStoresEqualUploadsOnce) {
   const Scratch scratch;
   const Graph graph = ReadGraph({scratch.Write("grid.txt", AsText(Grid(1000)))}).graph;
   std::string job;
-  for (std::int64_t seed = 0; seed < 4; ++seed) {
+  for (const char* const source : {"v0", "v1", "v2", "v3"}) {
     const Client client = cluster.client();
     job = client.SubmitJob(AlgorithmJob("edge-betweenness", client.UploadGraph(graph).name,
-                                        {{"samples", 1}, {"seed", seed}}));
+                                        {{"sources", VertexList{{source}}}}));
     EXPECT_EQ(client.GetBatch(job).rows(), graph.info().edges);
   }
   // They would take 180 MiB.

@@ -66,7 +66,15 @@ def test_each_algorithm_is_a_method_and_a_function(client):
         "clustering": [0, 0, 0, 0],
         "components": [0, 1, 1, 1],
         "harmonic": [0, 1.5, 2, 1.5],
-        "label_propagation": [9, 1, 2, 1],
+        "core_number": [0, 1, 1, 1],
+        "degree": [0, 1, 2, 1],
+        "eigenvector": [0, 0.5, 0.5**0.5, 0.5],
+        "girvan_newman": [0, 1, 1, 1],
+        "jaccard": [0, 0],
+        "label_propagation": [9, 2, 2, 2],
+        "leiden": [0, 1, 1, 1],
+        "strong_components": [0, 1, 1, 1],
+        "triangles": [0, 0, 0, 0],
     }
     for name, values in expected.items():
         assert getattr(graph, name)().compute().iloc[:, -1].tolist() == pytest.approx(values)

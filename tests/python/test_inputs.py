@@ -203,7 +203,7 @@ def test_a_file_without_edges_draws_a_warning(scores, tmp_path):
 
 def test_weights_that_would_not_count_are_refused(client):
     with pytest.raises(edgewise.InvalidArgumentError, match="takes no weights"):
-        edgewise.clustering(ROADS, weighted=True, client=client)
+        edgewise.triangles(ROADS, weighted=True, client=client)
 
 
 def test_pagerank_asks_what_repeated_rows_mean(client):
