@@ -1,4 +1,4 @@
-"""Estimates with a guarantee: against KADABRA, against the exact run, and where that is too long."""
+"""Estimates with a guarantee: against KADABRA and the exact run, and where that is too long."""
 
 import sys
 import tempfile

@@ -42,18 +42,18 @@ def in_order(_: igraph.Graph, clusters: igraph.VertexClustering) -> list[int]:
 
 def triangles(graph: igraph.Graph, shares: list[float]) -> npt.ArrayLike:
     degree = np.array(graph.degree())
-    return np.round(np.array(shares) * degree * (degree - 1) / 2)
+    return np.asarray(np.round(np.array(shares) * degree * (degree - 1) / 2))
 
 
 def of_length_one(_: igraph.Graph, scores: list[float]) -> npt.ArrayLike:
-    return np.array(scores) / np.linalg.norm(scores)
+    return np.asarray(np.divide(scores, np.linalg.norm(scores)))
 
 
 def katz(graph: igraph.Graph, _: object) -> npt.ArrayLike:
     inward, scores = graph.get_adjacency_sparse().T, np.zeros(graph.vcount())
     for _ in range(200):
         scores = ALPHA * (inward @ scores) + 1
-    return scores / np.linalg.norm(scores)
+    return of_length_one(graph, scores.tolist())
 
 
 def first_predecessors(graph: igraph.Graph, ids: list[str]) -> list[float]:

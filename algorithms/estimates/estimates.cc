@@ -43,7 +43,7 @@ bool IsEstimate(const Settings& settings) {
 }
 
 void Fit(const Occasion& occasion, Settings& settings) {
-  if (std::cmp_greater_equal(settings[kSamples], occasion.graph.vertices)) settings.Unset(kSamples);
+  travel::DropWholeSample(occasion, settings);
   if (IsEstimate(settings) && travel::RadiiOf(settings).size() > 1)
     Reject("an estimate has one column of scores; give --radius one number");
   if (!settings.Has(kRelativeError)) return;
@@ -53,19 +53,13 @@ void Fit(const Occasion& occasion, Settings& settings) {
   settings.Set(kTop, static_cast<std::int64_t>(std::min(*occasion.top, kMost)));
 }
 
-// An edge at a sampled source gets all of that source's paths, scaled up, and so outranks the rest.
 void LimitTop(const Settings& settings, TableSpec& table) {
-  if (table.rows == RowKind::kEdges && settings.Has(kSamples)) {
-    table.sound_top = 0;
-    table.refusal_of_top =
-        "the top edges by --samples would be those beside the sampled sources, not the busiest.\n  "
-        "For a top that holds, pass --relative-error 0.1 in place of --samples.";
-  } else if (settings.Has(kTop)) {
-    table.sound_top = settings[kTop];
-    table.refusal_of_top = fmt::format(
-        "the --relative-error was kept for the top {} only; run it again with a larger --top",
-        table.sound_top);
-  }
+  travel::BarTopOfSample(settings, "pass --relative-error 0.1 in place of --samples", table);
+  if (!settings.Has(kTop)) return;
+  table.sound_top = settings[kTop];
+  table.refusal_of_top = fmt::format(
+      "the --relative-error was kept for the top {} only; run it again with a larger --top",
+      table.sound_top);
 }
 
 std::vector<TableSpec> WithBounds(std::vector<TableSpec> tables, const Settings& settings) {

@@ -95,7 +95,7 @@ struct Dividing {
   static auto Fields(auto& self) { return std::tie(self.history, self.is_scoring); }
 
   Decision Start(const EdgeList& graph, const Settings& settings) {
-    const std::int64_t wanted = settings[kCommunities];
+    const auto wanted = static_cast<std::uint64_t>(settings[kCommunities]);
     if (wanted > graph.vertex_count) {
       Reject("--communities is {}, but the graph has only {}", wanted,
              Counted(graph.vertex_count, "vertex", "vertices"));

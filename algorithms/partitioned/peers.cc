@@ -27,6 +27,7 @@ Buffer Peers::Join(const Buffer& own) const {
   const std::vector<std::size_t> sizes = AllGather(own.size());
   const Buffer all = device_.Allocate(std::reduce(sizes.begin(), sizes.end()));
   std::vector<std::span<std::byte>> receives;
+  receives.reserve(size());
   for (std::size_t first = 0; const std::size_t one : sizes)
     receives.push_back(all.bytes().subspan(std::exchange(first, first + one), one));
   bulk_.AllToAll(std::vector<std::span<const std::byte>>(size(), own.bytes()), receives,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <random>
+#include <utility>
 
 #include "common/errors.h"
 #include "common/random.h"
@@ -50,6 +51,19 @@ std::vector<TableSpec> WithSummary(TableSpec table, const Settings& settings) {
   std::vector<TableSpec> tables = {std::move(table)};
   if (settings.Has(kTrips)) tables.push_back(SummaryOf({{"unrouted_trips"}}));
   return tables;
+}
+
+void DropWholeSample(const Occasion& occasion, Settings& settings) {
+  if (std::cmp_greater_equal(settings[kSamples], occasion.graph.vertices)) settings.Unset(kSamples);
+}
+
+void BarTopOfSample(const Settings& settings, std::string_view remedy, TableSpec& table) {
+  if (table.subject() != RowKind::kEdges || !settings.Has(kSamples)) return;
+  table.sound_top = 0;
+  table.refusal_of_top = fmt::format(
+      "the top edges by --samples would mostly be those beside the sampled sources.\n  For a top "
+      "that holds, {}.",
+      remedy);
 }
 
 VertexId SourceCount(VertexId vertex_count, const Settings& settings) {

@@ -72,6 +72,13 @@ std::vector<ColumnSpec> ByRadius(const std::vector<ColumnSpec>& columns, const S
 // With the summary that a run with trips has.
 std::vector<TableSpec> WithSummary(TableSpec table, const Settings& settings);
 
+// A sample of all vertices is none. This is an algorithm's `fit`, or a part of it.
+void DropWholeSample(const Occasion& occasion, Settings& settings);
+
+// An edge at a sampled source gets all of that source's paths, scaled up, and so outranks the rest.
+// This refuses the top of such a table, and says what to do instead.
+void BarTopOfSample(const Settings& settings, std::string_view remedy, TableSpec& table);
+
 // Those that are listed or sampled, or else all. They ascend, and a sample depends on the number of
 // vertices, its size and the seed alone.
 VertexId SourceCount(VertexId vertex_count, const Settings& settings);

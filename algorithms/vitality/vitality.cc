@@ -191,6 +191,10 @@ std::vector<TableSpec> TablesFor(const Settings& settings) {
     table.rows = RowKind::kAny;
     table.columns.insert(table.columns.begin(), {"edge", ColumnKind::kEdge});
   }
+  travel::BarTopOfSample(settings,
+                         "drop --samples. To save time, list in --edges the top of "
+                         "edge-betweenness, which takes --relative-error",
+                         table);
   return travel::WithSummary(std::move(table), settings);
 }
 
@@ -206,6 +210,7 @@ Algorithm EdgeVitality() {
       .tables = TablesFor({}),
       .tables_for = TablesFor,
       .options = std::move(options),
+      .fit = travel::DropWholeSample,
       .estimate =
           [](const GraphInfo& graph, const Settings& settings) {
             const std::size_t radii = travel::RadiiOf(settings).size();

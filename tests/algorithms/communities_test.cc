@@ -55,8 +55,8 @@ TEST(Leiden, GivesConnectedCommunitiesInOrderAndTheirModularityOnAnyRanks) {
 TEST(Leiden, FindsPlantedGroupsAndFollowsTheWeights) {
   for (const bool directed : {false, true}) {
     graph::EdgeList graph = Planted(12, 100, directed);
-    Values groups;
-    for (VertexId v = 0; v < graph.vertex_count; ++v) groups.push_back(v % 12);
+    Values groups(graph.vertex_count);
+    for (VertexId v = 0; v < graph.vertex_count; ++v) groups[v] = v % 12;
     EXPECT_EQ(Cells("leiden", graph), groups);
 
     std::vector<double> weights;

@@ -98,6 +98,9 @@ TEST_F(BowTie, RefusesWhatWouldPromiseNothing) {
     EXPECT_THAT(run.err, HasSubstr(words));
   }
   EXPECT_EQ(Run("edge-betweenness", {"--samples", "6", "--top", "1"}).status, 0);
+  EXPECT_THAT(Run("edge-vitality", {"--samples", "3", "--top", "1"}).err,
+              HasSubstr("drop --samples"));
+  EXPECT_EQ(Run("edge-vitality", {"--samples", "6", "--top", "1"}).status, 0);
   EXPECT_EQ(Run("betweenness", {"--samples", "3", "--top", "1"}).status, 0);
 }
 

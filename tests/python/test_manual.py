@@ -52,7 +52,9 @@ def check_python_of(page):
     assert (result.failed, result.attempted > 0) == (0, True)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/networkx.md", "docs/communities.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/networkx.md", "docs/communities.md"]
+)
 def test_the_python_of_a_page_prints_what_it_shows(page):
     check_python_of(page)
 
