@@ -1,4 +1,4 @@
-"""What a call from Python costs: a small graph, a second question, and a round of a loop.
+"""What a call from Python costs: a small graph, a second question, a loop, and the backend.
 
 Run it as `build/python/bin/python benchmarks/calls.py FOLDER`, after `scripts/python-env`.
 """
@@ -63,6 +63,23 @@ def time_loop(path: Path) -> None:
     print_row("Rounds 91 to 100", f"{statistics.median(times[-10:]):.0f}")
 
 
+def time_backend() -> None:
+    graph = nx.gnm_random_graph(100_000, 500_000, seed=0)
+    nx.set_edge_attributes(graph, {(u, v): 1 + (u + v) % 9 for u, v in graph.edges}, "weight")
+    print_header("Through NetworkX (ms)", "NetworkX", "First call", "Later calls")
+    for function, arguments in (
+        (nx.number_connected_components, ()),
+        (nx.core_number, ()),
+        (nx.single_source_dijkstra_path_length, (0,)),
+        (nx.pagerank, ()),
+    ):
+        graph.__networkx_cache__.clear()
+        theirs = partial(function, graph, *arguments)
+        ours = partial(theirs, backend="edgewise")
+        times = [milliseconds(call) for call in (theirs, ours, ours)]
+        print_row(f"`{function.__name__}`", *(f"{one:,.0f}" for one in times))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="holds power.txt.gz and slashdot.txt.gz")
@@ -71,6 +88,7 @@ def main() -> None:
     time_small_calls()
     time_second_question(folder / "slashdot.txt.gz")
     time_loop(folder / "power.txt.gz")
+    time_backend()
 
 
 if __name__ == "__main__":

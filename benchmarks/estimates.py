@@ -72,12 +72,9 @@ def against_exact(program: Path, benchmark: graphs.Benchmark, folder: Path, roun
 def top_of_a_large_graph(program: Path, scratch: Path) -> None:
     rmat = graphs.generate(program, scratch, "rmat-20", "rmat", "--scale", "20")
     words = [str(rmat.path(scratch)), *rmat.flags()]
-    run = run_edgewise(program, [*words, "--top", "100", "--relative-error", "0.1"])
-    few, more = (run_edgewise(program, [*words, "--samples", count]) for count in ("512", "1536"))
-    vertices = graphs.read(rmat, scratch).vertex_count
-    exact = (more.phases["compute"] - few.phases["compute"]) / 1024 * vertices
-    print_header("Top 100 of `rmat-20` (s)", "Pairs", "Peak (MB)", "All sources, scaled up (s)")
-    figures = (run.seconds, run.report["pairs_drawn"], run.peak_megabytes, exact)
+    run = run_edgewise(program, [*words, "--top", "100", "--relative-error", "0.2"])
+    print_header("Top 100 of `rmat-20` (s)", "Pairs", "Peak (MB)")
+    figures = (run.seconds, run.report["pairs_drawn"], run.peak_megabytes)
     print_row(*(f"{figure:,.0f}" for figure in figures))
 
 

@@ -129,15 +129,19 @@ struct Estimating {
     const auto drawn = static_cast<double>(sample.draws);
     const Ticks stage = CostOfAStage(graph, kRows);
     const double pilot = drawn + (kPilot * costs.exact - spent - stage) / costs.draw;
-    const bool pays = (kMargin * due - drawn) * costs.draw + 2 * stage < costs.exact - spent;
-    // A forecast is infinite while too few rows have been met, and then says nothing.
-    const bool is_open = std::isinf(due) && pilot > 2 * drawn;
-    if (!pays && !is_open) return Exactly(settings);
+    const auto pays = [&](double draws) {
+      return (kMargin * draws - drawn) * costs.draw + 2 * stage < costs.exact - spent;
+    };
+    // The forecast of a few draws is ruled by rows that they have met by luck. It may be many times
+    // too high, or infinite.
+    const bool is_pilot = sample.draws > 0 && pilot > 2 * drawn;
+    if (!pays(due) && !(is_pilot && (std::isinf(due) || pays(due / kGrowth))))
+      return Exactly(settings);
 
     double draws = kMargin * due + 1;
     // A stage is worth as many draws as it costs itself.
     if (sample.draws == 0) draws = std::max(draws, std::min(stage / costs.draw, pilot));
-    if (sample.draws > 0 && pilot > 2 * drawn) draws = std::min({draws, kGrowth * drawn, pilot});
+    if (is_pilot) draws = std::min({draws, kGrowth * drawn, pilot});
     Stage next = DrawUpTo(Name(), settings, sample, static_cast<std::int64_t>(draws), costs.draw);
     next.progress = sample.draws == 0 ? 0 : std::min(draws / due, 1.0);
     return next;

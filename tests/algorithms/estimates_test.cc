@@ -6,6 +6,7 @@
 
 #include "algorithms/betweenness/reference.h"
 #include "algorithms/estimates/sampling.h"
+#include "algorithms/registry.h"
 #include "algorithms/run_alone.h"
 #include "tests/support/graphs.h"
 #include "tests/support/scores.h"
@@ -187,6 +188,28 @@ TEST(Estimates, DrawMoreForMoreConfidenceAndOtherPairsForAnotherSeed) {
   EXPECT_NE(with({"seed", std::int64_t{1}}).score, usual.score);
   EXPECT_TRUE(
       with({"endpoints", true}).Brackets(Scores("betweenness", graph, {{{"endpoints", true}}})));
+}
+
+// The driver is told that a draw costs a tick, and that the first has met one vertex.
+TEST(Estimates, DoNotGiveUpForAnEarlyForecastUnlessItIsHopeless) {
+  const graph::EdgeList graph = SmallWorld(false, false);
+  const auto& plan =
+      std::get<algorithms::StagedPlan>(algorithms::FindStage("betweenness/estimate").plan);
+  const auto stage_after_one_draw = [&](double exact_cost) {
+    const Settings settings = {{{"error", 1e-4}}};
+    Bytes state;
+    plan.decide(graph, settings, state, nullptr);
+    const Tables survey = {{{std::vector{exact_cost}}, {std::vector{1.0}}}};
+    plan.decide(graph, settings, state, &survey);
+    std::vector<double> shares(graph.vertex_count);
+    shares[0] = 1;
+    const Tables drawn = {{{shares}, {shares}},
+                          {{std::vector<std::int64_t>{1}}, {std::vector{1.0}}}};
+    return std::get<algorithms::Stage>(plan.decide(graph, settings, state, &drawn)).algorithm;
+  };
+  // That forecasts some 2e9 draws.
+  EXPECT_EQ(stage_after_one_draw(1e9), "betweenness/draws");
+  EXPECT_EQ(stage_after_one_draw(1e8), "betweenness");
 }
 
 TEST(Estimates, AreTheExactRunWhereThatIsCheaperOrNoPairsCanBeDrawn) {
