@@ -60,6 +60,7 @@ TEST(Leiden, FindsPlantedGroupsAndFollowsTheWeights) {
     EXPECT_EQ(Cells("leiden", graph), groups);
 
     std::vector<double> weights;
+    weights.reserve(graph.edges.size());
     for (const graph::Edge edge : graph.edges)
       weights.push_back(edge.source / 600 == edge.target / 600 ? 1e300 : 1e290);
     graph.weights = graph::RoundedWeights{weights};
