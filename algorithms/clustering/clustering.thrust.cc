@@ -13,9 +13,6 @@ using neighbours::Listed;
 using neighbours::Lists;
 using neighbours::OwnLists;
 
-// No user sets it. It follows from the graph.
-constexpr Option<OptionType::kFlag> kWeighted({.name = "weighted"});
-
 class Plain final : public triangle_listing::Listing {
  public:
   Plain(const Shard& shard, const ProgramInput& /*input*/)
@@ -137,10 +134,6 @@ std::unique_ptr<Program> StartEither(const Shard& shard, const ProgramInput& inp
   return input.settings[kWeighted] ? Start<Weighted>(shard, input) : Start<Plain>(shard, input);
 }
 
-void Fit(const Occasion& occasion, Settings& settings) {
-  if (CountsWeights(occasion.graph.weights, settings)) settings.Set(kWeighted, true);
-}
-
 PlanEstimate EstimateOf(const GraphInfo& graph, const Settings& settings) {
   return PartitionedEstimate(graph, /*version=*/2, 64, settings[kWeighted] ? 44 : 10);
 }
@@ -153,7 +146,7 @@ Algorithm Clustering(ThisSystem) {
           .tables = {{RowKind::kVertices, {{"clustering"}}}},
           .weights = WeightUse::kStrengths,
           .options = {kUnweighted},
-          .fit = Fit,
+          .fit = NoteWeights,
           .estimate = EstimateOf,
           .plan = PartitionedPlan{StartEither}};
 }

@@ -9,9 +9,8 @@
 namespace edgewise::algorithms::degree {
 namespace {
 
-// No user sets these two. They follow from the graph.
+// No user sets it. It follows from the graph.
 constexpr Option<OptionType::kFlag> kUndirected({.name = "undirected"});
-constexpr Option<OptionType::kFlag> kWeighted({.name = "weighted"});
 
 // An undirected loop is one arc, but has two ends.
 Array<Index> Counts(Device& device, Arcs arcs, Way way, DeviceSpan<Index> loops) {
@@ -83,7 +82,7 @@ class Counting final : public Program {
 
 void Fit(const Occasion& occasion, Settings& settings) {
   if (!occasion.graph.directed) settings.Set(kUndirected, true);
-  if (CountsWeights(occasion.graph.weights, settings)) settings.Set(kWeighted, true);
+  NoteWeights(occasion, settings);
 }
 
 std::vector<TableSpec> TablesFor(const Settings& settings) {

@@ -97,11 +97,9 @@ class Predecessors {
     if (shard_.peers().Sum(frontier_.size()) == 0) return true;
     OfferAlongZeros(tight(), frontier_, offer_, offered_.inlet());
     const Array<Index> offered = offered_.Take();
-    const Array<VertexId> vertices = Gather<VertexId>(device_, shard_.halo.vertices, offered);
-    const Routing routing = ToOwners(shard_.owners, vertices);
-    const Array<VertexId> arrived = routing.Forward(vertices);
-    frontier_ = TakeOffers(arrived, routing.Forward(Gather<VertexId>(device_, offer_, offered)),
-                           shard_.owners.first_own(), predecessor_, joined_);
+    const Told<VertexId> told = Tell(shard_, offered, Gather<VertexId>(device_, offer_, offered));
+    frontier_ =
+        TakeOffers(told.vertices, told.values, shard_.owners.first_own(), predecessor_, joined_);
     return false;
   }
 

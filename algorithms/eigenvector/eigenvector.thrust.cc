@@ -69,10 +69,6 @@ class Leading final : public spectral::Iteration {
 
   void Finish() override { x_ = spectral::Clipped(device_, x_); }
 
-  Vector Unit(const Vector& x) const {
-    return spectral::Divided(device_, x, spectral::Length(peers_, x));
-  }
-
   bool has_edges_ = false;
 };
 

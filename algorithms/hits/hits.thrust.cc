@@ -12,8 +12,7 @@ class HubsAndAuthorities final : public spectral::Iteration {
  public:
   HubsAndAuthorities(const Shard& shard, const ProgramInput& input)
       : Iteration(shard, input.settings) {
-    const Vector degree = Inward(Ones());
-    x_ = spectral::Divided(device_, degree, spectral::Length(peers_, degree));
+    x_ = Unit(Inward(Ones()));
   }
 
   Columns Values() const override {

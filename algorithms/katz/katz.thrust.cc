@@ -33,8 +33,7 @@ class Walks final : public spectral::Iteration {
     if (!is_settled(course_.residual) && alpha_ >= bound) {
       Reject(
           "katz did not converge: with --alpha {}, longer walks count for more and more.\n  It "
-          "must "
-          "be below 1 over the largest eigenvalue, which here makes about {:.3g}.",
+          "must be below 1 over the largest eigenvalue, which here makes about {:.3g}.",
           alpha_, bound);
     }
     RequireConvergence("katz", "A lower --alpha settles sooner. ");
@@ -62,10 +61,7 @@ class Walks final : public spectral::Iteration {
     course_.eigenvalue = course_.steps == 0 ? growth : std::sqrt(course_.eigenvalue * growth);
   }
 
-  void Finish() override {
-    x_ = is_normalized_ ? spectral::Divided(device_, x_, spectral::Length(peers_, x_))
-                        : spectral::Scaled(device_, beta_, x_);
-  }
+  void Finish() override { x_ = is_normalized_ ? Unit(x_) : spectral::Scaled(device_, beta_, x_); }
 
   const double alpha_;
   const double beta_;

@@ -100,11 +100,9 @@ bool Cascade::Run(Index floor, int most_steps) {
 
 void Cascade::TellOwners(Index floor) {
   const Array<Index> creditors = creditors_.Take();
-  const Array<VertexId> vertices = Gather<VertexId>(device_, shard_.halo.vertices, creditors);
-  const Routing routing = ToOwners(shard_.owners, vertices);
-  const Array<VertexId> arrived = routing.Forward(vertices);
-  LowerEach(arrived, routing.Forward(TakeOwed(device_, creditors, owed_)),
-            shard_.owners.first_own(), {counts_, floor, queue_, queue_end_});
+  const Told<Index> told = Tell(shard_, creditors, TakeOwed(device_, creditors, owed_));
+  LowerEach(told.vertices, told.values, shard_.owners.first_own(),
+            {counts_, floor, queue_, queue_end_});
 }
 
 }  // namespace edgewise::algorithms::inline EDGEWISE_SYSTEM

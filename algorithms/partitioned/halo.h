@@ -12,6 +12,20 @@ inline Routing ToOwners(const Owners& owners, const Array<VertexId>& vertices) {
   return {*owners.peers, CountBelow(owners.peers->device(), vertices, owners.first)};
 }
 
+template <typename T>
+struct Told {
+  Array<VertexId> vertices;  // Own ones, by their numbers in the graph. They may repeat.
+  Array<T> values;
+};
+
+// Sends a value for each of these ascending vertices of the halo to its owner.
+template <typename T>
+Told<T> Tell(const Shard& shard, DeviceSpan<Index> places, const Array<T>& values) {
+  const Array<VertexId> vertices = Gather<VertexId>(shard.device(), shard.halo.vertices, places);
+  const Routing routing = ToOwners(shard.owners, vertices);
+  return {routing.Forward(vertices), routing.Forward(values)};
+}
+
 // Of the own vertices, and those that `named` has. Gives the latter their numbers in the halo.
 Halo MakeHalo(const Owners& owners, DeviceSpan<VertexId> named);
 

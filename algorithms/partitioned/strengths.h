@@ -1,8 +1,8 @@
 // The weights of a shard, for the programs that take them as strengths. Only for NAME.thrust.cc.
 #pragma once
 
+#include "algorithms/algorithm.h"
 #include "algorithms/partitioned/parallel.h"
-#include "algorithms/settings.h"
 
 namespace edgewise::algorithms::inline EDGEWISE_SYSTEM {
 
@@ -25,6 +25,13 @@ EDGEWISE_DEVICE inline double SumAlong(const Arcs& arcs, Indexes row, DeviceSpan
 
 inline bool CountsWeights(WeightKind kind, const Settings& settings) {
   return kind != WeightKind::kNone && !settings[kUnweighted];
+}
+
+// No user sets it. This `fit` does, for an algorithm whose columns or method depend on it.
+inline constexpr Option<OptionType::kFlag> kWeighted({.name = "weighted"});
+
+inline void NoteWeights(const Occasion& occasion, Settings& settings) {
+  if (CountsWeights(occasion.graph.weights, settings)) settings.Set(kWeighted, true);
 }
 
 // Scaled so that no sum of them can overflow.

@@ -49,6 +49,7 @@ class Iteration : public Program {
   Vector Inward(const Vector& x) const;
   Vector Outward(const Vector& x) const;
   Vector Ones() const;
+  Vector Unit(const Vector& x) const { return Divided(device_, x, Length(peers_, x)); }
   double heaviest() const { return strengths_.heaviest; }
 
   // Of conjugate gradients, towards the leading eigenvector of a symmetric matrix with no negative
