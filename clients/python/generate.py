@@ -17,15 +17,16 @@ TYPES = {
     "numbers": "float | Iterable[float] | None = None",
     "table": "SideTable | None = None",
     "vertex": "Hashable | None = None",
-    "vertices": "Iterable[Hashable] | None = None",
+    "vertices": "Vertices | None = None",
 }
 
 IMPORTS = """from collections.abc import Hashable, Iterable
-from typing import Unpack
+from typing import Literal, Unpack, overload
 
 import pandas as pd
+import pyarrow as pa
 
-from edgewise._options import SideTable
+from edgewise._options import SideTable, Vertices
 """
 
 METHODS = '''"""A method for each algorithm. Generated from their declarations."""
@@ -44,26 +45,41 @@ FUNCTIONS = '''"""A function for each algorithm. Generated from their declaratio
 
 {imports}
 from edgewise._one_call import CallOptions, run_once
-from edgewise._options import Edges
+from edgewise._options import Edges, Output
 
 __all__ = {names}
 {functions}'''
 
 METHOD = '''
     def {name}(self, {star}{parameters}) -> Table:
-        """{help}
+        """{about}{args}{options}
         """
         return self.run({algorithm!r}, {arguments})
 '''
 
 FUNCTION = '''
 
-def {name}({graph}: Edges, {star}{parameters}**options: Unpack[CallOptions]) -> pd.DataFrame:
-    """{help}
+@overload
+def {name}(
+    {graph}: Edges, *, {parameters}output: Literal["pandas"] = "pandas",
+    **options: Unpack[CallOptions],
+) -> pd.DataFrame: ...
+@overload
+def {name}(
+    {graph}: Edges, *, {parameters}output: Literal["arrow"], **options: Unpack[CallOptions]
+) -> pa.Table: ...
+def {name}(
+    {graph}: Edges, *, {parameters}output: Output = "pandas", **options: Unpack[CallOptions]
+) -> pd.DataFrame | pa.Table:
+    """{about}
+
+    Args:
+        {graph}: A path, a table, a matrix, a NetworkX graph, or tuples.{options}
+        output: "pandas" for a DataFrame, or "arrow" for a `pyarrow.Table`.
         **options: How to read the edges and where to run; see `edgewise.CallOptions`.
     """
     return run_once(
-        {graph}, lambda graph: graph.{name}({arguments}), options,
+        {graph}, lambda graph: graph.{name}({arguments}), options, output=output,
         uses_weights={uses_weights}, of_edges={of_edges},
     )
 '''
@@ -74,20 +90,13 @@ def run(*words: str) -> str:
 
 
 def fields_of(algorithm: dict[str, Any], indent: str) -> dict[str, str]:
-    parameters, arguments = "", ""
-    lines = [
-        f"{algorithm['summary']}.",
-        "",
-        f"Columns: {', '.join(algorithm['columns'])}.",
-        "",
-        "Args:",
-    ]
+    parameters, arguments, options = "", "", ""
     for option in algorithm["options"]:
         name, kind = option["name"].replace("-", "_"), TYPES[option["type"]]
         required = kind.replace(" | None", "").removesuffix(" = None")
         parameters += f"{name}: {required if option['required'] else kind}, "
         arguments += f"{name}={name}, "
-        lines.append(f"    {name}: {option['help']}.")
+        options += f"\n{indent}    {name}: {option['help']}."
     return {
         "algorithm": algorithm["name"],
         "name": algorithm["name"].replace("-", "_"),
@@ -99,7 +108,9 @@ def fields_of(algorithm: dict[str, Any], indent: str) -> dict[str, str]:
         "arguments": arguments,
         "uses_weights": str(algorithm["uses_weights"]),
         "of_edges": str(algorithm["columns"][0] == "source"),
-        "help": f"\n{indent}".join(lines),
+        "about": f"{algorithm['summary']}.\n\n{indent}Columns: {', '.join(algorithm['columns'])}.",
+        "args": f"\n\n{indent}Args:" if options else "",
+        "options": options,
     }
 
 

@@ -7,9 +7,10 @@ import os
 import time
 import urllib.parse
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Self, Unpack, cast, overload
+from typing import Literal, Self, Unpack, cast, overload
 
 import pandas as pd
+import pyarrow as pa
 
 from edgewise._access import Access
 from edgewise._cluster import Cluster
@@ -17,10 +18,11 @@ from edgewise._engine import native
 from edgewise._future import Future
 from edgewise._graph import Graph
 from edgewise._ids import PlainIds
-from edgewise._options import Edges, GraphOptions, check_known, subset
+from edgewise._options import Edges, GraphOptions, Output, check_known, subset
 from edgewise._plan import Origin
 from edgewise._reading import graph_of
 from edgewise._session import Session
+from edgewise._summaries import cluster_summary
 from edgewise._table import Table, submit_tables
 from edgewise.v1 import edgewise_pb2 as pb
 
@@ -31,11 +33,12 @@ class LocalCluster(Cluster):
     __doc__ = Cluster.__doc__
 
     def get_client(self) -> Client:
+        """A new client of this cluster."""
         return Client(self)
 
 
 class Client:
-    """Connects at once. Threads may share it.
+    """The client of a cluster. It connects at once, and threads may share it.
 
     What is not given comes from EDGEWISE_COORDINATOR, EDGEWISE_TOKEN_FILE and so on, as for the
     command line. If that names no cluster either, the client starts a `LocalCluster` of its own.
@@ -48,6 +51,9 @@ class Client:
         tls_cert: A certificate to show to the coordinator.
         tls_key: Its key.
         reconnect_timeout: The seconds that a lost coordinator has to come back.
+
+    Attributes:
+        cluster: The local cluster, if it is one.
     """
 
     def __init__(
@@ -61,7 +67,6 @@ class Client:
         tls_key: Path | None = None,
         reconnect_timeout: float = 600,
     ) -> None:
-        #: The local cluster, if it is one.
         self.cluster = address if isinstance(address, LocalCluster) else None
         self._access = Access()
         if not isinstance(address, LocalCluster):
@@ -86,6 +91,12 @@ class Client:
     def __repr__(self) -> str:
         where = self.cluster or self._access.coordinator or self._access.address_file
         return f"<Client: {where if self._session.close.alive else 'closed'}>"
+
+    def _repr_html_(self) -> str:
+        if self.cluster:
+            return self.cluster._summary("Client", lambda: self._connection)
+        where = self._access.coordinator or f"at the address in {self._access.address_file}"
+        return cluster_summary("Client", where, lambda: self._connection)
 
     def __enter__(self) -> Self:
         return self
@@ -115,14 +126,15 @@ class Client:
         return Graph(Origin.of(self._session, stored, ids, kept, is_temporary=not name))
 
     def stored_graph(self, name: str, *, id_type: Callable[[str], Hashable] = str) -> Graph:
-        """One that was uploaded under this name. The cluster has its ids as text."""
+        """The graph that was uploaded under this name. The cluster has its ids as text."""
         return Graph(Origin.of(self._session, self._connection.get_graph(name), PlainIds(id_type)))
 
     def graphs(self) -> list[pb.GraphInfo]:
-        """Those that have names."""
+        """The name, size and kind of each graph that has a name."""
         return list(map(pb.GraphInfo.FromString, self._connection.list_graphs()))
 
     def drop(self, name: str) -> None:
+        """Removes a stored graph. Jobs that were already submitted keep it."""
         self._connection.drop_graph(name)
 
     # Jobs
@@ -141,19 +153,33 @@ class Client:
                 raise TypeError(f"only tables can be computed, not {table!r}")
         return submit_tables(self._session, wanted)
 
+    @overload
     def gather(
-        self, futures: Sequence[Future], *, progress: bool | None = None
-    ) -> list[pd.DataFrame]:
-        return [future.result(progress=progress) for future in futures]
+        self,
+        futures: Sequence[Future],
+        *,
+        progress: bool | None = None,
+        output: Literal["pandas"] = "pandas",
+    ) -> list[pd.DataFrame]: ...
+    @overload
+    def gather(
+        self, futures: Sequence[Future], *, progress: bool | None = None, output: Literal["arrow"]
+    ) -> list[pa.Table]: ...
+    def gather(
+        self, futures: Sequence[Future], *, progress: bool | None = None, output: Output = "pandas"
+    ) -> list[pd.DataFrame] | list[pa.Table]:
+        """The `Future.result` of each, in order."""
+        return [future.result(progress=progress, output=output) for future in futures]
 
     def future(
         self, job: str, output: str = "", *, id_type: Callable[[str], Hashable] = str
     ) -> Future:
-        """Of any job that the cluster has, by its id."""
+        """A future of any job that the cluster has. `output` names a step, if it kept several."""
         self._connection.get_job(job)
         return Future(self._session, job, output, PlainIds(id_type))
 
     def jobs(self) -> list[pb.JobStatus]:
+        """The status of each job that the cluster has, from any client."""
         return list(map(pb.JobStatus.FromString, self._connection.list_jobs()))
 
     # The cluster
@@ -163,7 +189,7 @@ class Client:
         return pb.ClusterStatus.FromString(self._connection.cluster_status())
 
     def wait_for_workers(self, count: int, timeout: float | None = None) -> None:
-        """Until at least so many have their ranks."""
+        """Waits until at least so many have their ranks, or raises a TimeoutError."""
         began = time.monotonic()
         while (ready := sum(one.HasField("rank") for one in self.status().workers)) < count:
             if timeout is not None and time.monotonic() - began > timeout:
@@ -172,7 +198,7 @@ class Client:
 
     @property
     def dashboard_link(self) -> str | None:
-        """With the token in it, if there is one."""
+        """The address of the dashboard, with the token in it if there is one."""
         if self.cluster:
             return self.cluster.dashboard_link
         url, token = self.status().dashboard_url, self._access.token()

@@ -1,16 +1,18 @@
 """The engine in this process."""
 
 import os
+from collections.abc import Callable
 from typing import Self
 
 from edgewise._closing import closer
 from edgewise._engine import flag_values, native
 from edgewise._errors import InvalidArgumentError
 from edgewise._program import PROGRAM, program
+from edgewise._summaries import cluster_summary
 
 
 class Cluster:
-    """Other users cannot reach it, and it ends with this process at the latest.
+    """A cluster on this machine, for this user alone. It ends with this process at the latest.
 
     Its coordinator runs in this process, and so does its worker if it has just one.
 
@@ -58,11 +60,20 @@ class Cluster:
         self._native = native.Cluster(flag_values(flags), PROGRAM)
         self._stop = closer(self, self._native.close)
         self._has_dashboard = dashboard is not False
-        if not isinstance(dashboard, bool):
-            self._native.serve_dashboard(dashboard)
+        self._served = (
+            "" if isinstance(dashboard, bool) else self._native.serve_dashboard(dashboard)
+        )
 
     def __repr__(self) -> str:
         return f"<LocalCluster: {'in this process' if self._stop.alive else 'closed'}>"
+
+    def _repr_html_(self) -> str:
+        return self._summary("LocalCluster", lambda: native.Connection(self._native))
+
+    def _summary(self, kind: str, connect: Callable[[], native.Connection]) -> str:
+        """Being shown is no reason to open a socket."""
+        hint = "not served until dashboard_link is asked for" if self._has_dashboard else ""
+        return cluster_summary(kind, "in this process", connect, self._served or hint)
 
     def __enter__(self) -> Self:
         return self
@@ -77,7 +88,11 @@ class Cluster:
 
     @property
     def dashboard_link(self) -> str | None:
-        return self._native.serve_dashboard(0) if self._has_dashboard else None
+        """The dashboard is served from now on, unless the cluster was started without one."""
+        if self._has_dashboard:
+            self._served = self._native.serve_dashboard(0)
+        return self._served or None
 
     def close(self) -> None:
+        """Stops it. Jobs that still run save their checkpoints."""
         self._stop()

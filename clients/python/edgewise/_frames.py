@@ -6,8 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from edgewise._arrow import ROWS_TO_LAY_OUT
 from edgewise._engine import native
 from edgewise._errors import InvalidArgumentError
+from edgewise._index import with_index
+from edgewise._kept import KeptFrame
 from edgewise._lines import end_points, joins_at_points
 from edgewise._matrices import rows_of_dense
 from edgewise._options import GraphOptions, several
@@ -15,7 +18,6 @@ from edgewise._rows import Rows, column_of
 from edgewise.v1 import edgewise_pb2 as pb
 
 # Of the first rows, which are turned into text.
-_MOST_ROWS = 1000
 _MOST_CELLS = 12_000
 _LONGEST_CELL = 64
 
@@ -26,7 +28,7 @@ _END_POINTS = ("its first point", "its last point")
 def rows_of_frame(frame: pd.DataFrame, options: GraphOptions) -> Rows:
     if options.get("format") not in (None, "matrix", "edgelist", "lines"):
         raise InvalidArgumentError(
-            'the format of a frame or an array is "matrix", "edgelist" or "lines"'
+            'the format of a table or an array is "matrix", "edgelist" or "lines"'
         )
     table = with_index(frame)
     if options.get("format") == "matrix":
@@ -36,32 +38,36 @@ def rows_of_frame(frame: pd.DataFrame, options: GraphOptions) -> Rows:
         ends = pd.DataFrame(dict(zip(_END_POINTS, end_points(frame), strict=True)))
         table = pd.concat([ends, pd.DataFrame(frame).reset_index(drop=True)], axis=1)
         options = {**options, "source_column": _END_POINTS[0], "target_column": _END_POINTS[1]}
+    places = lay_out(table, options)
+    if places is None:
+        return _of_matrix(table, options)
+    columns = [column for _, column in table.items()]
+    rows = rows_of_columns(options, **{role: columns[place] for role, place in places.items()})
+    return dataclasses.replace(rows, declares_vertices=is_joined, given=lambda: KeptFrame(frame))
+
+
+def lay_out(table: pd.DataFrame, options: GraphOptions) -> dict[str, int] | None:
+    """The place of each column that `rows_of_columns` takes, or None if it is a matrix."""
     columns = [column for _, column in table.items()]
     request = _request(list(table.columns), columns, options).SerializeToString()
     answer = pb.PickColumnsResponse.FromString(native.pick_columns(request))
     if answer.is_matrix:
-        return _of_matrix(table, options)
-
-    picked = answer.picked
-    rows = rows_of_columns(
-        options,
-        columns[picked.source],
-        columns[picked.target],
-        columns[picked.weight] if picked.HasField("weight") else None,
-        columns[picked.direction] if picked.HasField("direction") else None,
-    )
-    keys = next((one for one in columns if str(one.name).lower() == "key"), None)
-    return dataclasses.replace(rows, declares_vertices=is_joined, keys=keys, given=lambda: frame)
+        return None
+    places = {field.name: place for field, place in answer.picked.ListFields()}
+    if "key" in (names := [str(label).lower() for label in table.columns]):
+        places["key"] = names.index("key")
+    return places
 
 
 def rows_of_columns(
     options: GraphOptions,
-    sources: "pd.Series[Any]",
-    targets: "pd.Series[Any]",
-    weights: "pd.Series[Any] | None",
-    directions: "pd.Series[Any] | None" = None,
+    source: "pd.Series[Any]",
+    target: "pd.Series[Any]",
+    weight: "pd.Series[Any] | None" = None,
+    direction: "pd.Series[Any] | None" = None,
+    key: "pd.Series[Any] | None" = None,
 ) -> Rows:
-    roles = {"source": sources, "target": targets, "weight": weights, "type": directions}
+    roles = {"source": source, "target": target, "weight": weight, "type": direction}
     for role, column in roles.items():
         if column is not None and (missing := pd.isna(column.array)).any():
             raise InvalidArgumentError(f"row {missing.argmax()} has no {role}")
@@ -70,22 +76,7 @@ def rows_of_columns(
         vertices = column_of(several("vertices", options["vertices"]))
         if vertices.isna().any():
             raise InvalidArgumentError("vertices has a missing value")
-    return Rows(vertices, sources, targets, weights, options.get("directed"), directions)
-
-
-def with_index(frame: pd.DataFrame) -> pd.DataFrame:
-    """The index becomes the first columns, as in `to_csv`. One that only counts is left out."""
-    index = frame.index
-    if index.name is None and isinstance(index, pd.RangeIndex) and len(index) != frame.shape[1]:
-        return frame
-    levels: dict[Hashable, Any] = {}
-    for number, name in enumerate(index.names):
-        if name is None:
-            name = "" if index.nlevels == 1 else f"level {number} of the index"
-        elif name in list(frame.columns):
-            continue
-        levels[name] = index.get_level_values(number)
-    return pd.concat([pd.DataFrame(levels), pd.DataFrame(frame).reset_index(drop=True)], axis=1)
+    return Rows(vertices, source, target, weight, options.get("directed"), direction, keys=key)
 
 
 def _text_of(cell: Any) -> str:
@@ -119,7 +110,7 @@ def _request(
             raise InvalidArgumentError(f"there is {count} column {label!r} among {labels}")
         return None if label is None else labels.index(label)
 
-    count = min(_MOST_ROWS, max(_MOST_CELLS // max(len(labels), 1), 2))
+    count = min(ROWS_TO_LAY_OUT, max(_MOST_CELLS // max(len(labels), 1), 2))
     first = zip(*(_first_cells(column, count) for column in columns), strict=True)
     return pb.PickColumnsRequest(
         names=map(_shown, labels),

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
-
 from edgewise._errors import InvalidArgumentError
 from edgewise._future import Future
 from edgewise._methods import Algorithms
+from edgewise._options import Vertices
 from edgewise._plan import Node, Origin, plan, submit
+from edgewise._step_summaries import graph_summary
 from edgewise._table import Table
 from edgewise._values import value_of, vertex_list
 from edgewise.v1 import edgewise_pb2 as pb
 
 
 class Graph(Algorithms):
-    """`Client.graph` makes it. Each method only adds a step, but for `info` and `persist`."""
+    """A graph on a cluster, or a subgraph that is yet to be worked out.
+
+    `Client.graph` makes it. Each method only adds a step, but for `info` and `persist`.
+    """
 
     def __init__(self, made_of: Origin | Node) -> None:
         self._info: pb.GraphInfo | None = None
@@ -35,6 +38,9 @@ class Graph(Algorithms):
         info = self._info
         size = f"{info.vertices:,} vertices, {info.edges:,} edges" if info else "not computed yet"
         return f"<Graph: {part}{self.stored.name!r}, {size}>"
+
+    def _repr_html_(self) -> str:
+        return graph_summary(self._node, self._info)
 
     def info(self, *, progress: bool | None = None) -> pb.GraphInfo:
         """Its own size and kind. For a subgraph, the first call runs the steps that choose it."""
@@ -98,7 +104,7 @@ class Graph(Algorithms):
 
     def induced_subgraph(
         self,
-        vertices: Table | Iterable[Hashable],
+        vertices: Table | Vertices,
         *,
         at_least: float | None = None,
         at_most: float | None = None,

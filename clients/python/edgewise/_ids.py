@@ -1,5 +1,6 @@
 """Between the caller's ids and the engine's, which are text."""
 
+import contextlib
 import functools
 import itertools
 from abc import ABC, abstractmethod
@@ -9,7 +10,9 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
+import pyarrow as pa
 
+from edgewise._arrow_types import array_of, integers_of
 from edgewise._engine import native
 from edgewise._errors import InvalidArgumentError
 
@@ -22,11 +25,20 @@ def as_cells(values: "pd.Series[Any]") -> Cells:
     """Each with the text that it prints as. So a float32 of 0.1 is 0.1, and nothing longer."""
     if isinstance(values.dtype, pd.CategoricalDtype):
         values = values.astype(values.dtype.categories.dtype)
-    if values.dtype.kind == "i":
+    kind = values.dtype.kind
+    if kind in "iu" and not values.hasnans and (kind == "i" or (values < 2**63).all()):
         return np.ascontiguousarray(values.to_numpy(), np.int64)
     if values.dtype == np.float64:
         return np.ascontiguousarray(values.to_numpy(), np.float64)
-    return list(map(str, values.to_numpy() if values.dtype.kind == "f" else values.tolist()))
+    return list(map(str, values.to_numpy() if kind == "f" else values.tolist()))
+
+
+def arrow_view(column: native.Column) -> pa.Array:
+    """The very same memory, which has Arrow's layout."""
+    buffers, validity = column.buffers(), column.validity()
+    kind = pa.large_string() if len(buffers) == 2 else pa.from_numpy_dtype(buffers[0].dtype)
+    shared = [None if one is None else pa.py_buffer(one) for one in (validity, *buffers)]
+    return pa.Array.from_buffers(kind, len(column), shared)
 
 
 @functools.cache
@@ -35,6 +47,7 @@ def _dtype_of_text() -> Any:
 
 
 class Ids(ABC):
+    field: pa.Field | None = None  # Of the input, if that was Arrow.
     _dtype: Any = None
 
     @abstractmethod
@@ -49,6 +62,15 @@ class Ids(ABC):
     def decode(self, column: native.Column) -> Any:
         """Anything that a DataFrame takes as a column."""
         return pd.Series(list(map(self.parse, column.texts())), dtype=self._dtype)
+
+    def to_arrow(self, texts: pa.Array) -> pa.Array:
+        """Raises a ValueError if no one type holds them."""
+        distinct = texts.dictionary_encode()
+        objects = list(map(self.parse, distinct.dictionary.to_pylist()))
+        return array_of(pd.Series(objects, dtype=self._dtype)).take(distinct.indices)
+
+    def shown(self, text: str) -> str:
+        return text
 
 
 class PlainIds(Ids):
@@ -78,10 +100,14 @@ class PlainIds(Ids):
         dtype = _dtype_of_text() if dtype is None else dtype
         if getattr(dtype, "storage", None) != "pyarrow" or isinstance(dtype, pd.ArrowDtype):
             return pd.Series(column.texts(), dtype=dtype)
-        import pyarrow as pa
+        return dtype.__from_arrow__(arrow_view(column))
 
-        buffers = map(pa.py_buffer, column.buffers())
-        return dtype.__from_arrow__(pa.LargeStringArray.from_buffers(len(column), *buffers))
+    def to_arrow(self, texts: pa.Array) -> pa.Array:
+        if self._parse not in (str, int) or isinstance(self._dtype, pd.CategoricalDtype):
+            return super().to_arrow(texts)
+        if self._dtype is not None and not pd.api.types.is_object_dtype(self._dtype):
+            return texts.cast(array_of(pd.Series([], dtype=self._dtype)).type)
+        return integers_of(texts) if self._parse is int else texts
 
 
 class ListedIds(Ids):
@@ -114,6 +140,9 @@ class ListedIds(Ids):
     def parse(self, text: str) -> Hashable:
         return self._objects[text]
 
+    def shown(self, text: str) -> str:
+        return str(self._objects.get(text, text))
+
     def encode(self, column: "pd.Series[Any]") -> Cells:
         return list(map(self._labels.__getitem__, column.tolist()))
 
@@ -121,9 +150,10 @@ class ListedIds(Ids):
 def ids_of(*given: "pd.Series[Any]", rule: str | None) -> Ids:
     """For vertices, sources and targets without missing values. Results keep their type."""
     columns = tuple(column for column in given if len(column) > 0) or given
-    dtypes = {column.dtype for column in columns}
-    dtype = dtypes.pop() if len(dtypes) == 1 else None
-    kinds = {pd.api.types.infer_dtype(column) for column in columns}
+    dtype = _common_dtype(columns)
+    kinds = {
+        pd.api.types.infer_dtype(getattr(column.dtype, "categories", column)) for column in columns
+    }
     if kinds == {"integer"}:
         return PlainIds(int, dtype)
     if kinds == {"string"}:
@@ -135,6 +165,16 @@ def ids_of(*given: "pd.Series[Any]", rule: str | None) -> Ids:
         vertices, itertools.chain.from_iterable(zip(sources, targets, strict=True))
     )
     return ListedIds(list(dict.fromkeys(in_order)), object if dtype is None else dtype, rule)
+
+
+def _common_dtype(columns: "Sequence[pd.Series[Any]]") -> Any:
+    dtypes: set[Any] = {column.dtype for column in columns}
+    if len(dtypes) == 1:
+        return dtypes.pop()
+    if all(isinstance(dtype, pd.CategoricalDtype) for dtype in dtypes):
+        with contextlib.suppress(TypeError):  # The categories differ in type, or in their order.
+            return pd.api.types.union_categoricals([one.iloc[:0] for one in columns]).dtype
+    return None
 
 
 def _check_digits_are_kept(column: "pd.Series[Any]") -> None:

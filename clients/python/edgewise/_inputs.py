@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from edgewise._arrow import Source, collected, is_arrow, source_of
+from edgewise._arrow_rows import rows_of_arrow
+from edgewise._attributes import frame_of_networkx
 from edgewise._errors import InvalidArgumentError
 from edgewise._frames import rows_of_columns, rows_of_frame
-from edgewise._kept import frame_of_networkx
+from edgewise._kept import KeptFrame
 from edgewise._matrices import rows_of_sparse
 from edgewise._options import GraphOptions, forbid
 from edgewise._rows import Rows, column_of
@@ -23,10 +26,15 @@ def rows_of(edges: Any, options: GraphOptions) -> Rows:
     forbid(options, "anything but a sparse matrix", "zero_edges")
     if networkx and isinstance(edges, networkx.Graph):
         return _of_networkx(edges, options)
+    edges = collected(edges)
     if isinstance(edges, pd.DataFrame):
         return rows_of_frame(edges, options)
     if (dask := sys.modules.get("dask.dataframe")) and isinstance(edges, dask.DataFrame):
         return rows_of_frame(pd.DataFrame(edges.compute()), options)
+    if isinstance(edges, Source):
+        return rows_of_arrow(edges, options)
+    if is_arrow(edges):
+        return rows_of_arrow(source_of(edges), options)
     if hasattr(edges, "to_pandas"):
         return rows_of_frame(pd.DataFrame(edges.to_pandas()), options)
     if isinstance(edges, np.ndarray):
@@ -103,5 +111,5 @@ def _of_networkx(graph: Any, options: GraphOptions) -> Rows:
         multigraph=graph.is_multigraph() and "repeats" not in options,
         declares_vertices=True,
         keys=column_of(edge[2] for edge in graph.edges) if graph.is_multigraph() else None,
-        given=lambda: frame_of_networkx(graph),
+        given=lambda: KeptFrame(frame_of_networkx(graph)),
     )

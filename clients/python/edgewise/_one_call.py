@@ -8,18 +8,30 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypedDict
 
 import pandas as pd
+import pyarrow as pa
 
+from edgewise._attributes import ends_in, set_attributes
 from edgewise._client import Client, LocalCluster
 from edgewise._engine import native
 from edgewise._errors import InvalidArgumentError
 from edgewise._graph import Graph
-from edgewise._kept import ends_in, is_asked, listed, set_attributes
-from edgewise._options import Edges, GraphOptions, check_known, forbid, subset
+from edgewise._kept import is_asked, listed
+from edgewise._options import Edges, GraphOptions, Output, check_known, check_output, forbid, subset
 from edgewise._table import Table
 
 
 class ClusterOptions(TypedDict, total=False):
-    """As for `LocalCluster`."""
+    """The local cluster for one call, as for `LocalCluster`.
+
+    Attributes:
+        workers: By default one for each GPU, or else one for the CPU.
+        threads: For each worker. By default the cores are shared out.
+        device: "auto", "cpu", "cuda" or "cuda:N".
+        memory_limit: For each worker, in bytes or such as "8G".
+        state_dir: Where a job that stops early leaves its checkpoint.
+        no_state: Keep no checkpoints, and go on from none.
+        checkpoint_interval: In seconds, or such as "5m". By default 30.
+    """
 
     workers: int
     threads: int
@@ -31,15 +43,27 @@ class ClusterOptions(TypedDict, total=False):
 
 
 class CallOptions(GraphOptions, ClusterOptions, total=False):
-    """For the functions that read a graph and run one algorithm on it."""
+    """For the functions that read a graph and run one algorithm on it.
+
+    The keys of `GraphOptions`, and those for a local cluster, are inherited.
+
+    Attributes:
+        largest_component: Run on the weak component with the most vertices alone.
+        table: Which table to give, of an algorithm that has several.
+        top: Keep only so many of the highest rows, highest first.
+        by: The column for `top`. By default the first of numbers.
+        set_attributes: Also give the scores to the edges or nodes of a NetworkX graph.
+        progress: Whether to show a bar. By default, a terminal or a notebook gets one.
+        client: Run on its cluster, in place of a local one.
+    """
 
     largest_component: bool
-    table: str  # Of an algorithm that gives several.
+    table: str
     top: int
-    by: str  # The column for `top`.
-    set_attributes: bool  # Also give the scores to the edges or nodes of a NetworkX graph.
+    by: str
+    set_attributes: bool
     progress: bool
-    client: Client | None  # In place of an engine for this call alone.
+    client: Client | None
 
 
 @contextlib.contextmanager
@@ -97,10 +121,12 @@ def run_once(
     step: Callable[[Graph], Table],
     options: CallOptions,
     *,
+    output: Output,
     uses_weights: bool,
     of_edges: bool,
-) -> pd.DataFrame:
+) -> pd.DataFrame | pa.Table:
     check_known(options, CallOptions)
+    check_output(output)
     if not uses_weights and (options.get("weighted") or options.get("weight_column") is not None):
         raise InvalidArgumentError(
             "this algorithm takes no weights; drop weighted and weight_column"
@@ -108,6 +134,8 @@ def run_once(
     if options.get("by") is not None and options.get("top") is None:
         raise InvalidArgumentError("by does nothing without top")
     if options.get("set_attributes"):
+        if output != "pandas":
+            raise InvalidArgumentError(f"set_attributes does not go with output={output!r}")
         options = _for_attributes(edges, options, of_edges)
     wanted = options.get("keep_columns")
     if is_asked(wanted) and (labels := listed(wanted)) is not None:
@@ -122,7 +150,7 @@ def run_once(
             table = table.table(name)
         if (top := options.get("top")) is not None:
             table = table.top(top, by=options.get("by"))
-        result = table.compute(progress=options.get("progress"), keep_columns=wanted)
+        result = table.compute(progress=options.get("progress"), keep_columns=wanted, output=output)
     if options.get("set_attributes"):
         set_attributes(edges, result, of_edges=of_edges)
     return result

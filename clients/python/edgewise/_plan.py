@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from edgewise._errors import Error
 from edgewise._future import SECONDS_TO_ANSWER, Future
 from edgewise._ids import Ids, PlainIds
-from edgewise._kept import KeptFrame
+from edgewise._kept import Kept
 from edgewise._session import Session
 from edgewise.v1 import edgewise_pb2 as pb
 
@@ -22,7 +22,7 @@ class Origin:
     session: Session
     info: pb.GraphInfo
     ids: Ids
-    kept: KeptFrame | None
+    kept: Kept | None
     jobs: list[str] = dataclasses.field(default_factory=list)  # That were submitted on it.
 
     @classmethod
@@ -31,7 +31,7 @@ class Origin:
         session: Session,
         info: bytes,
         ids: Ids,
-        kept: KeptFrame | None = None,
+        kept: Kept | None = None,
         *,
         is_temporary: bool = False,
     ) -> Origin:
@@ -52,7 +52,7 @@ class Node:
         return Node(self.origin, kind, action, (self, *others))
 
 
-def _name_all(last: Sequence[Node]) -> dict[Node, str]:
+def name_all(last: Sequence[Node]) -> dict[Node, str]:
     names: dict[Node, str] = {}
     counts: dict[str, int] = {}
     waiting = list(last)
@@ -66,7 +66,7 @@ def _name_all(last: Sequence[Node]) -> dict[Node, str]:
 
 def plan(last: Sequence[Node], *, are_graphs: bool = False) -> tuple[bytes, list[str]]:
     """Returns the job, which is safe to submit twice, and the name of each of these steps."""
-    names = _name_all(last)
+    names = name_all(last)
     job = pb.Job(request_id=os.urandom(16).hex())
     (job.graphs if are_graphs else job.outputs).extend(dict.fromkeys(names[n] for n in last))
     for node, name in names.items():

@@ -10,15 +10,15 @@ from typing import Any
 
 import pandas as pd
 
+from edgewise._arrow_files import FORMATS, source_at
 from edgewise._engine import flag_values, log, native
 from edgewise._errors import InputWarning, InvalidArgumentError
-from edgewise._frames import with_index
 from edgewise._ids import Ids, PlainIds, as_cells, ids_of
+from edgewise._index import with_index
 from edgewise._inputs import rows_of
-from edgewise._kept import KeptFrame, is_asked, names_for_engine
+from edgewise._kept import Kept, is_asked, names_for_engine
 from edgewise._lines import geometry_of
 from edgewise._options import Edges, FileOptions, GraphOptions, several, subset
-from edgewise._parquet import is_parquet, read_parquet
 from edgewise._rows import Rows
 
 # Ctrl-C is heard between two parts, and no more than one is ever turned into text.
@@ -27,22 +27,27 @@ _ROWS_IN_A_PART = 1 << 17
 
 def graph_of(
     edges: Edges, options: GraphOptions, *, is_named: bool
-) -> tuple[native.Graph, Ids, KeptFrame | None]:
+) -> tuple[native.Graph, Ids, Kept | None]:
     """A named graph outlasts Python, and so must take along the columns that it keeps."""
     paths, wanted = _paths_of(edges), options.get("keep_columns")
-    if paths and not all(map(is_parquet, paths)):
+    told = str(options.get("format")).lower()
+    source = source_at(paths, told) if paths else None
+    if source and told in FORMATS:
+        options = options.copy()
+        del options["format"]
+    if paths and not source:
         names = names_for_engine(wanted) if is_asked(wanted) else []
         graph = _of_files(paths, options, None if is_named and wanted is None else names)
         return graph, PlainIds(options.get("id_type", str)), None
     for name in subset(options, FileOptions):
         raise InvalidArgumentError(f"{name} is only for files of text")
-    rows = rows_of(read_parquet(paths) if paths else edges, options)
+    rows = rows_of(source or edges, options)
     if is_named and wanted is None:
         wanted = _names_more(rows)
-    kept = KeptFrame(rows.as_frame()).only(wanted) if is_asked(wanted) else None
+    kept = rows.own().only(wanted) if is_asked(wanted) else None
     reader, ids = _read_rows(rows, options, tracks_rows=kept is not None or rows.keys is not None)
     if kept and is_named:
-        _keep_as_text(kept.frame, reader)
+        _keep_as_text(kept.as_frame(), reader)
     if rows.keys is not None:  # A list of edges may go by them.
         for number, (keys,) in enumerate(_in_parts(rows.keys)):
             reader.keep_cells(str(keys.name or "key"), number * _ROWS_IN_A_PART, as_cells(keys))
@@ -53,7 +58,7 @@ def graph_of(
 
 def _names_more(rows: Rows) -> bool:
     """Than the ends and the weights."""
-    labels = list(with_index(rows.given()).columns) if rows.given else []
+    labels = rows.given().labels() if rows.given else []
     names = [label for label in labels if isinstance(label, str) and label]
     return len(names) > 2 + (rows.weights is not None or "weight" in names)
 
@@ -114,6 +119,7 @@ def _read_rows(
     }
     reader = native.RowsReader(flag_values(flags), rows.directions is not None)
     ids = ids_of(rows.vertices, rows.sources, rows.targets, rule=rule)
+    ids.field = rows.id_field
     for (vertices,) in _in_parts(rows.vertices):
         reader.add_vertices(ids.encode(vertices))
     for sources, targets, *more in _in_parts(

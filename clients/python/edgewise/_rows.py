@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+
+from edgewise._kept import Kept, KeptFrame
 
 
 @dataclasses.dataclass
@@ -20,13 +23,15 @@ class Rows:
     multigraph: bool = False
     declares_vertices: bool = False  # Then ids that look alike are surely two.
     keys: "pd.Series[Any] | None" = None  # They tell parallel edges apart.
-    given: Callable[[], pd.DataFrame] | None = None  # The caller's own rows, if they had more.
+    given: Callable[[], Kept] | None = None  # The caller's own rows, if they had more.
+    id_field: pa.Field | None = None  # If the ends came from Arrow.
 
-    def as_frame(self) -> pd.DataFrame:
+    def own(self) -> Kept:
         if self.given:
             return self.given()
         columns = {"source": self.sources, "target": self.targets, "weight": self.weights}
-        return pd.DataFrame({name: one.array for name, one in columns.items() if one is not None})
+        arrays = {name: one.array for name, one in columns.items() if one is not None}
+        return KeptFrame(pd.DataFrame(arrays))
 
 
 def column_of(values: Iterable[Any]) -> "pd.Series[Any]":

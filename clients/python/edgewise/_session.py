@@ -3,10 +3,12 @@
 import contextlib
 import functools
 
+from edgewise._background import Background
 from edgewise._closing import closer
 from edgewise._engine import native
 from edgewise._errors import InvalidArgumentError
 from edgewise._leases import Leases
+from edgewise._watcher import Watcher
 from edgewise.v1 import edgewise_pb2 as pb
 
 
@@ -19,10 +21,15 @@ class Session:
         self._keeps = keeps  # A cluster would stop if it were collected.
         self.connection = connection
         self.leases = Leases(connection)
+        self.watcher = Watcher(connection)
+        self.background = Background()
+        cleanup.callback(self.watcher.close)
         cleanup.callback(connection.close)
         cleanup.callback(self.leases.close)
         self.cleanup = cleanup.pop_all()
         self.close = closer(self, self.cleanup.close)
+        # At exit the later closer runs first. So no callback is started while Python shuts down.
+        closer(self, self.watcher.drop_all)
 
     @functools.cached_property
     def algorithms(self) -> dict[str, pb.AlgorithmInfo]:

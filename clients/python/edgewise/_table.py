@@ -4,25 +4,31 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
+from typing import Literal, overload
 
 import pandas as pd
+import pyarrow as pa
 
 from edgewise._errors import InvalidArgumentError
 from edgewise._future import Future
-from edgewise._options import KeepColumns
+from edgewise._options import KeepColumns, Output, check_output
 from edgewise._plan import Node, plan, submit
 from edgewise._session import Session
+from edgewise._step_summaries import table_summary
 from edgewise.v1 import edgewise_pb2 as pb
 
 
 class Table:
-    """A row for each edge or vertex, or for some."""
+    """A result that is yet to be computed: a row for each edge or vertex, or for some."""
 
     def __init__(self, node: Node) -> None:
         self._node = node
 
     def __repr__(self) -> str:
         return f"<Table: {self._node.kind} of {self._node.origin.info.name!r}>"
+
+    def _repr_html_(self) -> str:
+        return table_summary(self._node)
 
     def top(self, count: int, *, by: str | None = None) -> Table:
         """The rows that are highest in a column, by default the first of numbers; highest first."""
@@ -38,16 +44,41 @@ class Table:
         """Starts the job, and does not wait for it."""
         return submit_tables(self._node.origin.session, [self])[0]
 
+    @overload
     def compute(
-        self, *, progress: bool | None = None, keep_columns: KeepColumns | None = None
-    ) -> pd.DataFrame:
-        """Runs the job. Ctrl-C cancels it. By default, a terminal or notebook gets a bar.
+        self,
+        *,
+        progress: bool | None = None,
+        keep_columns: KeepColumns | None = None,
+        output: Literal["pandas"] = "pandas",
+    ) -> pd.DataFrame: ...
+    @overload
+    def compute(
+        self,
+        *,
+        progress: bool | None = None,
+        keep_columns: KeepColumns | None = None,
+        output: Literal["arrow"],
+    ) -> pa.Table: ...
+    def compute(
+        self,
+        *,
+        progress: bool | None = None,
+        keep_columns: KeepColumns | None = None,
+        output: Output = "pandas",
+    ) -> pd.DataFrame | pa.Table:
+        """Runs the job, and waits for its table. Ctrl-C cancels it.
 
-        `keep_columns` gives the scores on the rows of the input, of a graph that has kept them.
+        Args:
+            progress: Whether to show a bar. By default, a terminal or a notebook gets one.
+            keep_columns: Gives the scores on the rows of the input, with these columns or "all".
+                The graph must have kept them.
+            output: "pandas" for a DataFrame, or "arrow" for a `pyarrow.Table`.
         """
+        check_output(output)
         future = self.submit()
         with future._abandoned_on_interrupt():
-            return future.result(progress=progress, keep_columns=keep_columns)
+            return future.result(progress=progress, keep_columns=keep_columns, output=output)
 
     def explain(self, *, dot: bool = False) -> str:
         """The tasks that the job would run as; with `dot`, for Graphviz."""

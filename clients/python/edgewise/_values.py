@@ -9,9 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from edgewise._arrow import Source, collected, is_arrow, source_of
+from edgewise._arrow_files import source_at
+from edgewise._arrow_types import frame_of_table
 from edgewise._engine import native
 from edgewise._errors import InvalidArgumentError
-from edgewise._ids import Ids
+from edgewise._ids import Ids, as_cells
 from edgewise._options import several
 from edgewise._rows import column_of
 from edgewise.v1 import edgewise_pb2 as pb
@@ -21,7 +24,7 @@ _WANTED: dict[int, str] = {
     pb.OPTION_TYPE_INTEGER: "an int",
     pb.OPTION_TYPE_NUMBER: "a float",
     pb.OPTION_TYPE_NUMBERS: "a float, or several",
-    pb.OPTION_TYPE_TABLE: "a DataFrame, a Series, a dict, tuples or a path",
+    pb.OPTION_TYPE_TABLE: "a DataFrame, an Arrow table, a Series, a dict, tuples or a path",
 }
 
 
@@ -30,12 +33,8 @@ def value_of(option: pb.OptionInfo, value: Any, ids: Ids) -> pb.OptionValue:
     if kind in (pb.OPTION_TYPE_VERTEX, pb.OPTION_TYPE_VERTICES):
         listed = [value] if kind == pb.OPTION_TYPE_VERTEX else value
         return pb.OptionValue(vertices=vertex_list(keyword, listed, ids))
-    if kind == pb.OPTION_TYPE_TABLE and isinstance(value, str | os.PathLike):
-        (path := Path(value).expanduser()).stat()  # For the usual FileNotFoundError.
-        table = native.read_side_table(path.absolute(), option.SerializeToString())
-        return pb.OptionValue(table=pb.SideTable.FromString(table))
-    if kind == pb.OPTION_TYPE_TABLE and isinstance(value, Iterable):
-        return pb.OptionValue(table=_side_table(keyword, option, _columns_of(value, option), ids))
+    if kind == pb.OPTION_TYPE_TABLE and (table := _table_of(keyword, option, value, ids)):
+        return pb.OptionValue(table=table)
     if kind == pb.OPTION_TYPE_FLAG and isinstance(value, bool | np.bool_):
         return pb.OptionValue(flag=bool(value))
     if kind == pb.OPTION_TYPE_INTEGER and _is_number(value) and isinstance(value, numbers.Integral):
@@ -55,6 +54,23 @@ def vertex_list(keyword: str, vertices: object, ids: Ids) -> pb.VertexList:
 
 def _is_number(value: object) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
+def _table_of(keyword: str, option: pb.OptionInfo, value: Any, ids: Ids) -> pb.SideTable | None:
+    """None if the value is no table."""
+    source: Source | None = None
+    if isinstance(value, str | os.PathLike):
+        (path := Path(value).expanduser()).stat()  # For the usual FileNotFoundError.
+        if not (source := source_at([path])):
+            read = native.read_side_table(path.absolute(), option.SerializeToString())
+            return pb.SideTable.FromString(read)
+    elif is_arrow(value := collected(value)):
+        source = source_of(value)
+    if source:
+        value = frame_of_table(source.read_all())
+    if not isinstance(value, Iterable):
+        return None
+    return _side_table(keyword, option, _columns_of(value, option), ids)
 
 
 def _columns_of(table: Any, option: pb.OptionInfo) -> "list[pd.Series[Any]]":
@@ -103,6 +119,8 @@ def _side_table(
         if wanted.is_vertex:
             table.columns.add(text=pb.TextValues(values=map(ids.text_of, column.tolist())))
             continue
+        if column.dtype.kind == "f":
+            column = pd.Series(as_cells(column))  # A float32 of 0.1 is 0.1.
         try:
             table.columns.add(numbers=pb.NumberValues(values=column.astype(np.float64).tolist()))
         except (TypeError, ValueError) as error:
