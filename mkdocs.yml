@@ -57,8 +57,10 @@ plugins:
             members_order: source
             merge_init_into_class: true
             separate_signature: true
+            show_attribute_values: false
             show_if_no_docstring: true
             show_labels: false
+            show_overloads: false
             show_root_full_path: false
             show_root_heading: true
             show_signature_annotations: true

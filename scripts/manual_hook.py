@@ -5,6 +5,7 @@ import logging
 import os
 import re
 from pathlib import Path
+from typing import is_typeddict
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
@@ -18,6 +19,14 @@ README = ROOT / "README.md"
 LOGO = ROOT / "coordinator/dashboard/web/icon.svg"
 PICTURES = {".png", ".svg"}
 REFERENCE_MARK = "<!-- The reference goes here. -->"
+# Its sections, each with what it changes of the options in mkdocs.yml.
+SECTIONS = {
+    "Algorithms": "{}",
+    "Options": "{members: false, inherited_members: false}",
+    "Classes": "{show_bases: false}",  # They are private.
+    "Other functions": "{}",
+    "Errors": "{}",
+}
 
 PAGE_ROW = re.compile(r"^\| \[(.+?)\]\(([^)#]+\.md)\) \|", re.MULTILINE)
 # Code is matched only to be passed over, since a lambda of C++ looks like a link.
@@ -85,16 +94,29 @@ def section_of(name: str) -> str:
     return "Options" if issubclass(thing, dict) else "Classes"
 
 
+def private_options() -> list[str]:
+    """Those whose keys `CallOptions` inherits. A TypedDict does not remember its bases."""
+    keys = edgewise.CallOptions.__annotations__.keys()
+    return [
+        f"{kind.__module__}.{kind.__name__}"
+        for kind in dict.__subclasses__()
+        if kind.__module__.startswith("edgewise.")
+        and kind.__name__ not in edgewise.__all__
+        and is_typeddict(kind)
+        and kind.__annotations__.keys() <= keys
+    ]
+
+
 def reference() -> str:
     """Has mkdocstrings describe each public name."""
-    titles = ["Algorithms", "Options", "Classes", "Other functions", "Errors"]
-    sections = {title: f"## {title}\n\n" for title in titles}
+    paths: dict[str, list[str]] = {title: [] for title in SECTIONS}
     for name in edgewise.__all__:
-        section = section_of(name)
-        # The bases of the other classes are private.
-        options = f"    options: {{show_bases: {section == 'Errors'}}}"
-        sections[section] += f"::: edgewise.{name}\n{options}\n\n"
-    return "".join(sections.values())
+        paths[section_of(name)].append(f"edgewise.{name}")
+    paths["Options"] += private_options()
+    blocks = []
+    for title, options in SECTIONS.items():
+        blocks += [f"## {title}", *(f"::: {path}\n    options: {options}" for path in paths[title])]
+    return "\n\n".join(blocks)
 
 
 def on_config(config: MkDocsConfig) -> None:

@@ -73,9 +73,10 @@ def test_the_reference_has_every_public_name_with_its_members(site, pages):
     wanted = set(edgewise.__all__)
     for name in edgewise.__all__:
         thing = getattr(edgewise, name)
-        if inspect.isclass(thing) and not issubclass(thing, Exception):
-            members = thing.__annotations__ if issubclass(thing, dict) else dir(thing)
-            wanted |= {f"{name}.{member}" for member in members if not member.startswith("_")}
+        if inspect.isclass(thing) and not issubclass(thing, Exception | dict):
+            ours = [kind for kind in thing.__mro__ if kind.__module__.startswith("edgewise")]
+            members = {member for kind in ours for member in vars(kind) if member[0] != "_"}
+            wanted |= {f"{name}.{member}" for member in members}
     assert {f"edgewise.{name}" for name in wanted} - pages[site / "reference.html"].ids == set()
 
 
@@ -87,6 +88,13 @@ def test_the_reference_explains_each_option_of_each_algorithm(site, pages):
         for option in inspect.signature(getattr(edgewise, name)).parameters.values():
             if option.kind == option.KEYWORD_ONLY:
                 assert f"<b><code>{option.name}</code></b>" in entries[name], name
+
+
+def test_the_reference_explains_each_option_that_the_functions_share(site, pages):
+    source = pages[site / "reference.html"].source
+    section = source.partition('<h2 id="options"')[2].partition("<h2")[0]
+    explained = re.findall(r"<b><code>(?:<[^>]*>)*(\w+)", section)
+    assert edgewise.CallOptions.__annotations__.keys() - set(explained) == set()
 
 
 @pytest.mark.parametrize(
