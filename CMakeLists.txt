@@ -12,7 +12,12 @@ set(EDGEWISE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address
 include(cmake/Toolchain.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Arrow.cmake)
 include(cmake/Library.cmake)
+
+# What the program loads only when it needs it. In a wheel, the package stands for the prefix.
+set(MODULE_FOLDER $<$<BOOL:${SKBUILD}>:edgewise/>lib/edgewise)
+set(CMAKE_BUILD_RPATH ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 # Each folder depends only on those before it, and coordinator and worker never on each other.
 add_subdirectory(proto)

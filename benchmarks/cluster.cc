@@ -1,5 +1,5 @@
 // The figures of docs/performance.md on clusters. Run it as root, since it shapes links.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <future>

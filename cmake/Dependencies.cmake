@@ -18,14 +18,19 @@ if(EDGEWISE_CHECK_PACKAGES)
 endif()
 
 find_package(Threads REQUIRED)
-find_package(Protobuf REQUIRED) # In module mode, and before gRPC, which would ask for its config.
+# Before gRPC, which would insist on a config. Debian's has none, and later versions need theirs.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
 find_package(gRPC CONFIG REQUIRED)
 find_package(absl CONFIG REQUIRED)
-find_package(Boost 1.74 CONFIG REQUIRED)
+find_path(BOOST_INCLUDE_DIR boost/beast.hpp REQUIRED) # Only headers, which may lack a config.
 find_package(CLI11 CONFIG REQUIRED)
 find_package(EXPAT REQUIRED)
 find_package(FastFloat CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
@@ -42,12 +47,14 @@ pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 find_package(LibArchive REQUIRED)
 find_library(STATIC_ARCHIVE NAMES libarchive.a archive REQUIRED)
 find_package(BZip2 REQUIRED)
-pkg_check_modules(ArchiveCodecs REQUIRED IMPORTED_TARGET liblzma libzstd nettle)
+pkg_check_modules(ArchiveCodecs REQUIRED IMPORTED_TARGET liblzma libzstd)
+pkg_check_modules(Nettle QUIET IMPORTED_TARGET nettle) # Debian's takes its ciphers from there.
 add_library(edgewise::archive INTERFACE IMPORTED)
 target_include_directories(edgewise::archive INTERFACE ${LibArchive_INCLUDE_DIRS})
 target_link_libraries(edgewise::archive INTERFACE
   $<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>,${STATIC_ARCHIVE},LibArchive::LibArchive>
-  BZip2::BZip2 PkgConfig::ArchiveCodecs ZLIB::ZLIB)
+  BZip2::BZip2 Iconv::Iconv OpenSSL::Crypto PkgConfig::ArchiveCodecs ZLIB::ZLIB
+  $<TARGET_NAME_IF_EXISTS:PkgConfig::Nettle>)
 
 # gRPC is fifty shared libraries, and loading them takes a quarter of a small run. mold takes each
 # symbol from the first file that has it, so these archives need only stand before them.

@@ -6,9 +6,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <condition_variable>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <span>
+#include <thread>
 #include <utility>
 
 #include "common/shared_array.h"
@@ -47,6 +50,12 @@ class Wards {
     if (!entry) return;
     const Ward& ward = entry.mapped();
     ward.steward->Dismiss(ward.size == size ? block : nullptr, ward.size);
+  }
+
+  void Advise(void* block, bool is_in_order) {
+    const std::scoped_lock lock(mutex_);
+    if (const auto entry = by_block_.find(block); entry != by_block_.end())
+      entry->second.steward->Advise(block, entry->second.size, is_in_order);
   }
 
  private:
@@ -120,19 +129,45 @@ class Pager final : public Steward {
   }
 
   void Dismiss(void* block, std::size_t size) noexcept override {
+    const std::scoped_lock lock(mutex_);
+    passing_.erase(block);  // Shedding memory that is no longer a file's would wipe it.
     if (block != nullptr) Map(WholePagesOf(block, size), MAP_PRIVATE | MAP_ANONYMOUS, -1);
   }
 
+  void Advise(void* block, std::size_t size, bool is_in_order) override {
+    const std::scoped_lock lock(mutex_);
+    is_in_order ? void(passing_[block] = size) : void(passing_.erase(block));
+    if (!shedder_.joinable()) shedder_ = std::jthread(std::bind_front(&Pager::KeepShedding, this));
+    changed_.notify_one();
+  }
+
  private:
+  void KeepShedding(const std::stop_token& stop) {
+    constexpr auto kInterval = std::chrono::milliseconds(10);
+    std::unique_lock lock(mutex_);
+    while (changed_.wait(lock, stop, [&] { return !passing_.empty(); }) && !stop.stop_requested()) {
+      for (const auto& [block, size] : passing_) ShedPages(WholePagesOf(block, size));
+      changed_.wait_for(lock, stop, kInterval, [] { return false; });
+    }
+  }
+
   static bool Map(std::span<std::byte> pages, int flags, int file) {
     return mmap(pages.data(), pages.size(), PROT_READ | PROT_WRITE, MAP_FIXED | flags, file, 0) !=
            MAP_FAILED;
   }
 
   const std::filesystem::path folder_;
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::map<void*, std::size_t> passing_;  // The blocks that are gone through in order.
+  std::jthread shedder_;
 };
 
 }  // namespace
+
+void PassThrough(void* block, bool is_in_order) {
+  if (current_steward != nullptr) Wards::All().Advise(block, is_in_order);
+}
 
 Stewardship::Stewardship(std::shared_ptr<Steward> steward)
     : steward_(std::move(steward)), before_(std::exchange(current_steward, &steward_)) {}

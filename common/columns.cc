@@ -40,6 +40,33 @@ void AppendRows(Columns& columns, Columns more) {
   }
 }
 
+void InSlices(const Columns& columns, std::size_t bytes, const std::function<bool(Columns)>& take) {
+  const auto bytes_before = [&](std::size_t row) {
+    std::size_t sum = row * columns.size() * sizeof(std::int64_t);
+    for (const TypedColumn& column : columns) {
+      if (const auto* const text = std::get_if<Strings>(&column.values)) sum += text->offsets[row];
+    }
+    return sum;
+  };
+  const std::size_t rows = columns.empty() ? 0 : columns.front().size();
+  for (std::size_t first = 0;;) {
+    std::size_t last = first;
+    for (const std::size_t most = bytes_before(first) + bytes;
+         last < rows && bytes_before(last) < most;)
+      ++last;
+    Columns slice;
+    for (const TypedColumn& column : columns) {
+      Match(column.values, [&]<typename Values>(const Values& values) {
+        Values some;
+        for (std::size_t row = first; row < last; ++row) some.push_back(values[row]);
+        slice.push_back({std::move(some), column.name});
+      });
+    }
+    first = last;
+    if (!take(std::move(slice)) || first == rows) return;
+  }
+}
+
 Table PlainView(const RecordBatch& batch) {
   Table table{.directed = batch.directed};
   const std::size_t rows = batch.rows();

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -48,6 +49,10 @@ double NumberAt(const TypedColumn& column, std::size_t row);
 
 // Both have the same types, unless `columns` has none yet.
 void AppendRows(Columns& columns, Columns more);
+
+// Calls `take` with copies of one run of rows after another, each of about so many bytes, for as
+// long as it returns true. There is at least one. No row may lack a value.
+void InSlices(const Columns& columns, std::size_t bytes, const std::function<bool(Columns)>& take);
 
 // Throws unless the columns, typed or frozen, have one length, and their buffers fit it.
 void CheckWellFormed(const auto& columns) {

@@ -1,10 +1,8 @@
 #include "common/digest.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/evp.h>
-#include <unistd.h>
-
-#include <cerrno>
+#include <openssl/rand.h>
 
 namespace edgewise::inline common {
 
@@ -27,7 +25,8 @@ std::string Hasher::Hex() { return fmt::format("{:02x}", fmt::join(Raw(), "")); 
 
 Bytes RandomBytes(std::size_t count) {
   Bytes bytes(count);
-  if (getentropy(bytes.data(), count) != 0) FailWithErrno(errno, "the system has no randomness");
+  if (RAND_bytes(reinterpret_cast<unsigned char*>(bytes.data()), static_cast<int>(count)) != 1)
+    Fail(ErrorCode::kInternal, "the system has no randomness");
   return bytes;
 }
 

@@ -1,7 +1,7 @@
 // Making an Error, turning any other exception into one, and ending a loop with one when stopped.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstddef>

@@ -1,7 +1,7 @@
 // Distinct types for the numbers that name things, so that one cannot stand in for another.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <string>

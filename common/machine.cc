@@ -1,6 +1,6 @@
 #include "common/machine.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <pwd.h>
 #include <sys/resource.h>
 #include <sys/stat.h>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <cmath>
 #include <utility>
 
@@ -86,6 +87,19 @@ std::string Printable(std::string_view text) {
 std::string Quoted(std::string_view text) {
   return fmt::format("'{}{}'", Printable(text.substr(0, kMaxQuotedBytes)),
                      text.size() > kMaxQuotedBytes ? "..." : "");
+}
+
+std::string PercentDecoded(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    std::uint8_t byte = 0;
+    const bool is_escape =
+        text.size() >= 3 && text[0] == '%' &&
+        std::from_chars(text.data() + 1, text.data() + 3, byte, 16).ptr == text.data() + 3;
+    plain += is_escape ? static_cast<char>(byte) : text[0];
+    text.remove_prefix(is_escape ? 3 : 1);
+  }
+  return plain;
 }
 
 std::string Counted(std::uint64_t count, std::string_view noun, std::string_view plural) {

@@ -28,6 +28,9 @@ std::string Printable(std::string_view text);
 // For a message: printable, in single quotes, and cut short if long.
 std::string Quoted(std::string_view text);
 
+// With a byte for each %XX.
+std::string PercentDecoded(std::string_view text);
+
 // "1 edge", "12,345 edges". The plural, if not given, adds an s.
 std::string Counted(std::uint64_t count, std::string_view noun, std::string_view plural = {});
 

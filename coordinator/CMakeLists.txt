@@ -2,7 +2,7 @@ edgewise_library(coordinator
   SOURCES
     activity.cc admission.cc control.cc coordinator.cc coordinator_cluster.cc coordinator_graphs.cc
     coordinator_jobs.cc coordinator_keeping.cc coordinator_workers.cc graph_store.cc job_store.cc
-    job_work.cc membership.cc
+    job_work.cc membership.cc part_store.cc
     planner/explain.cc planner/place_and_cut.cc planner/split.cc
     scheduler/job_run.cc scheduler/job_steps.cc scheduler/job_tally.cc scheduler/value_cache.cc
     scheduler/scheduler.cc scheduler/scheduler_events.cc scheduler/scheduler_memory.cc

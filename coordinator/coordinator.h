@@ -16,6 +16,7 @@
 #include "coordinator/archive.h"
 #include "coordinator/control.h"
 #include "coordinator/overview.h"
+#include "coordinator/part_store.h"
 
 namespace edgewise::coordinator {
 
@@ -73,6 +74,8 @@ class Coordinator {
   GraphInfo RenewGraph(const std::string& name);
   std::vector<GraphInfo> ListGraphs() const;
   void DropGraph(const std::string& name);
+  // It has a lock of its own.
+  PartStore& parts() { return parts_; }
 
   // Jobs; in coordinator_jobs.cc
 
@@ -180,6 +183,7 @@ class Coordinator {
   const Logger log_;
   const std::shared_ptr<Archive> archive_;
   const std::shared_ptr<Steward> pager_;  // Null if the archive has no scratch folder.
+  PartStore parts_{archive_->scratch_folder(), std::bind_front(&Archive::CheckRoomFor, archive_)};
   std::mutex checkpoint_mutex_;  // Taken first. It keeps checkpoints in order on their way to disk.
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;  // Of a job's or a probe's end, or of the ranks.

@@ -242,7 +242,7 @@ void Coordinator::ReadResult(const std::string& id, const ResultOptions& options
   if (options.top && table.tops.empty()) table.spec.CheckTop(*options.top);
   if (options.top) table.tops.push_back({*options.top, options.by});
 
-  bool is_whole = !options.top;
+  bool is_whole = !options.top && options.shares == 1;
   StreamRows(table, options, part_bytes, [&](RecordBatch rows) {
     const bool is_taken = sink(std::move(rows));
     is_whole = is_whole && is_taken;

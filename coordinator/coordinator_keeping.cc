@@ -6,6 +6,7 @@
 namespace edgewise::coordinator {
 
 void Coordinator::KeepHouse() {
+  parts_.Expire(Clock::now());
   std::unique_lock lock(mutex_);
   if (stopped_) return;
   Raise(Scheduler::Ticked());

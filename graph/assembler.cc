@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "common/allocations.h"
 #include "common/cores.h"
 #include "common/errors.h"
 #include "common/huge_pages.h"
@@ -16,6 +17,7 @@ namespace edgewise::graph {
 namespace {
 
 constexpr std::size_t kMaxWaitingRows = 64;
+constexpr std::size_t kManyMerges = 1U << 14U;
 constexpr std::size_t kLeastRowsForThreads = 1U << 18U;
 // Few merges are wasted on a graph without repeats, and a log that is all repeats stays small.
 constexpr std::size_t kGrowthBetweenMerges = 8;
@@ -60,9 +62,17 @@ void CheckRepeatRule(const GraphOptions& options) {
   }
 }
 
-void GraphAssembler::BeginFile(std::string_view name) {
+void GraphAssembler::BeginFile(std::string_view name, bool has_rows) {
   PlaceWaitingRows();
-  result_.graph.origins.files.push_back({Printable(name), lines_before_ = last_line_});
+  result_.graph.origins.files.push_back({Printable(name), lines_before_ = last_line_, has_rows});
+}
+
+void GraphAssembler::Expect(std::uint64_t count) {
+  count = std::min<std::uint64_t>(count, kMaxEdges);
+  ReserveInHugePages(rows(), count);
+  ReserveInHugePages(weights_, options_.weighted ? count : 0);
+  PassThrough(rows().data());
+  PassThrough(weights_.data());
 }
 
 VertexId GraphAssembler::AddVertex(std::string_view id, std::uint64_t line) {
@@ -262,8 +272,7 @@ void GraphAssembler::RejectLookalike(Lookalike pair) const {
     const std::uint64_t line = first_lines_.Of(v);
     const Origins::File* const file = graph.origins.FileOf(line);
     if (file == nullptr) return line > 0 ? fmt::format("row {}", line - 1) : "the graph";
-    return fmt::format("{}line {}", std::exchange(named, file) == file ? "" : file->name + ": ",
-                       line - file->lines_before);
+    return (std::exchange(named, file) == file ? "" : file->name + ": ") + file->PlaceOf(line);
   };
   const std::string first_place = place_of(first);
   Reject(
@@ -291,15 +300,21 @@ void GraphAssembler::MergeRepeats() {
   const bool has_no_rule = options_.weighted && options_.repeats == RepeatRule::kUnset;
   std::optional<EdgeId> first_in_doubt;
   std::vector<bool> merged(rows().size());
-  bool has_merged = false;
+  std::size_t merges = 0;
   if (has_no_rule) mirrored_.resize(rows().size());
   if (tracker_) tracker_->BeginMerges(rows().size());
   if (options_.multigraph) result_.repeated_edges = 0;  // They stay, and so are found again.
   const std::size_t workers = rows().size() < kLeastRowsForThreads ? 1 : threads();
+  // Weights are merged in no order, so for many merges the rows must be at hand.
+  const auto pass_through = [&](bool is_in_order) {
+    PassThrough(rows().data(), is_in_order);
+    PassThrough(weights_.data(), is_in_order);
+  };
   ForEachRepeat(rows(), options_.directed, workers, [&](EdgeId first, EdgeId repeat) {
     ++result_.repeated_edges;
     if (options_.multigraph) return;
-    merged[repeat] = has_merged = true;
+    merged[repeat] = true;
+    if (++merges == kManyMerges && options_.weighted) pass_through(false);
     if (tracker_) tracker_->Merge(first, repeat);
     if (has_no_rule && !IsMirror(first, repeat))
       first_in_doubt = std::min(repeat, first_in_doubt.value_or(repeat));
@@ -311,7 +326,8 @@ void GraphAssembler::MergeRepeats() {
         fmt::format("{}the edge from {} to {}", graph.origins.Locate(*first_in_doubt),
                     Quoted(graph.ids[edge.source]), Quoted(graph.ids[edge.target]));
   }
-  if (has_merged) {
+  if (merges >= kManyMerges) pass_through(true);
+  if (merges > 0) {
     if (tracker_) tracker_->CloseGaps();
     DropRows(rows(), merged);
     DropRows(weights_, merged);

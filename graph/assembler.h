@@ -66,7 +66,9 @@ class GraphAssembler {
   // The graph is undirected after all, if each edge stands both ways with one weight.
   void DropDirectionIfSymmetric() { may_be_symmetric_ = true; }
 
-  void BeginFile(std::string_view name);
+  void BeginFile(std::string_view name, bool has_rows = false);
+  // Makes room for so many rows at once. A pager then need not hold them; see PassThrough.
+  void Expect(std::uint64_t count);
 
   // Each returns the vertex that has the id, which may be an old one.
   VertexId AddVertex(std::string_view id, std::uint64_t line = 0);

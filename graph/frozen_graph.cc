@@ -71,7 +71,7 @@ void CheckKeptInput(const FrozenGraph& graph) {
   for (const auto* const columns : {&kept.of_rows, &kept.of_vertices}) {
     const std::size_t count = columns == &kept.of_rows ? kept.rows.size() : graph.ids.size();
     const std::vector<std::string> names = NamesOf(*columns);
-    for (const auto& [name, cells] : *columns) {
+    for (const auto& [name, cells, type] : *columns) {
       if (cells.size() != count || std::ranges::count(names, name) > 1)
         Reject("the column {} needs {}, and a name of its own", Quoted(name),
                Counted(count, "cell"));

@@ -1,7 +1,7 @@
 // The public Graph and GraphBuilder, over the assembler.
 #include "edgewise/graph.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

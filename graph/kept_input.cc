@@ -20,10 +20,10 @@ constexpr std::string_view kKeepFewer = "name the columns to keep with --keep-co
 std::vector<KeptColumn> CellsAt(const std::vector<KeptColumn>& columns,
                                 std::span<const std::uint32_t> rows) {
   std::vector<KeptColumn> picked;
-  for (const auto& [name, cells] : columns) {
+  for (const auto& [name, cells, type] : columns) {
     Strings some;
     for (const std::uint32_t row : rows) some.push_back(cells[row]);
-    picked.push_back({name, FreezeText(std::move(some))});
+    picked.push_back({name, FreezeText(std::move(some)), type});
   }
   return picked;
 }
@@ -44,7 +44,7 @@ KeptInput KeptInput::For(const Selection& selection) const {
     places.push_back(place);
   }
   return {SharedArray(std::move(staying)), CellsAt(of_rows, places),
-          CellsAt(of_vertices, selection.vertices), srid};
+          CellsAt(of_vertices, selection.vertices), srid, id_type};
 }
 
 GraphInfo Describe(const KeptInput& kept, GraphInfo info) {
@@ -102,6 +102,11 @@ void CheckKeptName(std::string_view name, std::size_t columns_before) {
     Reject("a kept column's name is UTF-8 of at most {}, unlike {}; {}",
            Counted(kMaxKeptNameBytes, "byte"), Quoted(name), kKeepFewer);
   }
+}
+
+const std::string& CheckedType(const std::string& type) {
+  if (type.size() > kMaxTypeBytes) Reject("a type has at most {}", ByteSize(kMaxTypeBytes));
+  return type;
 }
 
 void CheckKeptCell(std::string_view cell) {

@@ -18,6 +18,7 @@ inline constexpr std::size_t kMaxKeptColumns = 1000;
 inline constexpr std::size_t kMaxKeptNameBytes = 1000;
 // It must fit in a message.
 inline constexpr std::size_t kMaxKeptCellBytes = std::size_t{2} << 20U;
+inline constexpr std::size_t kMaxTypeBytes = 1U << 14U;  // It goes with each batch of a result.
 
 // An edge that a row has gone into.
 struct RowEdge {
@@ -39,8 +40,9 @@ using InputRow = std::array<RowEdge, 2>;
 struct KeptColumn {
   std::string name;
   FrozenStrings cells;
+  std::string type;  // As TypedColumn::arrow_type.
 
-  static auto Fields(auto& self) { return std::tie(self.name, self.cells); }
+  static auto Fields(auto& self) { return std::tie(self.name, self.cells, self.type); }
 };
 
 struct KeptInput {
@@ -48,12 +50,13 @@ struct KeptInput {
   std::vector<KeptColumn> of_rows;
   std::vector<KeptColumn> of_vertices;
   std::uint32_t srid = 0;  // The EPSG code of its coordinates, if the file says.
+  std::string id_type;     // As that of a column. It is kept even if no column is.
 
   // Of the rows and the vertices that a subgraph has.
   KeptInput For(const Selection& selection) const;
 
   static auto Fields(auto& self) {
-    return std::tie(self.rows, self.of_rows, self.of_vertices, self.srid);
+    return std::tie(self.rows, self.of_rows, self.of_vertices, self.srid, self.id_type);
   }
 };
 
@@ -77,5 +80,6 @@ std::string FreeName(const std::string& name, const std::vector<std::string>& ta
 // Each refuses what is past the limits above.
 void CheckKeptName(std::string_view name, std::size_t columns_before);
 void CheckKeptCell(std::string_view cell);
+const std::string& CheckedType(const std::string& type);
 
 }  // namespace edgewise::graph

@@ -8,10 +8,16 @@
 #include "common/text.h"
 
 namespace edgewise::graph {
+
+std::string Origins::File::PlaceOf(std::uint64_t line) const {
+  return has_rows ? fmt::format("row {}", line - lines_before - 1)
+                  : fmt::format("line {}", line - lines_before);
+}
+
 std::string Origins::Locate(EdgeId edge) const {
   const File* const file = edge < lines.size() ? FileOf(lines[edge]) : nullptr;
   if (file == nullptr) return {};
-  return fmt::format("{}: line {}: ", Printable(file->name), lines[edge] - file->lines_before);
+  return fmt::format("{}: {}: ", Printable(file->name), file->PlaceOf(lines[edge]));
 }
 
 const Origins::File* Origins::FileOf(std::uint64_t line) const {

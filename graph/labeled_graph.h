@@ -19,7 +19,11 @@ struct Origins {
   struct File {
     std::string name;
     std::uint64_t lines_before = 0;
-    static auto Fields(auto& self) { return std::tie(self.name, self.lines_before); }
+    bool has_rows = false;  // Of typed columns, and so no lines. Users count those from 0.
+
+    // "line 3" or "row 2", for a line that is counted through all files.
+    std::string PlaceOf(std::uint64_t line) const;
+    static auto Fields(auto& self) { return std::tie(self.name, self.lines_before, self.has_rows); }
   };
 
   std::vector<File> files;

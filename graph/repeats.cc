@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/allocations.h"
 #include "common/huge_pages.h"
 #include "common/in_parallel.h"
 
@@ -74,6 +75,7 @@ class Buckets {
     if (end > entries_.capacity()) {
       entries_ = std::vector<Entry>();
       ReserveInHugePages(entries_, end + end / 16 + kSpareEntries);
+      PassThrough(entries_.data());
     }
     entries_.resize(std::max(end, entries_.size()));
 

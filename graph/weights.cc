@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "common/allocations.h"
 #include "common/errors.h"
 #include "common/match.h"
 #include "common/text.h"
@@ -102,6 +103,7 @@ std::optional<ExactWeights> MakeExact(std::span<const Decimal> written) {
   }
   ExactWeights exact{.exponent = finest.value_or(0)};
   exact.values.reserve(written.size());
+  PassThrough(exact.values.data());
   for (const Decimal& weight : written) {
     const std::optional<std::int64_t> units = InUnits(weight, exact.exponent);
     if (!units) return std::nullopt;
@@ -199,6 +201,7 @@ Weights ChooseWeights(std::span<const Decimal> written) {
   if (std::optional<ExactWeights> exact = MakeExact(written)) return std::move(*exact);
   RoundedWeights rounded;
   rounded.values.reserve(written.size());
+  PassThrough(rounded.values.data());
   for (const Decimal& weight : written) rounded.values.push_back(weight.nearest);
   return rounded;
 }

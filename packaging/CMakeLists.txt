@@ -8,7 +8,8 @@ target_link_libraries(edgewise_shared PRIVATE edgewise::client)
 target_compile_features(edgewise_shared INTERFACE cxx_std_20)
 target_link_options(edgewise_shared PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--no-undefined)
-set_target_properties(edgewise_shared PROPERTIES
+file(RELATIVE_PATH modules ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_PREFIX}/lib/edgewise)
+set_target_properties(edgewise_shared PROPERTIES INSTALL_RPATH $ORIGIN/${modules}
   OUTPUT_NAME edgewise EXPORT_NAME client LINKER_LANGUAGE CXX
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

@@ -4,4 +4,4 @@ edgewise_library(protocol
     address.cc api_codec.cc channel.cc graph_codec.cc job_codec.cc kept_codec.cc rows_codec.cc rpc.cc
     secrets.cc status_json.cc table_codec.cc worker_codec.cc
   PUBLIC edgewise::graph edgewise::proto nlohmann_json::nlohmann_json
-  PRIVATE OpenSSL::Crypto)
+  PRIVATE OpenSSL::Crypto $<TARGET_NAME_IF_EXISTS:absl::log_globals>)

@@ -188,6 +188,8 @@ v1::ReadResultRequest Encode(const ResultOptions& options) {
   out.set_keep_ids(options.keep_ids);
   out.set_row_numbers(options.row_numbers);
   out.set_geometry(options.geometry);
+  out.set_share(options.share);
+  out.set_shares(options.shares);
   return out;
 }
 
@@ -198,7 +200,9 @@ ResultOptions Decode(const v1::ReadResultRequest& request) {
           .keep_columns = {request.keep_columns().begin(), request.keep_columns().end()},
           .keep_ids = request.keep_ids(),
           .row_numbers = request.row_numbers(),
-          .geometry = request.geometry()};
+          .geometry = request.geometry(),
+          .share = request.share(),
+          .shares = std::max(request.shares(), 1U)};
 }
 
 v1::TimeTransferRequest Encode(const TransferSpec& transfer) {

@@ -3,8 +3,11 @@
 #include <absl/synchronization/mutex.h>
 #include <grpc/grpc.h>
 #include <grpc/support/log.h>
-#include <grpcpp/create_channel.h>
-#include <grpcpp/security/credentials.h>
+#include <grpcpp/grpcpp.h>
+
+#if GRPC_CPP_VERSION_MINOR >= 65  // From then on it logs through Abseil.
+#include <absl/log/globals.h>
+#endif
 
 #include "common/machine.h"
 #include "common/small_file.h"
@@ -85,7 +88,12 @@ void KeepGrpcUpIfLimited() {
 void QuietenGrpc() {
   // Debian builds Abseil with its checks, and then each lock of gRPC updates a graph of all locks.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  if (!Environment("GRPC_VERBOSITY")) gpr_set_log_function([](gpr_log_func_args*) {});
+  if (Environment("GRPC_VERBOSITY")) return;
+#if GRPC_CPP_VERSION_MINOR >= 65
+  absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
+#else
+  gpr_set_log_function([](gpr_log_func_args*) {});
+#endif
 }
 
 }  // namespace edgewise::protocol

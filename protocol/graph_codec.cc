@@ -30,6 +30,7 @@ bool WriteHeader(const graph::LabeledGraph& graph, const UploadOptions& options,
   header.set_merged_repeat(graph.merged_repeat);
   header.set_input_rows(static_cast<std::uint32_t>(graph.kept.rows.size()));
   header.set_srid(graph.kept.srid);
+  header.set_id_type(graph.kept.id_type);
   if (const auto* exact = std::get_if<graph::ExactWeights>(&graph.topology.weights)) {
     header.set_weight_exponent(exact->exponent);
   }
@@ -78,6 +79,7 @@ bool WriteFiles(const graph::Origins& origins, const Sink<Request>& sink) {
     Request request;
     request.mutable_file()->set_name(file.name);
     request.mutable_file()->set_lines_before(file.lines_before);
+    request.mutable_file()->set_has_rows(file.has_rows);
     return sink(request);
   });
 }
@@ -179,7 +181,7 @@ class GraphReceiver {
     file_bytes_ += file.name().size() + kValueBytes;
     if (file_bytes_ > kMostFileBytes)
       Reject("the names of an upload's files can have {} at most", ByteSize(kMostFileBytes));
-    graph_.files.push_back({file.name(), file.lines_before()});
+    graph_.files.push_back({file.name(), file.lines_before(), file.has_rows()});
   }
 
   [[noreturn]] void RejectCounts() const {
@@ -213,12 +215,6 @@ void WriteGraph(const graph::LabeledGraph& graph, const UploadOptions& options,
       WriteNumbers(graph.zones, zones, sink)) {
     WriteKeptInput(graph.kept, sink);
   }
-}
-
-v1::GraphHeader ReadGraphHeader(const Source<Request>& source) {
-  Request request;
-  if (!source(request) || !request.has_header()) Reject("an upload must start with its header");
-  return request.header();
 }
 
 graph::FrozenGraph ReadGraphBody(const v1::GraphHeader& header, const Source<Request>& source,

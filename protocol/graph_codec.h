@@ -14,11 +14,8 @@ namespace edgewise::protocol {
 void WriteGraph(const graph::LabeledGraph& graph, const UploadOptions& options,
                 const Sink<v1::UploadGraphRequest>& sink);
 
-// Refuses a stream that does not start with a header.
-v1::GraphHeader ReadGraphHeader(const Source<v1::UploadGraphRequest>& source);
-
-// Reads the rest of the stream, into scratch files in the folder if there is one. Refuses a graph
-// that is not valid, or not as its header says.
+// Reads the stream after its header, into scratch files in the folder if there is one. Refuses a
+// graph that is not valid, or not as its header says.
 graph::FrozenGraph ReadGraphBody(const v1::GraphHeader& header,
                                  const Source<v1::UploadGraphRequest>& source,
                                  const std::filesystem::path& folder = {});

@@ -12,7 +12,10 @@ bool WriteKeptColumn(const graph::KeptColumn& column, bool of_vertices,
   do {
     v1::UploadGraphRequest request;
     v1::ColumnChunk& chunk = *request.mutable_column();
-    if (row == 0) chunk.set_name(column.name);
+    if (row == 0) {
+      chunk.set_name(column.name);
+      chunk.set_arrow_type(column.type);
+    }
     chunk.set_of_vertices(of_vertices);
     for (std::size_t bytes = 0; row < column.cells.size() && bytes < kMessageBytes; ++row) {
       chunk.add_cells(column.cells[row].data(), column.cells[row].size());
@@ -41,7 +44,7 @@ KeptReceiver::KeptReceiver(const v1::GraphHeader& header, std::filesystem::path 
     : folder_(std::move(folder)),
       row_count_(header.input_rows()),
       vertex_count_(header.graph().vertices()),
-      kept_{.srid = header.srid()},
+      kept_{.srid = header.srid(), .id_type = graph::CheckedType(header.id_type())},
       rows_(folder_) {}
 
 void KeptReceiver::Take(const v1::InputRowChunk& chunk) {
@@ -59,7 +62,8 @@ void KeptReceiver::Take(const v1::ColumnChunk& chunk) {
     CloseColumn();
     graph::CheckKeptName(chunk.name(),
                          (chunk.of_vertices() ? kept_.of_vertices : kept_.of_rows).size());
-    column_ = {chunk.name(), chunk.of_vertices(), Spool(folder_), Spool(folder_)};
+    column_ = {chunk.name(), chunk.of_vertices(), Spool(folder_), Spool(folder_),
+               graph::CheckedType(chunk.arrow_type())};
     end_cell();
   }
   if (!column_) Reject("the first chunk of a column has its name");
@@ -86,7 +90,8 @@ void KeptReceiver::CloseColumn() {
   (column_->of_vertices ? kept_.of_vertices : kept_.of_rows)
       .push_back({column_->name,
                   {std::move(column_->offsets).Finish<std::int64_t>(),
-                   std::move(column_->text).Finish<char>()}});
+                   std::move(column_->text).Finish<char>()},
+                  column_->type});
   column_.reset();
 }
 

@@ -28,6 +28,7 @@ class KeptReceiver {
     bool of_vertices = false;
     Spool offsets;
     Spool text;
+    std::string type;
   };
 
   void CloseColumn();

@@ -9,6 +9,7 @@
 #include "common/text.h"
 #include "graph/io/rows.h"
 #include "graph/io/table/layout.h"
+#include "protocol/table_codec.h"
 
 namespace edgewise::protocol {
 namespace {
@@ -77,12 +78,6 @@ v1::PickColumnsResponse PickColumnsOf(const v1::PickColumnsRequest& table) {
   return response;
 }
 
-v1::RowsHeader ReadRowsHeader(const Source<RowsRequest>& source) {
-  RowsRequest request;
-  if (!source(request) || !request.has_header()) Reject("an upload must start with its header");
-  return request.header();
-}
-
 graph::AssembledGraph ReadRows(const v1::RowsHeader& header, const Source<RowsRequest>& source) {
   graph::RowsReader rows(OptionsOf(header), header.states_directions());
   for (RowsRequest request; rows.count() <= header.rows() && source(request);) {
@@ -99,6 +94,48 @@ graph::AssembledGraph ReadRows(const v1::RowsHeader& header, const Source<RowsRe
   if (rows.count() != header.rows())
     Reject("the upload declares {}, but holds {}", Counted(header.rows(), "row"), rows.count());
   return std::move(rows).Finish();
+}
+
+void WritePart(const std::string& upload, std::uint32_t number, const Columns& rows,
+               const Sink<v1::UploadPartRequest>& sink) {
+  v1::UploadPartRequest request;
+  request.mutable_header()->set_upload(upload);
+  request.mutable_header()->set_number(number);
+  request.mutable_header()->set_rows(rows.empty() ? 0 : rows.front().size());
+  if (!sink(request)) return;
+  InSlices(rows, kMessageBytes, [&](Columns slice) {
+    *request.mutable_rows() = Encode(RecordBatch{std::move(slice)});
+    return sink(request);
+  });
+}
+
+void ReadPart(const v1::PartHeader& header, const Source<v1::UploadPartRequest>& source,
+              const std::function<void(const Columns&)>& take) {
+  std::optional<std::uint64_t> count;
+  for (v1::UploadPartRequest request; count.value_or(0) <= header.rows() && source(request);) {
+    const RecordBatch batch = Decode(request.rows());
+    take(batch.columns);
+    count = count.value_or(0) + batch.rows();
+  }
+  if (!count) Reject("a part has at least one batch, if only to name its columns");
+  if (count != header.rows())
+    Reject("the part declares {}, but holds {}", Counted(header.rows(), "row"), *count);
+}
+
+v1::RowsHeader HeaderOf(const JoinOptions& rules, const UploadOptions& options) {
+  v1::RowsHeader header;
+  header.set_name(options.name);
+  header.set_replace(options.replace);
+  if (rules.directed) header.set_directed(*rules.directed);
+  header.set_multigraph(rules.multigraph);
+  header.set_ids(static_cast<v1::IdRule>(rules.ids));
+  header.set_repeats(static_cast<v1::RepeatRule>(rules.repeats));
+  return header;
+}
+
+JoinOptions RulesOf(const v1::RowsHeader& header) {
+  const ReadOptions options = OptionsOf(header);
+  return {options.directed, options.multigraph, options.ids, options.repeats};
 }
 
 }  // namespace edgewise::protocol

@@ -1,6 +1,6 @@
 #include "protocol/secrets.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/crypto.h>
 #include <openssl/pem.h>
 

@@ -7,6 +7,8 @@
 #include <functional>
 #include <span>
 
+#include "common/errors.h"
+
 namespace edgewise::protocol {
 
 // Returns false if the other end has gone, and nothing more need be sent.
@@ -25,6 +27,14 @@ Sink<Message> SinkOf(auto& writer) {
 template <typename Message>
 Source<Message> SourceOf(auto& reader) {
   return [&reader](Message& message) { return reader.Read(&message); };
+}
+
+// Of an upload. Refuses a stream that does not start with one.
+template <typename Message>
+auto ReadHeader(const Source<Message>& source) {
+  Message first;
+  if (!source(first) || !first.has_header()) Reject("an upload must start with its header");
+  return first.header();
 }
 
 // A chunk is closed once it holds this much. gRPC refuses a message of over 4 MiB.

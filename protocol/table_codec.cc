@@ -46,6 +46,7 @@ v1::RecordBatch Encode(const RecordBatch& batch) {
     v1::TypedColumn& entry = *out.add_columns();
     entry.set_name(column.name);
     entry.set_holds_ids(column.holds_ids);
+    entry.set_arrow_type(column.arrow_type);
     entry.set_type(TypeOf(column));
     if (column.nullable) entry.set_validity(BufferOf(column.validity));
     Match(
@@ -64,6 +65,7 @@ RecordBatch Decode(const v1::RecordBatch& batch) {
     TypedColumn& column = out.columns.emplace_back(ColumnOfType(entry.type()));
     column.name = entry.name();
     column.holds_ids = entry.holds_ids();
+    column.arrow_type = entry.arrow_type();
     column.nullable = entry.has_validity();
     Fill(column.validity, entry.validity());
     Match(

@@ -60,6 +60,7 @@ add_subdirectory(python)
 
 edgewise_tests(common)
 edgewise_tests(graph edgewise::round_trip archive) # The shared one, which can also write.
+add_dependencies(graph_tests edgewise_arrow)
 edgewise_tests(device)
 edgewise_tests(comms contract_tests)
 edgewise_tests(algorithms hwy::hwy)

@@ -2,7 +2,7 @@
 
 #include "algorithms/lanes/simd.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <hwy/targets.h>
 
 #include <algorithm>

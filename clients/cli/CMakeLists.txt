@@ -19,4 +19,8 @@ edgewise_warnings(edgewise_main)
 
 add_executable(edgewise $<TARGET_OBJECTS:edgewise_main>)
 target_link_libraries(edgewise PRIVATE ${STATIC_GRPC} edgewise::cli)
+set_target_properties(edgewise PROPERTIES INSTALL_RPATH $ORIGIN/../lib/edgewise)
+if(TARGET edgewise_arrow)
+  add_dependencies(edgewise edgewise_arrow)
+endif()
 target_link_options(edgewise PRIVATE LINKER:--wrap=pthread_create)  # See process/last_words.cc.

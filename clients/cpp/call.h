@@ -51,7 +51,7 @@ class Call {
               const Request& request, const auto& take) {
     const auto reader = (stub_.*method)(&call_.context, request);
     for (google::protobuf::Arena arena;; arena.Reset()) {
-      auto* const response = google::protobuf::Arena::CreateMessage<Response>(&arena);
+      auto* const response = Response::default_instance().New(&arena);
       if (!reader->Read(response)) break;
       answered_();
       take(protocol::Decode(*response));

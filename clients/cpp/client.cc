@@ -62,6 +62,36 @@ GraphInfo Client::UploadGraph(const Graph& graph, const UploadOptions& options) 
   return service_->UploadGraph(graph, options);
 }
 
+void Client::UploadPart(const std::string& upload, std::uint32_t number,
+                        const RecordBatch& rows) const {
+  CheckName("upload", upload);
+  CheckWellFormed(rows.columns);
+  for (const TypedColumn& column : rows.columns) {
+    CheckName("column", column.name);
+    for (std::size_t row = 0; column.nullable && row < column.size(); ++row) {
+      if (!column.has_value(row)) Reject("row {} of part {} has no {}", row, number, column.name);
+    }
+  }
+  service_->UploadPart(upload, number, rows.columns);
+}
+
+std::vector<std::uint32_t> Client::ListParts(const std::string& upload) const {
+  CheckName("upload", upload);
+  return service_->ListParts(upload);
+}
+
+GraphInfo Client::JoinParts(const std::string& upload, std::uint32_t count,
+                            const JoinOptions& rules, const UploadOptions& options) const {
+  CheckName("upload", upload);
+  CheckText(options);
+  return service_->JoinParts(upload, count, rules, options);
+}
+
+void Client::DropParts(const std::string& upload) const {
+  CheckName("upload", upload);
+  service_->DropParts(upload);
+}
+
 GraphInfo Client::GetGraph(const std::string& name) const {
   CheckName("graph", name);
   return service_->GetGraph(name);

@@ -1,11 +1,12 @@
 // Calls a coordinator in this process. It shares a graph with its caller, and copies none.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <utility>
 
 #include "algorithms/registry.h"
 #include "clients/cpp/service.h"
 #include "coordinator/coordinator.h"
+#include "protocol/stream.h"
 
 namespace edgewise::client {
 namespace {
@@ -21,6 +22,31 @@ class DirectService final : public Service {
     if (budget_) budget_->Admit(nullptr, frozen.bytes());
     return coordinator_->PutGraph({std::move(frozen)}, options);
   }
+
+  void UploadPart(const std::string& upload, std::uint32_t number,
+                  const Columns& rows) const override {
+    coordinator_->parts().Put(upload, number, [&](const auto& take) {
+      InSlices(rows, protocol::kMessageBytes, [&](const Columns& slice) {
+        CheckNotStopped(stop_);
+        take(slice);
+        return true;
+      });
+    });
+  }
+
+  std::vector<std::uint32_t> ListParts(const std::string& upload) const override {
+    return coordinator_->parts().List(upload);
+  }
+
+  GraphInfo JoinParts(const std::string& upload, std::uint32_t count, const JoinOptions& rules,
+                      const UploadOptions& options) const override {
+    coordinator_->CheckRoomFor(options, /*edges=*/0);
+    const auto check = [&] { CheckNotStopped(stop_); };
+    graph::AssembledGraph joined = coordinator_->parts().Join(upload, count, rules, check);
+    return UploadGraph(graph::GraphAccess::Wrap(std::move(joined.graph)), options);
+  }
+
+  void DropParts(const std::string& upload) const override { coordinator_->parts().Drop(upload); }
 
   GraphInfo GetGraph(const std::string& name) const override {
     return coordinator_->RenewGraph(name);
@@ -88,6 +114,7 @@ class DirectService final : public Service {
       return true;
     };
   }
+
   const std::shared_ptr<coordinator::Coordinator> coordinator_;
   const std::shared_ptr<Steward> budget_;
   const std::stop_token stop_;

@@ -7,6 +7,7 @@
 #include "clients/cpp/connection.h"
 #include "clients/cpp/service.h"
 #include "protocol/graph_codec.h"
+#include "protocol/rows_codec.h"
 
 namespace edgewise::client {
 namespace {
@@ -20,6 +21,13 @@ template <typename Request>
 Request ForGraph(const std::string& name) {
   Request request;
   request.set_name(name);
+  return request;
+}
+
+template <typename Request>
+Request ForUpload(const std::string& upload) {
+  Request request;
+  request.set_upload(upload);
   return request;
 }
 
@@ -62,6 +70,32 @@ class GrpcService final : public Service {
     };
     return protocol::Decode(
         Once([&](Call&& call) { return call.Tell(&Stub::UploadGraph, write); }));
+  }
+
+  void UploadPart(const std::string& upload, std::uint32_t number,
+                  const Columns& rows) const override {
+    const auto write = [&](const auto& sink) { protocol::WritePart(upload, number, rows, sink); };
+    Persist([&](Call&& call) { return call.Tell(&Stub::UploadPart, write); });
+  }
+
+  std::vector<std::uint32_t> ListParts(const std::string& upload) const override {
+    const auto request = ForUpload<v1::ListPartsRequest>(upload);
+    const auto response = Persist([&](Call&& call) { return call.Ask(&Stub::ListParts, request); });
+    return {response.numbers().begin(), response.numbers().end()};
+  }
+
+  GraphInfo JoinParts(const std::string& upload, std::uint32_t count, const JoinOptions& rules,
+                      const UploadOptions& options) const override {
+    auto request = ForUpload<v1::JoinPartsRequest>(upload);
+    request.set_count(count);
+    *request.mutable_header() = protocol::HeaderOf(rules, options);
+    return protocol::Decode(Once([&](Call&& call) { return call.Ask(&Stub::JoinParts, request); }));
+  }
+
+  void DropParts(const std::string& upload) const override {
+    Once([&](Call&& call) {
+      return call.Ask(&Stub::DropParts, ForUpload<v1::DropPartsRequest>(upload));
+    });
   }
 
   GraphInfo GetGraph(const std::string& name) const override {

@@ -6,6 +6,7 @@
 #include <stop_token>
 
 #include "common/allocations.h"
+#include "common/columns.h"
 #include "edgewise/client.h"
 
 namespace edgewise::coordinator {
@@ -23,6 +24,12 @@ class Service {
   virtual ~Service() = default;
 
   virtual GraphInfo UploadGraph(const Graph& graph, const UploadOptions& options) const = 0;
+  virtual void UploadPart(const std::string& upload, std::uint32_t number,
+                          const Columns& rows) const = 0;
+  virtual std::vector<std::uint32_t> ListParts(const std::string& upload) const = 0;
+  virtual GraphInfo JoinParts(const std::string& upload, std::uint32_t count,
+                              const JoinOptions& rules, const UploadOptions& options) const = 0;
+  virtual void DropParts(const std::string& upload) const = 0;
   virtual GraphInfo GetGraph(const std::string& name) const = 0;
   virtual std::vector<GraphInfo> ListGraphs() const = 0;
   virtual void DropGraph(const std::string& name) const = 0;

@@ -1,6 +1,6 @@
 """Writes the parts of the package that follow from the built program.
 
-generate.py PACKAGE PROGRAM MODULE
+generate.py PACKAGE DESCRIPTORS PROGRAM MODULE
 """
 
 import json
@@ -85,6 +85,18 @@ def {name}(
 '''
 
 
+# What protoc writes would refuse any runtime that is older than itself.
+MESSAGES = '''"""The messages of the public API. Generated from its description."""
+
+from google.protobuf import descriptor_pb2, descriptor_pool
+from google.protobuf.internal import builder
+
+_FILES = descriptor_pb2.FileDescriptorSet.FromString({descriptors!r})
+DESCRIPTOR = descriptor_pool.Default().AddSerializedFile(_FILES.file[0].SerializeToString())
+builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, __name__, globals())
+'''
+
+
 def run(*words: str) -> str:
     return subprocess.run(words, check=False, stdout=subprocess.PIPE, text=True).stdout
 
@@ -135,7 +147,10 @@ def packages_of_libraries(*binaries: str) -> dict[str, str]:
     return {Path(line.split()[-1]).name: line.split(":")[0] for line in owners.splitlines()}
 
 
-def main(package: Path, program: str, module: str) -> None:
+def main(package: Path, descriptors: Path, program: str, module: str) -> None:
+    (package / "v1/edgewise_pb2.py").write_text(
+        MESSAGES.format(descriptors=descriptors.read_bytes())
+    )
     for name, text in modules_of(program).items():
         (package / name).write_text(text)
     libraries = packages_of_libraries(program, module)
@@ -143,4 +158,4 @@ def main(package: Path, program: str, module: str) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), *sys.argv[2:])
+    main(Path(sys.argv[1]), Path(sys.argv[2]), *sys.argv[3:])

@@ -1,7 +1,7 @@
 #include "comms/nccl/library.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/machine.h"
 #include "comms/nccl/api.h"
@@ -13,10 +13,10 @@ namespace {
 constexpr int kOldestVersion = NCCL_VERSION(2, 17, 0);
 
 NcclLibrary Lacking(const std::string& what) {
-  return {.lack =
-              MissingDependency{what,
-                                "install NCCL 2.17 or later, or set EDGEWISE_NCCL_LIBRARY to its "
-                                "libnccl.so.2"}};
+  return {.lack = MissingDependency{
+              what,
+              "install NCCL 2.17 or later, as the wheel's extra `cuda` does, or set "
+              "EDGEWISE_NCCL_LIBRARY to its libnccl.so.2"}};
 }
 
 // Returns the name of a function that is missing, or null.

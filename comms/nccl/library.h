@@ -18,8 +18,8 @@ struct NcclLibrary {
   std::optional<MissingDependency> lack;  // Set just if there is no API.
 };
 
-// From the file that EDGEWISE_NCCL_LIBRARY names, or else from wherever the system has
-// libnccl.so.2. It stays loaded.
+// From the file that EDGEWISE_NCCL_LIBRARY names, or else the libnccl.so.2 of NVIDIA's wheel beside
+// ours, or of the system. It stays loaded.
 NcclLibrary LoadNccl();
 
 }  // namespace edgewise::comms

@@ -1,6 +1,6 @@
 #include "comms/ucx/interfaces.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <ifaddrs.h>
 #include <net/if.h>
 #include <netdb.h>

@@ -1,6 +1,6 @@
 #include "comms/ucx/ucx_worker.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <linux/filter.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
@@ -9,6 +9,7 @@
 #include <array>
 #include <cstdlib>
 #include <filesystem>
+#include <limits>
 #include <map>
 #include <span>
 #include <utility>
@@ -108,12 +109,17 @@ UcxWorker::UcxWorker(const std::vector<std::string>& interfaces) {
   }
 }
 
-// Closing one would upset UCX, which polls it. A filter that drops every packet does not.
+// Closing one would upset UCX, which polls it. Tying it to an interface that does not exist does
+// not, and nor does a filter that drops every packet. Old kernels let only root do the one, and
+// recent ones the other.
 void UcxWorker::StopListening() const {
+  constexpr int kBindToInterface = 62;  // SO_BINDTOIFINDEX, which old headers lack.
+  const int nowhere = std::numeric_limits<int>::max();
   sock_filter drop{.code = BPF_RET | BPF_K, .k = 0};
   const sock_fprog program{1, &drop};
   for (const int socket : listeners_) {
-    if (setsockopt(socket, SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof(program)) != 0)
+    if (setsockopt(socket, SOL_SOCKET, kBindToInterface, &nowhere, sizeof(nowhere)) != 0 &&
+        setsockopt(socket, SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof(program)) != 0)
       FailWithErrno(errno, "cannot close the port of UCX");
   }
 }

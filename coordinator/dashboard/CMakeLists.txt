@@ -13,6 +13,7 @@ edgewise_library(dashboard
   SOURCES dashboard.cc feed.cc metrics.cc summary.cc
   ALONE http_server.cc ${CMAKE_CURRENT_BINARY_DIR}/assets.cc
   PUBLIC edgewise::coordinator edgewise::protocol
-  PRIVATE absl::strings Boost::headers OpenSSL::SSL)
+  PRIVATE absl::strings OpenSSL::SSL)
+target_include_directories(edgewise_dashboard SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 # It moves few bytes, and its templates are slow to optimise.
 set_source_files_properties(http_server.cc PROPERTIES COMPILE_OPTIONS -Og)

@@ -1,7 +1,6 @@
 // One thread moves the bytes of all connections, and a few others make the answers.
 #include "coordinator/dashboard/http_server.h"
 
-#include <absl/strings/escaping.h>
 #include <absl/strings/str_split.h>
 
 #include <boost/asio/ip/tcp.hpp>
@@ -29,16 +28,9 @@ using Failure = boost::system::error_code;
 constexpr std::size_t kAnsweringThreads = 4;
 
 std::string Unescape(std::string_view text) {
-  std::string plain;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '%' && i + 2 < text.size()) {
-      plain += absl::HexStringToBytes(std::string(text.substr(i + 1, 2)));
-      i += 2;
-    } else {
-      plain += text[i] == '+' ? ' ' : text[i];
-    }
-  }
-  return plain;
+  std::string spaced(text);
+  std::ranges::replace(spaced, '+', ' ');
+  return PercentDecoded(spaced);
 }
 
 HttpRequest RequestOf(const http::request_header<>& header) {

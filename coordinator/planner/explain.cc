@@ -1,6 +1,6 @@
 #include "coordinator/planner/explain.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -4,7 +4,7 @@
 //   on the root   run on all of them
 //   batches       prepare them, ask the question, compute in many tasks, and finish
 //   rounds        make them into shards, run rounds on those, and deliver the values
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

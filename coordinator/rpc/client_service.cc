@@ -39,7 +39,7 @@ class ClientService final : public v1::Edgewise::Service {
                      v1::GraphInfo* response) override {
     return Serve([&] {
       const auto source = protocol::SourceOf<v1::UploadGraphRequest>(*reader);
-      const v1::GraphHeader header = protocol::ReadGraphHeader(source);
+      const v1::GraphHeader header = protocol::ReadHeader(source);
       const UploadOptions options{header.graph().name(), header.replace()};
       // Before a long upload, and again after it.
       coordinator_.CheckRoomFor(options, header.graph().edges());
@@ -53,17 +53,51 @@ class ClientService final : public v1::Edgewise::Service {
                     v1::UploadRowsResponse* response) override {
     return Serve([&] {
       const auto source = protocol::SourceOf<v1::UploadRowsRequest>(*reader);
-      const v1::RowsHeader header = protocol::ReadRowsHeader(source);
+      const v1::RowsHeader header = protocol::ReadHeader(source);
       const UploadOptions options{header.name(), header.replace()};
       coordinator_.CheckRoomFor(options, /*edges=*/0);  // Any number of rows may be one edge.
       graph::AssembledGraph rows = protocol::ReadRows(header, source);
       CheckNotCutOff(*context);
-      const auto graph = std::make_shared<const graph::LabeledGraph>(std::move(rows.graph));
-      *response->mutable_graph() =
-          protocol::Encode(coordinator_.PutGraph({graph::FrozenGraph::Of(graph)}, options));
+      *response->mutable_graph() = Store(std::move(rows.graph), options);
       response->set_self_loops(rows.self_loops);
       response->set_repeated_edges(rows.repeated_edges);
     });
+  }
+
+  Status UploadPart(Context* /*context*/, ServerReader<v1::UploadPartRequest>* reader,
+                    v1::UploadPartResponse* /*response*/) override {
+    return Serve([&] {
+      const auto source = protocol::SourceOf<v1::UploadPartRequest>(*reader);
+      const v1::PartHeader header = protocol::ReadHeader(source);
+      coordinator_.parts().Put(header.upload(), header.number(),
+                               [&](const auto& take) { protocol::ReadPart(header, source, take); });
+    });
+  }
+
+  Status ListParts(Context* /*context*/, const v1::ListPartsRequest* request,
+                   v1::ListPartsResponse* response) override {
+    return Serve([&] {
+      for (const std::uint32_t number : coordinator_.parts().List(request->upload()))
+        response->add_numbers(number);
+    });
+  }
+
+  Status JoinParts(Context* context, const v1::JoinPartsRequest* request,
+                   v1::GraphInfo* response) override {
+    return Serve([&] {
+      const UploadOptions options{request->header().name(), request->header().replace()};
+      coordinator_.CheckRoomFor(options, /*edges=*/0);
+      graph::AssembledGraph joined = coordinator_.parts().Join(request->upload(), request->count(),
+                                                               protocol::RulesOf(request->header()),
+                                                               [&] { CheckNotCutOff(*context); });
+      CheckNotCutOff(*context);
+      *response = Store(std::move(joined.graph), options);
+    });
+  }
+
+  Status DropParts(Context* /*context*/, const v1::DropPartsRequest* request,
+                   v1::DropPartsResponse* /*response*/) override {
+    return Serve([&] { coordinator_.parts().Drop(request->upload()); });
   }
 
   Status PickColumns(Context* /*context*/, const v1::PickColumnsRequest* request,
@@ -197,6 +231,11 @@ class ClientService final : public v1::Edgewise::Service {
   Status Serve(const std::function<void()>& body) const {
     const Stewardship paged = coordinator_.OutOfCore();
     return protocol::Serve(body);
+  }
+
+  v1::GraphInfo Store(graph::LabeledGraph made, const UploadOptions& options) const {
+    const auto graph = std::make_shared<const graph::LabeledGraph>(std::move(made));
+    return protocol::Encode(coordinator_.PutGraph({graph::FrozenGraph::Of(graph)}, options));
   }
 
   static Coordinator::Watcher While(const Context& context) {

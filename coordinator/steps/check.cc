@@ -1,6 +1,6 @@
 #include "coordinator/steps/check.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

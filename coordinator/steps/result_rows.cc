@@ -4,6 +4,7 @@
 
 #include "common/errors.h"
 #include "graph/geometry.h"
+#include "graph/partition.h"
 #include "protocol/stream.h"
 
 namespace edgewise::coordinator {
@@ -132,6 +133,7 @@ class Joiner {
       AddText(name, lines, batch,
               [&](const Line& line) { return graph_.ids[vertex_of(line.subject)]; });
       batch.columns.back().holds_ids = true;
+      batch.columns.back().arrow_type = graph_.kept.id_type;
     };
     if (!of_edges_) return add("vertex", std::identity());
     add("source", [&](EdgeId edge) { return graph_.topology.edges[edge].source; });
@@ -147,6 +149,7 @@ class Joiner {
       AddText(column.name, lines, batch, [&](const Line& line) {
         return line.input != kNoRow ? column.cells[line.input] : "";
       });
+      batch.columns.back().arrow_type = column.type;
     }
   }
 
@@ -163,7 +166,8 @@ class Joiner {
 
   // `column` has a value for each row of each line.
   static TypedColumn Spread(const TypedColumn& column, std::span<const Line> lines, bool may_lack) {
-    TypedColumn spread{.name = column.name, .holds_ids = column.holds_ids};
+    TypedColumn spread{
+        .name = column.name, .holds_ids = column.holds_ids, .arrow_type = column.arrow_type};
     std::vector<bool> has_value;
     Match(column.values, [&]<typename Values>(const Values& values) {
       Values& out = spread.values.emplace<Values>();
@@ -250,18 +254,24 @@ void StreamRows(const ResultTable& table, const ResultOptions& options, std::siz
   CheckCanJoin(table.graph->info, table.spec.subject(), options);
   if (options.row_numbers && graph.kept.rows.empty() && graph.topology.edge_count() > 0)
     Reject("the graph has not kept its rows; load it with --keep-columns");
+  if (options.share >= options.shares)
+    Reject("there is no share {} of {}; they count from 0", options.share, options.shares);
   const Joiner lines(table, graph, options);
   const std::size_t most =
       part_bytes / (protocol::kValueBytes * table.spec.ColumnNames().size()) + 1;
-  for (std::size_t first = 0, count = most;;) {
-    const std::size_t taken = std::min(count, lines.size() - first);
+  const auto share_begin = [&](std::uint32_t share) -> std::size_t {
+    return graph::ShareBegin(static_cast<std::uint32_t>(lines.size()), share, options.shares);
+  };
+  const std::size_t end = share_begin(options.share + 1);
+  for (std::size_t first = share_begin(options.share), count = most;;) {
+    const std::size_t taken = std::min(count, end - first);
     RecordBatch part = lines.Gather(first, taken);
     const std::size_t times_too_large = BytesOf(part) / part_bytes;
     count = times_too_large > 1 ? taken / times_too_large + 1 : std::min(2 * count, most);
     if (times_too_large > 4 && taken > 1) continue;
     if (first % kRowsToShed + taken >= kRowsToShed) ShedRows(table, graph);
     first += taken;
-    if (!sink(std::move(part)) || first == lines.size()) return;
+    if (!sink(std::move(part)) || first == end) return;
   }
 }
 

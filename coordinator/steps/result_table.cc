@@ -1,6 +1,6 @@
 #include "coordinator/steps/result_table.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -96,7 +96,8 @@ class Gatherer {
   // Of what a column names, or without one, of the rows themselves.
   void AddIds(algorithms::RowKind kind, RowNumbers rows, const FrozenColumn* named) {
     for (int end = 0; end < (kind == algorithms::RowKind::kEdges ? 2 : 1); ++end) {
-      auto& ids = columns_.emplace_back(TypedColumn{.holds_ids = true}).values.emplace<Strings>();
+      columns_.push_back({.holds_ids = true, .arrow_type = graph_.kept.id_type});
+      auto& ids = columns_.back().values.emplace<Strings>();
       ids.offsets.reserve(rows.size() + 1);
       for (const std::uint32_t row : rows) {
         if (named != nullptr && !named->has_value(row)) {

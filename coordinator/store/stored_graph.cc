@@ -14,7 +14,7 @@ graph::FrozenGraph ReadUpload(RecordReader& file, const std::filesystem::path& f
     return file.ReadMessage(part);
   };
   try {
-    return protocol::ReadGraphBody(protocol::ReadGraphHeader(parts), parts, folder);
+    return protocol::ReadGraphBody(protocol::ReadHeader(parts), parts, folder);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::kInvalidArgument) throw;
     file.FailForDamage(error.what());
@@ -29,15 +29,17 @@ std::vector<graph::KeptColumn> ReadKept(RecordReader& file, const StoredColumns&
   for (const stored::Graph::Column& column : sizes) {
     columns.push_back(
         {column.name(),
-         {file.ReadArray<std::int64_t>(cells + 1), file.ReadArray<char>(column.text_bytes())}});
+         {file.ReadArray<std::int64_t>(cells + 1), file.ReadArray<char>(column.text_bytes())},
+         column.arrow_type()});
   }
   return columns;
 }
 
 void ListKept(const std::vector<graph::KeptColumn>& columns, StoredColumns* sizes) {
-  for (const auto& [name, cells] : columns) {
+  for (const auto& [name, cells, type] : columns) {
     stored::Graph::Column& column = *sizes->Add();
     column.set_name(name);
+    column.set_arrow_type(type);
     column.set_text_bytes(cells.bytes.size());
   }
 }
@@ -56,7 +58,7 @@ GraphContent ReadArrays(RecordReader& file) {
 
   graph::FrozenGraph graph{.merged_repeat = sizes.header().merged_repeat()};
   for (const v1::InputFile& input : sizes.files())
-    graph.files.push_back({input.name(), input.lines_before()});
+    graph.files.push_back({input.name(), input.lines_before(), input.has_rows()});
   graph.ids = {file.ReadArray<std::int64_t>(info.vertices + 1),
                file.ReadArray<char>(sizes.id_bytes())};
   graph.topology = {static_cast<VertexId>(info.vertices), info.directed,
@@ -74,6 +76,7 @@ GraphContent ReadArrays(RecordReader& file) {
   graph.kept.of_rows = ReadKept(file, sizes.columns_of_rows(), rows);
   graph.kept.of_vertices = ReadKept(file, sizes.columns_of_vertices(), info.vertices);
   graph.kept.srid = sizes.header().srid();
+  graph.kept.id_type = sizes.header().id_type();
   return {.graph = std::move(graph), .digest = sizes.digest()};
 }
 
@@ -87,10 +90,11 @@ void WriteGraphFile(const std::filesystem::path& path, const GraphContent& conte
   header.set_merged_repeat(graph.merged_repeat);
   if (const auto* const exact = std::get_if<graph::FrozenEdges::Exact>(&graph.topology.weights))
     header.set_weight_exponent(exact->exponent);
-  for (const auto& [name, lines_before] : graph.files) {
+  for (const auto& [name, lines_before, has_rows] : graph.files) {
     v1::InputFile& input = *sizes.add_files();
     input.set_name(name);
     input.set_lines_before(lines_before);
+    input.set_has_rows(has_rows);
   }
   sizes.set_id_bytes(graph.ids.bytes.size());
   sizes.set_lines(graph.lines.size());
@@ -98,6 +102,7 @@ void WriteGraphFile(const std::filesystem::path& path, const GraphContent& conte
   sizes.set_zones(graph.zones.size());
   header.set_input_rows(static_cast<std::uint32_t>(graph.kept.rows.size()));
   header.set_srid(graph.kept.srid);
+  header.set_id_type(graph.kept.id_type);
   ListKept(graph.kept.of_rows, sizes.mutable_columns_of_rows());
   ListKept(graph.kept.of_vertices, sizes.mutable_columns_of_vertices());
 

@@ -1,7 +1,7 @@
 #include "device/cuda/survey.h"
 
 #include <cuda_runtime_api.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "common/machine.h"
 #include "common/text.h"

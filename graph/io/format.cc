@@ -1,6 +1,6 @@
 #include "graph/io/format.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -21,7 +21,7 @@ constexpr std::size_t kOpeningBytes = 1U << 16U;
 constexpr std::array kFormats = {&kMatrixMarket, &kKonect,       &kTntp,   &kNodeLink,      &kGexf,
                                  &kGraphMl,      &kGml,          &kDimacs, &kPajek,         &kSnap,
                                  &kMetis,        &kGraphalytics, &kMatrix, &kAdjacencyList, &kSif,
-                                 &kLgl,          &kEdgeList};
+                                 &kLgl,          &kParquet,      &kArrow,  &kEdgeList};
 
 // There is at least one, though it may be empty.
 std::vector<std::string_view> LinesOf(std::string_view text) {

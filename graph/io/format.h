@@ -53,6 +53,8 @@ extern const Format kMatrix;
 extern const Format kAdjacencyList;
 extern const Format kSif;
 extern const Format kLgl;
+extern const Format kParquet;  // These two are no text, and columnar/ reads them.
+extern const Format kArrow;
 extern const Format kGraphalytics;  // Its graphs span files, so GraphalyticsReader reads it.
 // NOLINTEND(readability-identifier-naming)
 

@@ -7,6 +7,7 @@
 
 #include "common/errors.h"
 #include "common/text.h"
+#include "graph/io/columnar/formats.h"
 #include "graph/io/line_reader.h"
 #include "graph/io/vertex_list.h"
 
@@ -102,11 +103,14 @@ ReadResult ReadAll(const std::vector<std::string>& paths, const ReadOptions& opt
                    Replaced& replaced) {
   GraphReader reader(options, &replaced);
   if (!options.vertices_file.empty()) {
-    reader.reading().graph.BeginFile(options.vertices_file);
+    const Format* const format = FormatByEnding(options.vertices_file);
+    reader.reading().graph.BeginFile(options.vertices_file,
+                                     format == &kParquet || format == &kArrow);
     VertexAdder add(reader.reading());
-    ForEachListedVertex(options.vertices_file, options.encoding, [&](const ListedVertex& vertex) {
-      if (!vertex.may_be_header) add(vertex);
-    });
+    ForEachListedVertex(options.vertices_file, options.encoding, reader.reading().keeper.is_on(),
+                        [&](const ListedVertex& vertex) {
+                          if (!vertex.may_be_header) add(vertex);
+                        });
   }
   for (const std::string& path : WithGraphalyticsCompanions(paths, options)) reader.Read(path);
   return std::move(reader).Finish();
@@ -129,31 +133,41 @@ GraphReader::GraphReader(const ReadOptions& options, Replaced* replaced)
 void GraphReader::ReadParts(auto& source, const std::string& name) {
   const Format* first_format = nullptr;
   std::string first_name;
-  const std::vector<std::string> left_out = ForEachPart(
-      source,
-      [&](Input& bytes) {
-        bytes.StopWith(reading_.options.stop);
-        LineReader file(bytes, reading_.options.encoding);
-        const auto [format, is_by_name] =
-            given_format_ != nullptr ? Detected{given_format_} : DetectFormat(file);
-        if (format == &kEdgeList && file.text().Peek(1).empty()) return;
-        if (first_format == nullptr) {
-          first_format = format;
-          first_name = file.name();
-        } else if (FamilyOf(format) != FamilyOf(first_format)) {
-          Reject("{} and {} are no parts of one graph, since their formats are {} and {}; {}",
-                 first_name, file.name(), first_format->name, format->name,
-                 "unpack or name the file that you mean");
-        }
-        try {
-          ReadPart(file, *format);
-        } catch (const Error& error) {
-          if (!is_by_name) throw;
-          Fail(error.code(), "{}\n  Its name says that it is {}; --format names another.",
-               error.what(), format->name);
-        }
-      },
-      replaced_);
+  const auto check_fits = [&](const Format* format, const std::string& file) {
+    if (first_format == nullptr) {
+      first_format = format;
+      first_name = file;
+    } else if (FamilyOf(format) != FamilyOf(first_format)) {
+      Reject("{} and {} are no parts of one graph, since their formats are {} and {}; {}",
+             first_name, file, first_format->name, format->name,
+             "unpack or name the file that you mean");
+    }
+  };
+  const auto read_part = [&](Input& bytes) {
+    bytes.StopWith(reading_.options.stop);
+    if (const std::optional<Container> container = FindContainer(bytes, given_format_)) {
+      const Format& format = FormatOf(*container);
+      if (given_format_ != nullptr && given_format_ != &format && given_format_ != &kEdgeList &&
+          given_format_ != &kMatrix)
+        Reject("{}: the format is {}, not {}", bytes.name(), format.name, given_format_->name);
+      check_fits(&format, bytes.name());
+      return ReadPart(bytes.name(), format,
+                      [&] { ReadColumnarGraph({bytes, *container, name}, reading_); });
+    }
+    LineReader file(bytes, reading_.options.encoding);
+    const auto [format, is_by_name] =
+        given_format_ != nullptr ? Detected{given_format_} : DetectFormat(file);
+    if (format == &kEdgeList && file.text().Peek(1).empty()) return;
+    check_fits(format, file.name());
+    try {
+      ReadText(file, *format);
+    } catch (const Error& error) {
+      if (!is_by_name) throw;
+      Fail(error.code(), "{}\n  Its name says that it is {}; --format names another.", error.what(),
+           format->name);
+    }
+  };
+  const std::vector<std::string> left_out = ForEachPart(source, read_part, replaced_);
   if (left_out.empty()) return;
   reading_.findings.notes.Add(
       name,
@@ -165,23 +179,26 @@ void GraphReader::Read(const std::string& path) { ReadParts(path, Printable(path
 
 void GraphReader::Read(Input& input) { ReadParts(input, input.name()); }
 
-void GraphReader::ReadPart(LineReader& file, const Format& format) {
+void GraphReader::ReadText(LineReader& file, const Format& format) {
+  ReadPart(file.name(), format, [&] {
+    &format == &kGraphalytics ? graphalytics_.Read(file) : format.read(file, reading_);
+  });
+}
+
+void GraphReader::ReadPart(const std::string& file, const Format& format,
+                           const std::function<void()>& read) {
   // A column must be in each file. The other flags need only apply to one.
   constexpr unsigned kOfOneFile = ~(Format::kEnds | Format::kWeightColumn);
-  CheckFlagsApply(reading_.options, format.takes | kOfOneFile, file.name(), format.name);
+  CheckFlagsApply(reading_.options, format.takes | kOfOneFile, file, format.name);
   reading_.format = &format;
-  if (&format == &kGraphalytics) {
-    graphalytics_.Read(file);
-  } else {
-    format.read(file, reading_);
-  }
+  read();
   const Format& found = *reading_.format;
-  CheckFlagsApply(reading_.options, found.takes | kOfOneFile, file.name(), found.name);
+  CheckFlagsApply(reading_.options, found.takes | kOfOneFile, file, found.name);
   if (&found != &kEdgeList)
-    reading_.findings.notes.Add(file.name(), fmt::format("the format is {}", found.name));
+    reading_.findings.notes.Add(file, fmt::format("the format is {}", found.name));
   formats_.insert(found.name);
   taken_ |= found.takes;
-  last_file_ = file.name();
+  last_file_ = file;
 }
 
 ReadResult GraphReader::Finish() && {

@@ -28,7 +28,8 @@ class GraphReader {
 
  private:
   void ReadParts(auto& source, const std::string& name);
-  void ReadPart(LineReader& file, const Format& format);
+  void ReadText(LineReader& file, const Format& format);
+  void ReadPart(const std::string& file, const Format& format, const std::function<void()>& read);
 
   Reading reading_;
   Replaced* const replaced_;

@@ -4,9 +4,17 @@
 
 #include "common/errors.h"
 #include "common/text.h"
+#include "graph/io/columnar/arrow_library.h"
 #include "graph/io/table/names.h"
 
 namespace edgewise::graph {
+namespace {
+
+void AddType(const std::string& type, std::vector<std::string>& types) {
+  if (type.size() <= kMaxTypeBytes && std::ranges::count(types, type) == 0) types.push_back(type);
+}
+
+}  // namespace
 
 std::size_t CellTable::Column(std::string_view name) {
   const auto [entry, is_new] = column_of_.try_emplace(std::string(name), kDropped);
@@ -39,6 +47,10 @@ void CellTable::Set(std::size_t column, std::uint32_t row, std::string_view cell
   columns_[column].rows.push_back(row);
 }
 
+void CellTable::NoteType(std::size_t column, const std::string& type) {
+  if (column != kDropped) AddType(type, columns_[column].types);
+}
+
 // Of several cells for one place, the last counts.
 std::vector<KeptColumn> CellTable::Finish(std::size_t count,
                                           std::span<const std::uint32_t> place_of) && {
@@ -54,6 +66,7 @@ std::vector<KeptColumn> CellTable::Finish(std::size_t count,
     cells.bytes.reserve(gathered.cells.bytes.size());
     for (const std::string_view cell : by_place) cells.push_back(cell);
     kept.push_back({gathered.name, FreezeText(std::move(cells))});
+    kept.back().type = FittingType(gathered.types, kept.back().cells);
   }
   return kept;
 }
@@ -115,8 +128,11 @@ std::uint32_t Keeper::DescribeVertex(std::span<const Attribute> attributes) {
   return row;
 }
 
+void Keeper::NoteIdType(const std::string& type) { AddType(type, id_types_); }
+
 KeptInput Keeper::Finish(const AssembledGraph& assembled) && {
-  if (!is_on_) return {};
+  std::string id_type = FittingType(id_types_, assembled.graph.ids.Frozen());
+  if (!is_on_) return {.id_type = std::move(id_type)};
   std::vector<std::string> names = of_rows_.names();
   for (const std::string& name : of_vertices_.names()) {
     if (std::ranges::count(of_rows_.names(), name) == 0) names.push_back(name);
@@ -132,7 +148,8 @@ KeptInput Keeper::Finish(const AssembledGraph& assembled) && {
   return {.rows = SharedArray(std::move(rows_)),
           .of_rows = std::move(of_rows_).Finish(row_count_),
           .of_vertices = std::move(of_vertices_).Finish(assembled.graph.ids.size(), vertex_of_),
-          .srid = srid_};
+          .srid = srid_,
+          .id_type = std::move(id_type)};
 }
 
 }  // namespace edgewise::graph

@@ -37,6 +37,8 @@ class CellTable {
   std::vector<std::size_t> Columns(std::span<const std::string> header);
 
   void Set(std::size_t column, std::uint32_t row, std::string_view cell);
+  // That which a file gives it.
+  void NoteType(std::size_t column, const std::string& type);
 
   // With so many cells each. `place_of` says which a row's is; without it, that is its own number.
   std::vector<KeptColumn> Finish(std::size_t count,
@@ -47,6 +49,7 @@ class CellTable {
     std::string name;
     Strings cells;
     std::vector<std::uint32_t> rows;  // By cell.
+    std::vector<std::string> types;
   };
 
   std::vector<std::string> wanted_;
@@ -93,6 +96,8 @@ class Keeper {
   void LinkVertex(std::uint32_t row, VertexId v) { vertex_of_[row] = v; }
 
   void set_srid(std::uint32_t srid) { srid_ = srid; }
+  // That of a column of ids. It counts even if nothing else is kept.
+  void NoteIdType(const std::string& type);
 
   // Refuses a column that was asked for, and that no file has.
   KeptInput Finish(const AssembledGraph& assembled) &&;
@@ -110,6 +115,7 @@ class Keeper {
   std::vector<InputRow> rows_;  // Until the end, these have the assembler's rows for edges.
   std::vector<VertexId> vertex_of_;
   std::uint32_t srid_ = 0;
+  std::vector<std::string> id_types_;
 };
 
 }  // namespace edgewise::graph

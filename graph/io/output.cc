@@ -49,6 +49,15 @@ std::string WeightText(const EdgeList& graph, EdgeId edge, std::string_view befo
       });
 }
 
+void WarnOfLoneVertices(const EdgeList& graph, Output& out) {
+  std::vector<bool> has_edge(graph.vertex_count);
+  for (const Edge edge : graph.edges) has_edge[edge.source] = has_edge[edge.target] = true;
+  if (const auto lost = std::ranges::count(has_edge, false); lost > 0) {
+    out.Warn(fmt::format("an edge list has no place for {} without edges; GraphML has",
+                         Counted(lost, "vertex", "vertices")));
+  }
+}
+
 std::vector<VertexId> NumberFromOne(const IdTable& ids, std::string_view comment, Output& out) {
   std::vector<VertexId> order(ids.size());
   std::iota(order.begin(), order.end(), 0);

@@ -1,7 +1,7 @@
 // Writing a graph: the buffer that takes the text, and what the writers of all formats share.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <string>
@@ -45,6 +45,9 @@ inline bool IsWeighted(const EdgeList& graph) { return KindOf(graph.weights) != 
 
 // `before` and a decimal that reads back as the same weight; nothing if the graph has no weights.
 std::string WeightText(const EdgeList& graph, EdgeId edge, std::string_view before = "");
+
+// For formats that list only edges.
+void WarnOfLoneVertices(const EdgeList& graph, Output& out);
 
 // For formats whose vertices are the numbers from 1: the number of each. Ids that are such numbers
 // stay. Any others are replaced, with a warning, and listed in lines that start with `comment`.

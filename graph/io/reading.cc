@@ -3,9 +3,12 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
+#include <algorithm>
 #include <set>
 
 #include "common/errors.h"
+#include "graph/io/format.h"
+#include "graph/io/table/names.h"
 
 namespace edgewise::graph {
 
@@ -38,7 +41,25 @@ void Reading::BeginEdges(const std::string& file, bool file_is_directed) {
     Reject("{} is directed, but {} is not; pass --directed or --undirected for both",
            directed() ? first_file : file, directed() ? file : first_file);
   }
-  if (!file.empty()) graph.BeginFile(file);  // A frame has no lines.
+  BeginFile(file);
+}
+
+void Reading::BeginFile(const std::string& file) {
+  if (!file.empty()) graph.BeginFile(file, format == &kParquet || format == &kArrow);
+}
+
+void Reading::NoteLayout(const std::string& file, const Layout& layout, const std::string& manner) {
+  if (layout.NamesMore(weighted())) keeper.NoteMore();
+  if (std::ranges::any_of(layout.names, NamesKeys)) keeper.NoteKeys();
+  std::string text = fmt::format("{}the ids are in columns {} and {}", manner,
+                                 layout.NameOf(layout.source), layout.NameOf(layout.target));
+  if (weighted()) text += ", the weights in " + layout.NameOf(*layout.weight);
+  findings.notes.Add(file, text);
+  if (weighted() || !layout.weight) return;
+  findings.notes.Add(file,
+                     fmt::format("column {} is left out; pass --weighted to use it as weights",
+                                 layout.NameOf(*layout.weight)));
+  findings.weights_left_out = true;
 }
 
 AssembledGraph Reading::Finish() && {

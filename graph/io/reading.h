@@ -31,6 +31,10 @@ struct Reading {
   // file does, and all others must agree.
   void SettleWeights(const std::string& file, bool file_has_weights);
   void BeginEdges(const std::string& file, bool file_is_directed);
+  // Only for a file whose edges wait until all have stated their direction. A frame has no name.
+  void BeginFile(const std::string& file);
+  // Tells the user, and the keeper, what the columns of a table of edges are.
+  void NoteLayout(const std::string& file, const Layout& layout, const std::string& manner = "");
 
   // For when all files have been read.
   void RunLastChecks();

@@ -29,33 +29,44 @@ std::string IdAt(const ColumnView& cells, std::size_t row) {
 
 }  // namespace
 
-RowsReader::RowsReader(ReadOptions options, bool states_directions) : options_(std::move(options)) {
-  CheckRepeatRule(reading_.graph.options());
+ColumnView ViewOf(const TypedColumn& column) {
+  for (std::size_t row = 0; column.nullable && row < column.size(); ++row) {
+    if (!column.has_value(row)) Reject("the column {} lacks a value", Quoted(column.name));
+  }
+  return Match(
+      column.values, [](const auto& numbers) { return ColumnView(std::span(numbers)); },
+      [](const Strings& text) {
+        std::vector<std::string_view> cells(text.size());
+        for (std::size_t row = 0; row < cells.size(); ++row) cells[row] = text[row];
+        return ColumnView(std::move(cells));
+      });
+}
+
+RowAdder::RowAdder(Reading& reading, std::string file, bool is_directed, bool states_directions)
+    : reading_(reading), file_(std::move(file)) {
   if (states_directions) {
-    typed_.emplace(reading_, DeclaredEdges::Keeps::kAll);
+    typed_.emplace(reading, DeclaredEdges::Keeps::kAll);
+    reading.BeginFile(file_);
   } else {
-    reading_.keeper.Begin();
+    reading.BeginEdges(file_, is_directed);
   }
 }
 
-void RowsReader::AddVertices(const ColumnView& ids) {
-  for (std::size_t i = 0; i < SizeOf(ids); ++i) reading_.graph.AddVertex(IdAt(ids, i));
-}
-
-void RowsReader::AddRows(const ColumnView& sources, const ColumnView& targets,
-                         const ColumnView& weights, const ColumnView& directions) {
+void RowAdder::Add(const ColumnView& sources, const ColumnView& targets, const ColumnView& weights,
+                   const ColumnView& directions) {
   const std::size_t size = SizeOf(sources);
-  if (SizeOf(targets) != size || SizeOf(weights) != (options_.weighted ? size : 0) ||
+  if (SizeOf(targets) != size || SizeOf(weights) != (reading_.weighted() ? size : 0) ||
       SizeOf(directions) != (typed_ ? size : 0)) {
     Reject("each row needs a source, a target, {} weight and {} direction",
-           options_.weighted ? "a" : "no", typed_ ? "a" : "no");
+           reading_.weighted() ? "a" : "no", typed_ ? "a" : "no");
   }
+  if (AddNumbered(sources, targets, weights)) return;
   for (std::size_t row = 0; row < size; ++row, ++count_) {
     const std::string source = IdAt(sources, row);
     const std::string target = IdAt(targets, row);
     try {
       std::optional<Decimal> weight;
-      if (options_.weighted) weight = ParseWeight(TextAt(weights, row));
+      if (reading_.weighted()) weight = ParseWeight(TextAt(weights, row));
       if (!typed_) {
         reading_.graph.AddEdge(source, target, weight, count_ + 1);
         reading_.keeper.EndLinkedRow();
@@ -70,6 +81,46 @@ void RowsReader::AddRows(const ColumnView& sources, const ColumnView& targets,
   }
 }
 
+// The quick way, for ids that are never spelled out. It adds all rows or none, and leaves a bad one
+// for the slow way to name.
+bool RowAdder::AddNumbered(const ColumnView& sources, const ColumnView& targets,
+                           const ColumnView& weights) {
+  const auto* const from = std::get_if<std::span<const std::int64_t>>(&sources);
+  const auto* const to = std::get_if<std::span<const std::int64_t>>(&targets);
+  if (from == nullptr || to == nullptr || typed_ || reading_.keeper.is_on()) return false;
+  NumberedRows rows;
+  rows.ids.reserve(from->size());
+  for (std::size_t row = 0; row < from->size(); ++row) {
+    if ((*from)[row] < 0 || (*to)[row] < 0) return false;
+    rows.ids.push_back(
+        {static_cast<std::uint64_t>((*from)[row]), static_cast<std::uint64_t>((*to)[row])});
+  }
+  try {
+    rows.weights.reserve(SizeOf(weights));
+    for (std::size_t row = 0; row < SizeOf(weights); ++row)
+      rows.weights.push_back(ParseWeight(TextAt(weights, row)));
+  } catch (const Error&) {
+    return false;
+  }
+  reading_.graph.FindKnownEnds(rows);
+  reading_.graph.AddEdges(rows, count_ + 1);
+  count_ += rows.size();
+  return true;
+}
+
+void RowAdder::Finish() && {
+  if (typed_) std::move(*typed_).AddToGraph(file_, Direction::kUndirected, std::identity());
+}
+
+RowsReader::RowsReader(ReadOptions options, bool states_directions)
+    : options_(std::move(options)), rows_(reading_, "", /*is_directed=*/false, states_directions) {
+  CheckRepeatRule(reading_.graph.options());
+}
+
+void RowsReader::AddVertices(const ColumnView& ids) {
+  for (std::size_t i = 0; i < SizeOf(ids); ++i) reading_.graph.AddVertex(IdAt(ids, i));
+}
+
 void RowsReader::KeepCells(std::string_view name, std::uint32_t first_row,
                            const ColumnView& cells) {
   CellTable& table = reading_.keeper.of_rows();
@@ -80,7 +131,7 @@ void RowsReader::KeepCells(std::string_view name, std::uint32_t first_row,
 }
 
 AssembledGraph RowsReader::Finish() && {
-  if (typed_) std::move(*typed_).AddToGraph("", Direction::kUndirected, std::identity());
+  std::move(rows_).Finish();
   return std::move(reading_).Finish();
 }
 

@@ -1,6 +1,6 @@
 #include "graph/io/side_table.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>
@@ -9,6 +9,7 @@
 #include "common/errors.h"
 #include "common/text.h"
 #include "graph/id_table.h"
+#include "graph/io/columnar/formats.h"
 #include "graph/io/formats/tntp_trips.h"
 #include "graph/io/sources/parts.h"
 #include "graph/io/table/dialect.h"
@@ -115,10 +116,7 @@ class SideTableReader {
     // Rows that were copied from a list of edges may still have their weights.
     const std::size_t unnamed = WantsEdges(wanted_) ? std::min<std::size_t>(width_, 2) : width_;
     places_ = PickSideColumns(is_header ? first : Row(unnamed, "?"), wanted_);
-    for (const SideColumn& column : wanted_.first(places_.size())) {
-      table_.columns.push_back({column.name});
-      if (!column.is_vertex) table_.columns.back().values = Column::Numbers();
-    }
+    table_ = EmptySideTable(file_.name(), wanted_.first(places_.size()));
     return is_header;
   }
 
@@ -131,6 +129,15 @@ class SideTableReader {
 };
 
 }  // namespace
+
+SideTable EmptySideTable(const std::string& file, std::span<const SideColumn> columns) {
+  SideTable table{.file = file};
+  for (const SideColumn& column : columns) {
+    table.columns.push_back({column.name});
+    if (!column.is_vertex) table.columns.back().values = Column::Numbers();
+  }
+  return table;
+}
 
 std::vector<std::size_t> PickSideColumns(const Row& names, std::span<const SideColumn> wanted) {
   std::vector<std::size_t> left(names.size());
@@ -174,7 +181,11 @@ SideTable ReadSideTable(const std::string& path, const std::vector<SideColumn>& 
                         const std::string& encoding) {
   SideTable table;
   graph::ForEachPart(path, [&](graph::Input& bytes) {
-    if (!table.file.empty()) Reject("{}: this table is one file, not several", Printable(path));
+    const std::optional<graph::Container> container = graph::FindContainer(bytes);
+    if (!table.file.empty() && (!container || !table.lines.empty()))
+      Reject("{}: this table is one file, not several", Printable(path));
+    if (container)
+      return graph::ReadColumnarSideTable({bytes, *container, Printable(path)}, wanted, table);
     graph::LineReader file(bytes, encoding);
     const bool is_tntp = wanted.back().name == "trips" && graph::HoldsTntpTrips(file);
     table = is_tntp ? graph::ReadTntpTrips(file) : graph::SideTableReader(file, wanted).Read();

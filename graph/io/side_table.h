@@ -15,4 +15,6 @@ namespace edgewise::graph {
 std::vector<std::size_t> PickSideColumns(const std::vector<std::string>& names,
                                          std::span<const SideColumn> wanted);
 
+SideTable EmptySideTable(const std::string& file, std::span<const SideColumn> columns);
+
 }  // namespace edgewise::graph

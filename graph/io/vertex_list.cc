@@ -4,6 +4,7 @@
 
 #include "common/errors.h"
 #include "common/text.h"
+#include "graph/io/columnar/formats.h"
 #include "graph/io/reading.h"
 #include "graph/io/sources/parts.h"
 #include "graph/io/table/dialect.h"
@@ -47,7 +48,8 @@ void ForEachInColumn(LineReader& file, char delimiter, std::size_t column, bool 
   while (rows.Next(is_row)) {
     file.AtLine(rows.line(), [&] {
       CheckId(rows.cells()[column]);
-      visit({Unguarded(rows.cells()[column]), rows.line(), false, &rows.cells(), &names});
+      const auto cell = [&](std::size_t i) { return std::string(Unguarded(rows.cells()[i])); };
+      visit({Unguarded(rows.cells()[column]), rows.line(), false, cell, &names});
     });
   }
 }
@@ -58,10 +60,14 @@ VertexId VertexAdder::operator()(const ListedVertex& listed) {
   const VertexId v = reading_.graph.AddVertex(listed.id, listed.line);
   Keeper& keeper = reading_.keeper;
   if (!keeper.is_on() || listed.names->size() < 2) return v;
-  if (columns_.empty()) columns_ = keeper.of_vertices().Columns(*listed.names);
+  if (*listed.names != names_) {
+    columns_ = keeper.of_vertices().Columns(names_ = *listed.names);
+    for (std::size_t i = 0; listed.types != nullptr && i < columns_.size(); ++i)
+      keeper.of_vertices().NoteType(columns_[i], (*listed.types)[i]);
+  }
   const std::uint32_t row = keeper.NewVertexRow();
   for (std::size_t i = 0; i < columns_.size(); ++i)
-    keeper.of_vertices().Set(columns_[i], row, Unguarded((*listed.cells)[i]));
+    keeper.of_vertices().Set(columns_[i], row, listed.cell(i));
   keeper.LinkVertex(row, v);
   return v;
 }
@@ -98,9 +104,13 @@ void ForEachListedVertex(LineReader& file, const VertexVisitor& visit) {
 }
 
 std::string ForEachListedVertex(const std::string& path, const std::string& encoding,
-                                const VertexVisitor& visit) {
+                                bool wants_cells, const VertexVisitor& visit) {
   std::string name;
   ForEachPart(path, [&](Input& bytes) {
+    if (const std::optional<Container> container = FindContainer(bytes)) {
+      if (name.empty()) name = bytes.name();
+      return ForEachListedVertex({bytes, *container, Printable(path)}, wants_cells, visit);
+    }
     if (!name.empty()) Reject("{}: a list of vertices is one file, not several", Printable(path));
     name = bytes.name();
     LineReader file(bytes, encoding);
@@ -110,18 +120,25 @@ std::string ForEachListedVertex(const std::string& path, const std::string& enco
 }
 
 void ReadTableOfVertices(LineReader& file, const Sample& sample, Reading& reading) {
-  GraphAssembler& graph = reading.graph;
   const std::optional<std::size_t> column = NamedColumn(sample);
+  const auto list = [&](const VertexVisitor& visit) {
+    ForEachInColumn(file, sample.delimiter, column.value_or(0), column.has_value(), visit);
+  };
+  ReadTableOfVertices(list, sample, reading);
+}
+
+void ReadTableOfVertices(const std::function<void(const VertexVisitor&)>& list,
+                         const Sample& sample, Reading& reading) {
+  GraphAssembler& graph = reading.graph;
   std::vector<bool> is_listed;
   VertexAdder add(reading);
-  graph.BeginFile(file.name());
-  ForEachInColumn(file, sample.delimiter, column.value_or(0), column.has_value(),
-                  [&](const ListedVertex& listed) {
-                    const VertexId v = add(listed);
-                    is_listed.resize(graph.vertex_count());
-                    is_listed[v] = true;
-                  });
-  reading.findings.notes.Add(file.name(), "this is a table of vertices");
+  reading.BeginFile(sample.file);
+  list([&](const ListedVertex& listed) {
+    const VertexId v = add(listed);
+    is_listed.resize(graph.vertex_count());
+    is_listed[v] = true;
+  });
+  reading.findings.notes.Add(sample.file, "this is a table of vertices");
   reading.last_checks.emplace_back([&graph, sample, is_listed]() mutable {
     is_listed.resize(graph.vertex_count());
     const auto joins_listed = [&](Edge edge) {
@@ -140,11 +157,12 @@ namespace edgewise {
 
 VertexList ReadVertexList(const std::string& path, const std::string& encoding) {
   VertexList list;
-  list.file = graph::ForEachListedVertex(path, encoding, [&](const graph::ListedVertex& vertex) {
-    list.ids.emplace_back(vertex.id);
-    list.lines.push_back(vertex.line);
-    list.first_may_be_header = list.first_may_be_header || vertex.may_be_header;
-  });
+  list.file = graph::ForEachListedVertex(
+      path, encoding, /*wants_cells=*/false, [&](const graph::ListedVertex& vertex) {
+        list.ids.emplace_back(vertex.id);
+        if (vertex.types == nullptr) list.lines.push_back(vertex.line);
+        list.first_may_be_header = list.first_may_be_header || vertex.may_be_header;
+      });
   return list;
 }
 

@@ -28,6 +28,14 @@ struct UploadOptions {
   bool replace = false;
 };
 
+// Those of ReadOptions that the columns of a graph's parts do not settle.
+struct JoinOptions {
+  std::optional<bool> directed;
+  bool multigraph = false;
+  IdRule ids = IdRule::kUnset;
+  RepeatRule repeats = RepeatRule::kUnset;
+};
+
 struct ResultOptions {
   std::string output;                // May be left empty when the job has only one.
   std::optional<std::uint64_t> top;  // Keep the highest rows, highest first.
@@ -37,6 +45,9 @@ struct ResultOptions {
   bool keep_ids = false;     // With those, the ends of each edge come first.
   bool row_numbers = false;  // Gives those rows too, after a first column that counts them from 0.
   bool geometry = false;     // Adds a last column, with the place of each row as WKT.
+  // Of so many even runs of the rows, gives only this one.
+  std::uint32_t share = 0;
+  std::uint32_t shares = 1;
 };
 
 // All but the last two are paths.
@@ -64,6 +75,16 @@ class Client {
   Client Until(const std::stop_token& stop) const;
 
   GraphInfo UploadGraph(const Graph& graph, const UploadOptions& options = {}) const;
+  // Several clients can upload one graph in parts, under a name that they agree on. The columns are
+  // "source", "target", and perhaps "weight", Gephi's "type", and others to keep; or just "vertex".
+  // A part that is there already stays. Parts go ten minutes after the last call for their upload.
+  void UploadPart(const std::string& upload, std::uint32_t number, const RecordBatch& rows) const;
+  std::vector<std::uint32_t> ListParts(const std::string& upload) const;
+  // Stores the graph that the parts from 0 up to `count` make, in that order.
+  GraphInfo JoinParts(const std::string& upload, std::uint32_t count, const JoinOptions& rules = {},
+                      const UploadOptions& options = {}) const;
+  void DropParts(const std::string& upload) const;
+
   GraphInfo GetGraph(const std::string& name) const;
   std::vector<GraphInfo> ListGraphs() const;
   // Jobs that were already submitted keep the graph.

@@ -37,6 +37,9 @@ struct TypedColumn {
   // If nullable: a bit for each row, the lowest first, which is set if the row has a value.
   std::vector<std::uint8_t> validity;
   bool holds_ids = false;  // Of vertices, as against other text.
+  // If the texts stand for typed values of a Parquet or Arrow file: a schema with one field, of
+  // that type, as a message of Arrow's IPC.
+  std::string arrow_type;
 
   std::size_t size() const {
     return std::visit([](const auto& some) { return some.size(); }, values);

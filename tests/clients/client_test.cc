@@ -40,6 +40,24 @@ TEST_F(ClientTest, RunsAJobWithSeveralOutputs) {
       FailsWith(ErrorCode::kNotFound, "no output 'g'", [&] { client.GetResult(job, {"g"}); }));
 }
 
+TEST_F(ClientTest, TakesAGraphInPartsAndGivesAResultInShares) {
+  using Integers = TypedColumn::Integers;
+  client.UploadPart("u", 1, {{{Integers{3}, "source"}, {Integers{4}, "target"}}});
+  client.UploadPart("u", 0, {{{Integers{1, 2}, "source"}, {Integers{2, 3}, "target"}}});
+  EXPECT_THAT(client.ListParts("u"), ElementsAre(0, 1));
+  EXPECT_EQ(client.JoinParts("u", 2, {}, {"g"}).edges, 3);
+  client.DropParts("u");
+  EXPECT_THAT(client.ListParts("u"), ElementsAre());
+
+  const std::string job = client.SubmitJob(AlgorithmJob("edge-betweenness", "g"));
+  const auto share = [&](std::uint32_t number) {
+    return client.GetResult(job, {.share = number, .shares = 2}).columns[2].numbers();
+  };
+  EXPECT_THAT(share(0), ElementsAre(3));
+  EXPECT_THAT(share(1), ElementsAre(4, 3));
+  EXPECT_TRUE(Rejects("no share 2 of 2", [&] { share(2); }));
+}
+
 TEST_F(ClientTest, MovesAGraphAndAResultLargerThanAnyMessage) {
   const graph::EdgeList grid = Grid(600);
   Upload("g", grid);

@@ -1,5 +1,5 @@
 // `edgewise run` on a private cluster, as a user sees it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 #include <sys/stat.h>

@@ -1,5 +1,5 @@
 // The other algorithms, jobs of several steps and generated graphs, as a user sees them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>

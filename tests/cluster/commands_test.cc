@@ -1,5 +1,5 @@
 // The commands that need a cluster, on one of real processes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>

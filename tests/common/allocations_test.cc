@@ -46,6 +46,20 @@ TEST(Pager, PutsALargeVectorInAFileAndTakesThatAwayWithIt) {
   EXPECT_FALSE(is_mapped());
 }
 
+TEST(Pager, ShedsABlockThatIsPassedThroughAndLosesNothing) {
+  const Scratch folder;
+  const Stewardship paged(NewPager(folder.Path("")));
+  const auto is_resident = [&] {
+    const std::string maps = ReadFile("/proc/self/smaps");
+    return std::stoi(maps.substr(maps.find("Rss:", maps.find(folder.Path(""))) + 4)) > 0;
+  };
+  Block large(16 * kMebibyte, 'x');
+  EXPECT_TRUE(is_resident());
+  PassThrough(large.data());
+  while (is_resident()) std::this_thread::yield();
+  EXPECT_EQ(large, Block(16 * kMebibyte, 'x'));
+}
+
 TEST(Pager, WithoutItsFolderLeavesAVectorInMemory) {
   const Scratch folder;
   const Stewardship paged(NewPager(folder.Path("missing")));

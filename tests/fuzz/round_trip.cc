@@ -1,6 +1,6 @@
 #include "tests/fuzz/round_trip.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bitset>
@@ -58,9 +58,9 @@ std::string CheckRoundTrip(const ReadResult& read, ReadOptions options) {
              .ids = IdRule::kExact};
   if (&format == &graph::kMatrixMarket) options.zero_edges = true;
   const ReadResult again = ReadBytes({{"output", text}}, options);
-  const bool is_same =
-      SortedEdges(again.graph) == SortedEdges(read.graph) &&
-      (&format == &graph::kEdgeList || again.graph.info().vertices == info.vertices);
+  const bool is_same = SortedEdges(again.graph) == SortedEdges(read.graph) &&
+                       (&format == &graph::kEdgeList || &format == &graph::kParquet ||
+                        &format == &graph::kArrow || again.graph.info().vertices == info.vertices);
   return is_same ? "" : "another graph comes back from " + Printable(text);
 }
 

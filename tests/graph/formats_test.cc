@@ -1,4 +1,5 @@
 // The formats that are more than an edge list.
+#include <fmt/ranges.h>
 #include "graph/io/limits.h"
 #include "tests/graph/reading.h"
 

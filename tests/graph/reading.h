@@ -1,7 +1,7 @@
 // Reading a graph from a string, and looking at it as one.
 #pragma once
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include "common/match.h"

@@ -1,4 +1,6 @@
 // Seeded random graphs come back as they were, however they are written.
+#include <fmt/ranges.h>
+
 #include <map>
 #include <random>
 
@@ -75,8 +77,9 @@ void ExpectRoundTrip(const graph::Format& format, int seed) {
   EXPECT_EQ(read.format, format.name);
   EXPECT_EQ(SortedEdges(read.graph), SortedEdges(graph));
   if (&format == &graph::kEdgeList) return;
-  EXPECT_EQ(Ids(read), Ids({graph}));
   EXPECT_EQ(read.graph.info().directed, options.directed);
+  if (&format == &graph::kParquet || &format == &graph::kArrow) return;  // They list only edges.
+  EXPECT_EQ(Ids(read), Ids({graph}));
 }
 
 TEST(RoundTrip, ThroughEveryFormatThatCanBeWritten) {

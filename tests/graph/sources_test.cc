@@ -202,7 +202,7 @@ TEST(Folders, AreReadInTheNaturalOrderOfTheirParts) {
 }
 
 TEST(Binaries, AreRefusedWithTheWayToLoadThem) {
-  EXPECT_TRUE(Refused("PAR1\x15\x04", "a Parquet file; pipe its edges in as CSV"));
+  EXPECT_TRUE(Refused("PARE\x15\x04", "an encrypted Parquet file; save its edges without"));
   for (const std::string& sheet :
        {std::string("\xD0\xCF\x11\xE0"), Pack(kZip, {{"xl/workbook.xml", "<a/>"}}),
         Pack(kZip, {{"mimetype", "application/vnd.oasis.opendocument.spreadsheet"}})}) {

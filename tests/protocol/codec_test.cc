@@ -41,7 +41,7 @@ Upload UploadOf(const graph::LabeledGraph& graph) {
 
 graph::FrozenGraph Receive(Upload wire, const std::string& folder = "") {
   const auto source = protocol::SourceOf<v1::UploadGraphRequest>(wire);
-  return protocol::ReadGraphBody(protocol::ReadGraphHeader(source), source, folder);
+  return protocol::ReadGraphBody(protocol::ReadHeader(source), source, folder);
 }
 
 TEST(Upload, OfALargeGraphArrivesWholeInBoundedMessages) {

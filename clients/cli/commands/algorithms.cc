@@ -1,5 +1,5 @@
 // edgewise algorithms
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "algorithms/registry.h"
 #include "clients/cli/flags/algorithm_flags.h"

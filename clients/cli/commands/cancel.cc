@@ -1,5 +1,5 @@
 // edgewise cancel
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "clients/cli/flags/cluster_flags.h"
 #include "clients/cli/output/console.h"

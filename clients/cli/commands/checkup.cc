@@ -1,6 +1,6 @@
 #include "clients/cli/commands/checkup.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "algorithms/lanes/instruction_sets.h"
 #include "common/cores.h"

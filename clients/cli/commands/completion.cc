@@ -1,5 +1,5 @@
 // edgewise completion: scripts for shells, from what the commands declare.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "algorithms/registry.h"
 #include "clients/cli/output/console.h"

@@ -15,7 +15,7 @@ namespace edgewise::cli {
 namespace {
 
 constexpr const char* kTargets =
-    "csv, tsv, edgelist, graphml, gml, pajek, matrix-market, metis or dimacs";
+    "csv, tsv, parquet, arrow, edgelist, graphml, gml, pajek, matrix-market, metis or dimacs";
 
 struct Target {
   const graph::Format* format = nullptr;

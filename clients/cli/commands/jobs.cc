@@ -1,5 +1,5 @@
 // edgewise jobs
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,5 +1,5 @@
 // edgewise worker
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>

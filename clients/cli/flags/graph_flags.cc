@@ -1,6 +1,6 @@
 #include "clients/cli/flags/graph_flags.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <ranges>
@@ -114,7 +114,8 @@ ParameterGroup GraphFlags() {
        {"--encoding", kValue, "E",
         "As iconv names it (default: UTF-8, or as a byte order mark says)"},
        {"--format", kValue, "F",
-        "edgelist, matrix, adjacency-list, sif, lgl, snap, konect, matrix-market, metis, dimacs, "
+        "edgelist, parquet, arrow, matrix, adjacency-list, sif, lgl, snap, konect, matrix-market, "
+        "metis, dimacs, "
         "tntp, pajek, gml, graphml, gexf, node-link or graphalytics"},
        {"--vertices", kValue, "FILE",
         "Add these vertices first: an id a line, or a table of them"}}};

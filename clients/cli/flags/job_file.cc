@@ -1,6 +1,6 @@
 #include "clients/cli/flags/job_file.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

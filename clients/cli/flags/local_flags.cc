@@ -1,6 +1,6 @@
 #include "clients/cli/flags/local_flags.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,6 @@
 #include "clients/cli/output/progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <utility>

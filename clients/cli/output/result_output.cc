@@ -1,6 +1,6 @@
 #include "clients/cli/output/result_output.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <cmath>
@@ -74,8 +74,8 @@ ParameterGroup ResultOutput::Flags() {
   using enum Takes;
   return {"Output",
           {{"--output", kValue, "FILE",
-            "Write here, as .csv, .tsv, .jsonl, .graphml, .geojson or .svg (default: CSV on "
-            "standard output)",
+            "Write here, as .csv, .tsv, .parquet, .arrow, .jsonl, .graphml, .geojson or .svg "
+            "(default: CSV on standard output)",
             "-o"},
            SpreadsheetFlag(),
            NoSpreadsheetFlag(),

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <string_view>
@@ -13,6 +14,8 @@
 #include "common/errors.h"
 #include "common/match.h"
 #include "common/text.h"
+#include "graph/io/columnar/arrow_library.h"
+#include "graph/io/format.h"
 #include "graph/io/formats/graphml_writer.h"
 #include "graph/kept_input.h"
 
@@ -68,6 +71,18 @@ class JsonLinesWriter final : public TableWriter {
 
  private:
   graph::Output& out_;
+};
+
+class TypedWriter final : public TableWriter {
+ public:
+  TypedWriter(graph::Output& out, graph::Container container)
+      : file_(graph::LoadArrow().Write(container, std::bind_front(&graph::Output::Write, &out))) {}
+
+  void Add(const RecordBatch& rows) override { file_->Add(rows); }
+  void Finish() override { file_->Finish(); }
+
+ private:
+  const std::unique_ptr<graph::ColumnarWriter> file_;
 };
 
 // Rows of vertices become nodes. Rows of edges become edges, and their ends nodes.
@@ -128,16 +143,24 @@ TableFormat FormatOf(const std::string& path) {
   const std::string ending = Lowercase(std::filesystem::path(path).extension().string());
   if (ending.empty() || ending == ".csv" || ending == ".txt") return TableFormat::kCsv;
   if (ending == ".tsv") return TableFormat::kTsv;
+  if (std::ranges::count(graph::kParquet.endings, ending) > 0) return TableFormat::kParquet;
+  if (std::ranges::count(graph::kArrow.endings, ending) > 0) return TableFormat::kArrow;
   if (ending == ".jsonl" || ending == ".ndjson") return TableFormat::kJsonLines;
   if (ending == ".graphml") return TableFormat::kGraphMl;
   if (ending == ".geojson") return TableFormat::kGeoJson;
   if (ending == ".svg") return TableFormat::kSvg;
-  Reject("cannot write {} files; end the name in .csv, .tsv, .jsonl, .graphml, .geojson or .svg",
-         Printable(ending));
+  Reject(
+      "cannot write {} files; end the name in .csv, .tsv, .parquet, .arrow, .jsonl, .graphml, "
+      ".geojson or .svg",
+      Printable(ending));
 }
 
 std::unique_ptr<TableWriter> TableWriter::For(TableFormat format, graph::Output& out,
                                               graph::Formulas formulas, const std::string& by) {
+  if (format == TableFormat::kParquet)
+    return std::make_unique<TypedWriter>(out, graph::Container::kParquet);
+  if (format == TableFormat::kArrow)
+    return std::make_unique<TypedWriter>(out, graph::Container::kArrowFile);
   if (format == TableFormat::kGeoJson) return NewGeoJsonWriter(out);
   if (format == TableFormat::kSvg) return NewSvgWriter(out, by);
   if (format == TableFormat::kJsonLines) return std::make_unique<JsonLinesWriter>(out);

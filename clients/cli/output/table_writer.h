@@ -1,4 +1,4 @@
-// Result rows as text.
+// Result rows as a file.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,16 @@
 
 namespace edgewise::cli {
 
-enum class TableFormat : std::uint8_t { kCsv, kTsv, kJsonLines, kGraphMl, kGeoJson, kSvg };
+enum class TableFormat : std::uint8_t {
+  kCsv,
+  kTsv,
+  kParquet,
+  kArrow,
+  kJsonLines,
+  kGraphMl,
+  kGeoJson,
+  kSvg
+};
 
 // These take a last column with the place of each row, as WKT.
 constexpr bool IsMap(TableFormat format) {

@@ -1,5 +1,6 @@
 #include "clients/cli/process/last_words.h"
 
+#include <dlfcn.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <unistd.h>
@@ -76,7 +77,9 @@ void PrepareLastWords() {
   pthread_attr_t threads;
   pthread_attr_init(&threads);
   pthread_attr_setstacksize(&threads, 2 << 20);
-  pthread_setattr_default_np(&threads);
+  // Of glibc 2.18, and the wheel is built for the one before.
+  if (void* const set_default = dlsym(RTLD_DEFAULT, "pthread_setattr_default_np"))
+    reinterpret_cast<int (*)(const pthread_attr_t*)>(set_default)(&threads);
   pthread_attr_destroy(&threads);
   // That is what gRPC and UCX do when malloc or a thread fails them.
   for (const int fault : {SIGABRT, SIGSEGV})

@@ -5,7 +5,8 @@ The engine is never given these. It would load an Arrow library of its own, besi
 
 import dataclasses
 import functools
-from collections.abc import Collection, Iterable, Sequence
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
 import pyarrow as pa
@@ -14,22 +15,34 @@ import pyarrow.parquet as pq
 from edgewise._arrow import Source, naming_errors, only, rows_in_head
 from edgewise._arrow_types import joined
 from edgewise._errors import InvalidArgumentError
-from edgewise._index import with_index_reset, with_range_stored
+from edgewise._index import index_fields, with_index_reset, with_range_stored
 
 FORMATS = ("parquet", "arrow")
 
 _IPC_FILE = b"ARROW1\0\0"
 _IPC_STREAM = b"\xff\xff\xff\xff"
 _SIGNATURES = {b"PAR1\x15": "parquet", _IPC_FILE: "arrow", _IPC_STREAM: "arrow"}
-_ENDINGS = {".parquet": "parquet", ".arrow": "arrow", ".arrows": "arrow", ".feather": "arrow"}
+_ENDINGS = {
+    **dict.fromkeys((".parquet", ".pq", ".parq"), "parquet"),
+    **dict.fromkeys((".arrow", ".feather", ".ipc"), "arrow"),
+}
 _NO_DATA = (".", "_", "README", "LICENSE", "Thumbs.db", "desktop.ini")
 
 # Without a buffer, the first rows of a column would cost its whole chunk.
 _BUFFER_BYTES = 1 << 16
 
 
-def source_at(paths: Sequence[Path], told: str | None = None) -> Source | None:
-    """None if the files are for the engine. `told` is the format that the user has named."""
+Sampler = Callable[[Sequence[str]], Collection[str]]
+
+
+def source_at(
+    paths: Sequence[Path], told: str | None = None, sampled: Sampler = list
+) -> Source | None:
+    """None if the files are for the engine.
+
+    `told` is the format that the user has named. `sampled` picks the columns whose first rows are
+    needed; in the head, the others are null.
+    """
     formats = {
         file: told if told in FORMATS else _format_of(file)
         for path in paths
@@ -46,14 +59,25 @@ def source_at(paths: Sequence[Path], told: str | None = None) -> Source | None:
         for path in paths
         for file, keys in _with_keys(path).items()
     ]
-    return Source(_head_of(parts), lambda names: _end_to_end(p.read(names) for p in parts))
+    return Source(_head_of(parts, sampled), lambda names: _end_to_end(p.read(names) for p in parts))
 
 
 def _files_of(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    files = (file for file in sorted(path.rglob("*")) if file.is_file())
+    if any(path.glob("_delta_log")) or any(path.glob(".hoodie")):
+        raise InvalidArgumentError(
+            f"{path} is a Delta or Hudi table, whose files also hold rows that were deleted; "
+            "read it with its own library, and pass the table"
+        )
+    files = (file for file in sorted(path.rglob("*"), key=_by_numbers) if file.is_file())
     return [f for f in files if not any(p.startswith(_NO_DATA) for p in f.relative_to(path).parts)]
+
+
+def _by_numbers(file: Path) -> list[str | int]:
+    """part.2 comes before part.10."""
+    pieces = re.split("([0-9]+)", str(file))
+    return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)]
 
 
 def _format_of(file: Path) -> str | None:
@@ -98,15 +122,26 @@ class _Part:
     is_parquet: bool
     keys: dict[str, pa.Scalar]
 
-    def head(self, count: int) -> pa.Table:
+    def head(self, count: int, sampled: Sampler = list) -> pa.Table:
         if self._whole is not None:
             return self._completed(self._whole.slice(0, count), len(self._whole))
         with naming_errors(self.path), self._open() as file:
-            first = file.schema_arrow.empty_table()
-            batches = file.iter_batches(max(count, 1))  # One may end early, with its row group.
-            while len(first) < count and (batch := next(batches, None)) is not None:
-                first = pa.concat_tables([first, pa.table(batch)])
-            return self._completed(first.slice(0, count), file.metadata.num_rows)
+            schema, all_rows = file.schema_arrow, file.metadata.num_rows
+            names = self._completed(schema.empty_table(), all_rows).column_names
+            wanted = {*sampled(names), *index_fields(schema)} & set(schema.names)
+            count = min(count, all_rows)
+            read = only(schema.empty_table(), wanted)
+            # A batch may end early, with its row group.
+            batches = file.iter_batches(
+                max(count, 1), columns=list(dict.fromkeys(read.column_names))
+            )
+            while wanted and len(read) < count:
+                read = pa.concat_tables([read, pa.table(next(batches)).cast(read.schema)])
+            stored = iter(read.slice(0, count).columns)
+            columns = [
+                next(stored) if f.name in wanted else pa.nulls(count, f.type) for f in schema
+            ]
+            return self._completed(pa.Table.from_arrays(columns, schema=schema), all_rows)
 
     def read(self, names: Collection[str]) -> pa.Table:
         if (table := self._whole) is None:
@@ -138,12 +173,12 @@ class _Part:
         return with_range_stored(first_rows, all_rows)
 
 
-def _head_of(parts: Sequence[_Part]) -> pa.Table:
+def _head_of(parts: Sequence[_Part], sampled: Sampler) -> pa.Table:
     """Each part adds its types, also once there are enough rows."""
     left = rows_in_head(parts[0].head(0).num_columns)
     heads = []
     for part in parts:
-        heads.append(part.head(left))
+        heads.append(part.head(left, sampled))
         left -= len(heads[-1])
         first, own = (with_index_reset(head).column_names for head in (heads[0], heads[-1]))
         if set(own) != set(first):

@@ -15,8 +15,12 @@ from edgewise._kept import KeptTable
 from edgewise._options import GraphOptions
 from edgewise._rows import Rows
 
+_DIRECTED = b"edgewise:directed"  # In the metadata of the files that the command line writes.
+
 
 def rows_of_arrow(source: Source, options: GraphOptions) -> Rows:
+    if options.get("directed") is None and _DIRECTED in (source.head.schema.metadata or {}):
+        options = {**options, "directed": True}
     head = with_index(_frame_of_head(source.head))
     places = lay_out(head, options) if options.get("format") in (None, "edgelist") else None
     if places is None:

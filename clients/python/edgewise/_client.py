@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
+import sys
 import time
 import urllib.parse
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -14,13 +16,14 @@ import pyarrow as pa
 
 from edgewise._access import Access
 from edgewise._cluster import Cluster
-from edgewise._engine import native
+from edgewise._engine import log, native
 from edgewise._future import Future
 from edgewise._graph import Graph
 from edgewise._ids import PlainIds
 from edgewise._options import Edges, GraphOptions, Output, check_known, subset
 from edgewise._plan import Origin
 from edgewise._reading import graph_of
+from edgewise._route import Route
 from edgewise._session import Session
 from edgewise._summaries import cluster_summary
 from edgewise._table import Table, submit_tables
@@ -86,7 +89,8 @@ class Client:
             else:
                 self._connection = self._access.connect(reconnect_timeout)
                 self._connection.cluster_status()
-            self._session = Session(self._connection, cleanup, keeps=self.cluster)
+            route = functools.partial(_route_to, self.cluster, self._access, reconnect_timeout)
+            self._session = Session(self._connection, cleanup, route)
 
     def __repr__(self) -> str:
         where = self.cluster or self._access.coordinator or self._access.address_file
@@ -121,6 +125,13 @@ class Client:
         """Uploads a graph. Without a name, the cluster keeps it for as long as Python does."""
         check_known(options, GraphOptions)
         given = cast(GraphOptions, subset(options, GraphOptions))
+        if (dask := sys.modules.get("dask.dataframe")) and isinstance(edges, dask.DataFrame):
+            from edgewise._dask_upload import upload_partitions
+
+            if sent := upload_partitions(edges, given, self._session, name or "", replace):
+                return Graph(Origin.of(self._session, *sent, is_temporary=not name))
+            log.info("the Dask DataFrame is gathered, since its partitions make no sense apart")
+            edges = edges.compute()
         made, ids, kept = graph_of(edges, given, is_named=bool(name))
         stored = self._connection.upload(made, name or "", replace)
         return Graph(Origin.of(self._session, stored, ids, kept, is_temporary=not name))
@@ -203,3 +214,7 @@ class Client:
             return self.cluster.dashboard_link
         url, token = self.status().dashboard_url, self._access.token()
         return f"{url}#token={urllib.parse.quote(token, safe='')}" if url and token else url or None
+
+
+def _route_to(cluster: LocalCluster | None, access: Access, reconnect_timeout: float) -> Route:
+    return Route(Access(cluster.address), 0) if cluster else Route.of(access, reconnect_timeout)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import time
 import uuid
 from typing import TYPE_CHECKING
@@ -58,6 +59,8 @@ def on_dask(
         client = Client(
             address, token_file=files["token_file"], tls_ca=files["tls_ca"], reconnect_timeout=0
         )
+        route = dataclasses.replace(client._session.route(), plugin=name)
+        client._session.route = lambda: route
         client._session.cleanup.enter_context(cleanup.pop_all())
         cleanup.enter_context(client)
 

@@ -2,10 +2,13 @@
 
 import asyncio
 import contextlib
+import tempfile
 import urllib.parse
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
+import dask.config
 from distributed import SchedulerPlugin, WorkerPlugin
 
 from edgewise._program import Service
@@ -47,7 +50,11 @@ class Coordinator(_Beside, SchedulerPlugin):
         listen = f"[{own}]:0" if ":" in own else f"{own}:0"
         try:
             where = {"listen": listen, "advertise": self._host, "address_file": address_file}
-            self.launch("coordinator", {**files, **where, "no_state": True, "log_level": "warn"})
+            # With a folder, graphs and results lie on disk and not in its memory.
+            state = self._cleanup.enter_context(
+                tempfile.TemporaryDirectory(prefix="edgewise-", dir=_scratch_of_dask())
+            )
+            self.launch("coordinator", {**files, **where, "state_dir": state, "log_level": "warn"})
             while self.service and not address_file.exists():
                 self.service.check_running()
                 await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
@@ -68,17 +75,25 @@ class Worker(_Beside, WorkerPlugin):
     def __init__(self, flags: Mapping[str, object], secrets: Secrets) -> None:
         super().__init__()
         self._flags, self._secrets = flags, secrets.without_key()
+        self.files: dict[str, Path] = {}  # Tasks of this Dask worker use them too.
 
     def setup(self, worker: Any) -> None:
-        files = self._cleanup.enter_context(self._secrets.as_files("token_file", "tls_ca"))
+        self.files = self._cleanup.enter_context(self._secrets.as_files("token_file", "tls_ca"))
         share = {
             "threads": worker.state.nthreads,
             "memory_limit": worker.memory_manager.memory_limit or None,
         }
-        self.launch("worker", {**self._flags, **files, **share, "log_level": "warn"})
+        self.launch("worker", {**self._flags, **self.files, **share, "log_level": "warn"})
 
     async def teardown(self, worker: Any) -> None:
         await self.stop()
+
+
+def _scratch_of_dask() -> Path | None:
+    if not (folder := dask.config.get("temporary-directory", None)):
+        return None
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    return Path(folder)
 
 
 # Dask fills in the arguments that are named dask_scheduler and dask_worker.

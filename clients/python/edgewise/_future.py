@@ -8,17 +8,18 @@ import contextlib
 import copy
 import functools
 import math
+import operator
 import sys
 import time
 from collections.abc import Callable, Generator, Iterator
-from typing import Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import pandas as pd
 import pyarrow as pa
 from tqdm import tqdm
 
 from edgewise._engine import log
-from edgewise._errors import Error
+from edgewise._errors import Error, InvalidArgumentError
 from edgewise._ids import Ids
 from edgewise._kept import Kept, is_asked
 from edgewise._options import KeepColumns, Output, check_output
@@ -27,6 +28,9 @@ from edgewise._session import Session
 from edgewise._summaries import job_summary, name_in
 from edgewise._waitable import Waitable
 from edgewise.v1 import edgewise_pb2 as pb
+
+if TYPE_CHECKING:
+    import dask.dataframe as dd
 
 SECONDS_TO_ANSWER = 5
 _LEAST_SECONDS_TO_ANSWER = 1  # However short a timeout is, a job that has ended gives its result.
@@ -169,6 +173,22 @@ class Future(Waitable):
             timeout = max(began + timeout - time.monotonic(), _LEAST_SECONDS_TO_ANSWER)
         read = self._table.as_arrow if output == "arrow" else self._table.as_frame
         return read(self._status, keep_columns, timeout)
+
+    def to_dask(
+        self, npartitions: int | None = None, *, progress: bool | None = None
+    ) -> dd.DataFrame:
+        """Waits for the table, and leaves it on the cluster. Each task of Dask reads its own rows.
+
+        Args:
+            npartitions: By default one for each two million rows.
+            progress: As for `result`.
+        """
+        from edgewise._dask_results import dask_frame_of
+
+        if npartitions is not None and operator.index(npartitions) < 1:
+            raise InvalidArgumentError(f"npartitions is at least 1, not {npartitions}")
+        self._wait_for_success(None, progress)
+        return dask_frame_of(self._session, self.id, self._table.step, self._table.ids, npartitions)
 
     def add_done_callback(self, callback: Callable[[Future], object]) -> None:
         """Calls it once with this future, on another thread, when that is `done`."""

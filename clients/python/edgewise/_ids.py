@@ -151,9 +151,7 @@ def ids_of(*given: "pd.Series[Any]", rule: str | None) -> Ids:
     """For vertices, sources and targets without missing values. Results keep their type."""
     columns = tuple(column for column in given if len(column) > 0) or given
     dtype = _common_dtype(columns)
-    kinds = {
-        pd.api.types.infer_dtype(getattr(column.dtype, "categories", column)) for column in columns
-    }
+    kinds = set(map(kind_of, columns))
     if kinds == {"integer"}:
         return PlainIds(int, dtype)
     if kinds == {"string"}:
@@ -165,6 +163,10 @@ def ids_of(*given: "pd.Series[Any]", rule: str | None) -> Ids:
         vertices, itertools.chain.from_iterable(zip(sources, targets, strict=True))
     )
     return ListedIds(list(dict.fromkeys(in_order)), object if dtype is None else dtype, rule)
+
+
+def kind_of(ids: "pd.Series[Any]") -> str:
+    return pd.api.types.infer_dtype(getattr(ids.dtype, "categories", ids))
 
 
 def _common_dtype(columns: "Sequence[pd.Series[Any]]") -> Any:

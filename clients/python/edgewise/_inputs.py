@@ -29,8 +29,6 @@ def rows_of(edges: Any, options: GraphOptions) -> Rows:
     edges = collected(edges)
     if isinstance(edges, pd.DataFrame):
         return rows_of_frame(edges, options)
-    if (dask := sys.modules.get("dask.dataframe")) and isinstance(edges, dask.DataFrame):
-        return rows_of_frame(pd.DataFrame(edges.compute()), options)
     if isinstance(edges, Source):
         return rows_of_arrow(edges, options)
     if is_arrow(edges):

@@ -54,8 +54,8 @@ def flags(options: Mapping[str, object]) -> list[str]:
 
 def _environment() -> dict[str, str]:
     """Without the variables that name a cluster, since flags say all about that."""
-    kept = "EDGEWISE_INSTRUCTION_SET"
-    return {k: v for k, v in os.environ.items() if k == kept or not k.startswith("EDGEWISE_")}
+    kept = ("EDGEWISE_INSTRUCTION_SET", "EDGEWISE_NCCL_LIBRARY")
+    return {k: v for k, v in os.environ.items() if k in kept or not k.startswith("EDGEWISE_")}
 
 
 def _failure(status: int, log: str) -> Error:

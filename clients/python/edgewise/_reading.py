@@ -20,6 +20,7 @@ from edgewise._kept import Kept, is_asked, names_for_engine
 from edgewise._lines import geometry_of
 from edgewise._options import Edges, FileOptions, GraphOptions, several, subset
 from edgewise._rows import Rows
+from edgewise._sampling import columns_to_sample
 
 # Ctrl-C is heard between two parts, and no more than one is ever turned into text.
 _ROWS_IN_A_PART = 1 << 17
@@ -31,7 +32,9 @@ def graph_of(
     """A named graph outlasts Python, and so must take along the columns that it keeps."""
     paths, wanted = _paths_of(edges), options.get("keep_columns")
     told = str(options.get("format")).lower()
-    source = source_at(paths, told) if paths else None
+    source = (
+        source_at(paths, told, lambda names: columns_to_sample(names, options)) if paths else None
+    )
     if source and told in FORMATS:
         options = options.copy()
         del options["format"]

@@ -2,12 +2,14 @@
 
 import contextlib
 import functools
+from collections.abc import Callable
 
 from edgewise._background import Background
 from edgewise._closing import closer
 from edgewise._engine import native
 from edgewise._errors import InvalidArgumentError
 from edgewise._leases import Leases
+from edgewise._route import Route
 from edgewise._watcher import Watcher
 from edgewise.v1 import edgewise_pb2 as pb
 
@@ -16,9 +18,12 @@ class Session:
     """Threads may share it. When it closes, so does all that is in `cleanup`."""
 
     def __init__(
-        self, connection: native.Connection, cleanup: contextlib.ExitStack, keeps: object
+        self,
+        connection: native.Connection,
+        cleanup: contextlib.ExitStack,
+        route: Callable[[], Route],
     ) -> None:
-        self._keeps = keeps  # A cluster would stop if it were collected.
+        self.route = route  # It also holds a local cluster, which would stop if it were collected.
         self.connection = connection
         self.leases = Leases(connection)
         self.watcher = Watcher(connection)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
-from typing import Literal, overload
+from typing import TYPE_CHECKING, Literal, overload
 
 import pandas as pd
 import pyarrow as pa
@@ -16,6 +16,9 @@ from edgewise._plan import Node, plan, submit
 from edgewise._session import Session
 from edgewise._step_summaries import table_summary
 from edgewise.v1 import edgewise_pb2 as pb
+
+if TYPE_CHECKING:
+    import dask.dataframe as dd
 
 
 class Table:
@@ -79,6 +82,14 @@ class Table:
         future = self.submit()
         with future._abandoned_on_interrupt():
             return future.result(progress=progress, keep_columns=keep_columns, output=output)
+
+    def to_dask(
+        self, npartitions: int | None = None, *, progress: bool | None = None
+    ) -> dd.DataFrame:
+        """Runs the job, and gives its table as `Future.to_dask` does. Ctrl-C cancels it."""
+        future = self.submit()
+        with future._abandoned_on_interrupt():
+            return future.to_dask(npartitions, progress=progress)
 
     def explain(self, *, dot: bool = False) -> str:
         """The tasks that the job would run as; with `dot`, for Graphviz."""

@@ -9,9 +9,11 @@
 #include <memory>
 #include <mutex>
 
+#include "clients/cli/flags/graph_flags.h"
 #include "clients/cli/flags/local_flags.h"
 #include "clients/python/native/waiting.h"
 #include "common/columns.h"
+#include "common/match.h"
 #include "device/choice.h"
 #include "protocol/api_codec.h"
 #include "protocol/job_codec.h"
@@ -119,6 +121,7 @@ class Connection {
     }
     return Interruptibly(std::move(call), [&] {
       retries_->Log();
+      client_.get();  // It throws once closed, which ends the wait for a lost coordinator.
       if (!timeout || ToSeconds(Clock::now() - since()) < *timeout) return;
       PyErr_SetString(PyExc_TimeoutError, "no answer from the coordinator in time");
       throw nb::python_error();
@@ -181,6 +184,33 @@ JobStatus WatchBriefly(const Client& client, const std::string& id) {
   }
 }
 
+void UploadPart(const Connection& own, const std::string& upload, std::uint32_t number,
+                const nb::dict& columns) {
+  const auto rows = std::make_shared<RecordBatch>();
+  for (const auto& [name, cells] : columns) {
+    TypedColumn& column =
+        rows->columns.emplace_back(TypedColumn{.name = nb::cast<std::string>(name)});
+    Match(
+        ViewOf(cells),
+        [&]<typename Number>(std::span<const Number> numbers) {
+          column.values.emplace<std::vector<Number>>(numbers.begin(), numbers.end());
+        },
+        [&](const std::vector<std::string_view>& texts) {
+          Strings& all = column.values.emplace<Strings>();
+          for (const std::string_view text : texts) all.push_back(text);
+        });
+  }
+  own.Call({}, [=](const Client& client) { client.UploadPart(upload, number, *rows); });
+}
+
+nb::bytes JoinParts(const Connection& own, const std::string& upload, std::uint32_t count,
+                    const cli::Arguments::Values& flags, const std::string& name, bool replace) {
+  const ReadOptions given = cli::ReadOptionsOf(cli::Arguments(flags));
+  const JoinOptions rules{given.directed, given.multigraph, given.ids, given.repeats};
+  return ForPython(
+      own.Call({}, &Client::JoinParts, upload, count, rules, UploadOptions{name, replace}));
+}
+
 void StartCluster(Cluster* cluster, const cli::Arguments::Values& flags,
                   const std::filesystem::path& program) {
   const WithoutGil unlocked;
@@ -231,6 +261,20 @@ void BindClusters(nb::module_& module) {
              return ForPython(
                  own.Call({}, &Client::UploadGraph, graph, UploadOptions{name, replace}));
            })
+      .def("upload_part", UploadPart)
+      .def(
+          "list_parts",
+          [](const Connection& own, const std::string& upload, Seconds time) {
+            return own.Call(time, &Client::ListParts, upload);
+          },
+          "upload"_a, timeout)
+      .def("join_parts", JoinParts)
+      .def(
+          "drop_parts",
+          [](const Connection& own, const std::string& upload, Seconds time) {
+            own.Call(time, &Client::DropParts, upload);
+          },
+          "upload"_a, timeout)
       .def("keep_graph",
            [](const Connection& own, const std::string& job, const std::string& step,
               const std::string& name, bool replace) {

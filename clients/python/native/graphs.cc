@@ -25,22 +25,6 @@ using Flags = cli::Arguments::Values;
 template <typename T>
 using Numbers = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
-// It lasts as long as the array or the list does.
-graph::ColumnView ViewOf(nb::handle cells) {
-  if (nb::isinstance<nb::list>(cells)) {
-    std::vector<std::string_view> texts;
-    for (const nb::handle text : cells) {
-      if (!nb::try_cast(text, texts.emplace_back()))
-        Reject("the text {} is not valid Unicode", nb::repr(text).c_str());
-    }
-    return texts;
-  }
-  if (Numbers<double> numbers; nb::try_cast(cells, numbers, /*convert=*/false))
-    return std::span(numbers.data(), numbers.size());
-  const auto integers = nb::cast<Numbers<std::int64_t>>(cells, /*convert=*/false);
-  return std::span(integers.data(), integers.size());
-}
-
 // Without a list of columns to keep, they are kept if the files name any.
 ReadOptions OptionsOf(const Flags& flags, const std::optional<std::vector<std::string>>& kept) {
   ReadOptions options = cli::ReadOptionsOf(cli::Arguments(flags));
@@ -68,6 +52,21 @@ void AddRows(graph::RowsReader& rows, nb::handle sources, nb::handle targets, nb
 
 }  // namespace
 
+graph::ColumnView ViewOf(nb::handle cells) {
+  if (nb::isinstance<nb::list>(cells)) {
+    std::vector<std::string_view> texts;
+    for (const nb::handle text : cells) {
+      if (!nb::try_cast(text, texts.emplace_back()))
+        Reject("the text {} is not valid Unicode", nb::repr(text).c_str());
+    }
+    return texts;
+  }
+  if (Numbers<double> numbers; nb::try_cast(cells, numbers, /*convert=*/false))
+    return std::span(numbers.data(), numbers.size());
+  const auto integers = nb::cast<Numbers<std::int64_t>>(cells, /*convert=*/false);
+  return std::span(integers.data(), integers.size());
+}
+
 void BindGraphs(nb::module_& module) {
   const nb::class_<Graph> graph(module, "Graph");
   module.def("read_files", ReadFiles, nb::arg(), nb::arg(), nb::arg().none());
@@ -92,6 +91,9 @@ void BindGraphs(nb::module_& module) {
 
   module.def("pick_columns", [](const nb::bytes& table) {
     return Serialized(protocol::PickColumnsOf(Parsed<v1::PickColumnsRequest>(table)));
+  });
+  module.def("columns_to_sample", [](const graph::Row& names, const Flags& flags) {
+    return graph::ColumnsToSample(names, cli::ReadOptionsOf(cli::Arguments(flags)));
   });
   module.def("names_ends",
              [](const graph::Row& names) { return !graph::FindNamedEnds(names).empty(); });

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "common/errors.h"
+#include "graph/io/rows.h"
 
 namespace edgewise::python {
 
@@ -16,6 +17,9 @@ namespace nb = nanobind;
 void BindColumns(nb::module_& module);
 void BindGraphs(nb::module_& module);
 void BindClusters(nb::module_& module);
+
+// Of an array of 64-bit numbers, or a list of text. It lasts as long as that does.
+graph::ColumnView ViewOf(nb::handle cells);
 
 inline nb::bytes Serialized(const google::protobuf::MessageLite& message) {
   const std::string bytes = message.SerializeAsString();

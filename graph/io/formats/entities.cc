@@ -1,6 +1,6 @@
 #include "graph/io/formats/entities.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cstdint>

@@ -27,11 +27,11 @@ class MatrixReader {
         rows_(file, sample.delimiter),
         weights_(reading.options.decimal_mark) {}
 
-  void Read() && {
+  void Read(std::optional<bool> has_header) && {
     const RowReader::IsRow is_row = [this](std::string_view) {
       return reading_.options.comments == false;
     };
-    if (FindLabels()) rows_.Next(is_row);
+    if (FindLabels(has_header)) rows_.Next(is_row);
     while (rows_.Next(is_row)) {
       try {
         ReadRow(rows_.cells());
@@ -49,7 +49,7 @@ class MatrixReader {
 
  private:
   // Returns whether there are labels above the columns.
-  bool FindLabels() {
+  bool FindLabels(std::optional<bool> is_said) {
     const Row& top = sample_.rows.front();
     const Rows body = Rows(sample_.rows).subspan(1);
     std::size_t widest = 0;
@@ -57,7 +57,7 @@ class MatrixReader {
     const bool lacks_corner = widest == sample_.first_width + 1;
     const bool has_empty_corner =
         top[0].empty() && !body.empty() && SampleColumn{body, 0}.CountDistinct() == body.size();
-    const bool has_header = reading_.options.header.value_or(
+    const bool has_header = is_said.value_or(
         lacks_corner || has_empty_corner || std::any_of(top.begin() + 1, top.end(), IsWord) ||
         (IsWord(top[0]) && !body.empty() && !IsWord(body[0][0])) ||
         (sample_.is_whole && body.size() == top.size() && AreNumbered(top)));
@@ -177,9 +177,9 @@ void ReadMatrix(LineReader& file, Reading& reading) {
 
 }  // namespace
 
-void ReadMatrix(LineReader& file, const Sample& sample, Reading& reading) {
+void ReadMatrix(LineReader& file, const Sample& sample, Reading& reading, bool has_header) {
   reading.format = &kMatrix;
-  MatrixReader(file, sample, reading).Read();
+  MatrixReader(file, sample, reading).Read(has_header ? true : reading.options.header);
 }
 
 constexpr Format kMatrix = {.name = "matrix",

@@ -11,7 +11,7 @@
 
 namespace edgewise::graph {
 
-// `sample` has been taken from the file, and has a row.
-void ReadMatrix(LineReader& file, const Sample& sample, Reading& reading);
+// `sample` has been taken from the file, and has a row. Its header may be beyond doubt.
+void ReadMatrix(LineReader& file, const Sample& sample, Reading& reading, bool has_header = false);
 
 }  // namespace edgewise::graph

@@ -6,7 +6,7 @@
 //   <END OF METADATA>
 //   ~ init_node term_node capacity length free_flow_time ;
 //     1         2         25900.2  6      6              ;
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <optional>

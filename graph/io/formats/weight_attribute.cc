@@ -1,6 +1,6 @@
 #include "graph/io/formats/weight_attribute.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -8,8 +8,9 @@
 #include <filesystem>
 #include <memory>
 
+#include "common/atomic_file.h"
 #include "common/errors.h"
-#include "common/file_descriptor.h"
+#include "common/shared_array.h"
 #include "common/text.h"
 
 namespace edgewise::graph {
@@ -27,13 +28,37 @@ Input Input::Open(const std::string& path) {
   const int fd = path == "-" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                              : open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (fd < 0) FailWithErrno(errno, name);
-  return {name, [name, file = std::make_shared<FileDescriptor>(fd)](std::span<char> out) {
-            while (true) {
-              const ssize_t count = read(file->get(), out.data(), out.size());
-              if (count >= 0) return static_cast<std::size_t>(count);
-              if (errno != EINTR) FailWithErrno(errno, name);
-            }
+  const auto file = std::make_shared<const FileDescriptor>(fd);
+  Input input(name, [name, file](std::span<char> out) {
+    while (true) {
+      const ssize_t count = read(file->get(), out.data(), out.size());
+      if (count >= 0) return static_cast<std::size_t>(count);
+      if (errno != EINTR) FailWithErrno(errno, name);
+    }
+  });
+  if (std::error_code error; path != "-" && std::filesystem::is_regular_file(path, error))
+    input.file_ = file;
+  return input;
+}
+
+Input Input::Of(std::string name, std::string_view text) {
+  return {std::move(name), [text](std::span<char> out) mutable {
+            const std::size_t size = text.copy(out.data(), out.size());
+            text.remove_prefix(size);
+            return size;
           }};
+}
+
+std::shared_ptr<const FileDescriptor> Input::AsFile() {
+  if (file_) return file_;
+  const std::filesystem::path folder = std::filesystem::temp_directory_path();
+  const std::string failure = fmt::format("{}: cannot copy it to {}", name_, folder.string());
+  FileDescriptor copy = OpenScratchFile(folder, 0);
+  do {
+    if (!copy || !WriteAll(copy.get(), ahead())) FailWithErrno(errno, failure);
+    Skip(ahead().size());
+  } while (ReadMore());
+  return std::make_shared<const FileDescriptor>(std::move(copy));
 }
 
 bool Input::ReadMore() {

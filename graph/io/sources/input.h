@@ -3,12 +3,15 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <span>
 #include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "common/file_descriptor.h"
 
 namespace edgewise::graph {
 
@@ -22,9 +25,16 @@ class Input {
 
   // "-" is standard input.
   static Input Open(const std::string& path);
+  // The text outlives it.
+  static Input Of(std::string name, std::string_view text);
+
+  // In place of taking any bytes: all of them in a file, to be read in any order. That is the one
+  // that was opened, or else a temporary copy.
+  std::shared_ptr<const FileDescriptor> AsFile();
 
   // From now on, reading throws once a stop is requested.
   void StopWith(std::stop_token stop) { stop_ = std::move(stop); }
+  const std::stop_token& stop() const { return stop_; }
 
   // What to call it in a message.
   const std::string& name() const { return name_; }
@@ -41,6 +51,7 @@ class Input {
  private:
   std::string name_;
   ByteSource source_;
+  std::shared_ptr<const FileDescriptor> file_;  // If the bytes are those of a plain file.
   std::stop_token stop_;
   std::vector<char> buffer_;
   std::size_t begin_ = 0;

@@ -27,10 +27,8 @@ struct Binary {
 };
 
 constexpr std::array kBinaries = {
-    Binary{"PAR1\x15",
-           "a Parquet file; pipe its edges in as CSV: python3 -c \"import pandas, sys; "
-           "pandas.read_parquet('FILE').to_csv(sys.stdout, index=False)\" | edgewise ... -"},
-    Binary{"ARROW1\0"sv, "an Arrow or Feather file; write its edges as CSV, and read that"},
+    Binary{"PARE\x15", "an encrypted Parquet file; save its edges without encryption"},
+    Binary{"FEA1\0"sv, "of Feather's first version; save it again, which gives an Arrow file"},
     Binary{"SQLite format 3\0"sv, "an SQLite database; write its edges as CSV, and read that"},
     Binary{"\xD0\xCF\x11\xE0", kSpreadsheet},
     Binary{"7z\xBC\xAF\x27\x1C", "a 7z archive; unpack it first"},
@@ -105,6 +103,12 @@ class Unpacker {
 
   void UnpackFolder(const fs::path& folder) {
     for (const fs::path& file : FilesIn(folder)) {
+      if (file.filename() == "_delta_log" || file.filename() == ".hoodie") {
+        Reject(
+            "{}: this is a Delta or Hudi table, whose files also hold rows that were deleted; "
+            "export it as plain Parquet",
+            Printable(file.parent_path().string()));
+      }
       if (IsNoPart(file.filename())) {
         left_out_.push_back(file.lexically_relative(folder));
         continue;

@@ -21,8 +21,8 @@ using PartReader = std::function<void(Input& part)>;
 using Replaced = std::set<std::pair<std::string, std::uint64_t>>;
 
 // Takes a folder's files in the natural order of their paths, and an archive's as they lie.
-// Returns the names of those that it left out, such as a README. Refuses what is known to be no
-// text, and a folder or an archive that has nothing to read.
+// Returns the names of those that it left out, such as a README. Refuses what is known to be
+// unreadable, and a folder or an archive that has nothing to read.
 std::vector<std::string> ForEachPart(const std::string& path, const PartReader& read,
                                      Replaced* replaced = nullptr);
 std::vector<std::string> ForEachPart(Input& input, const PartReader& read,

@@ -1,5 +1,5 @@
 // Which columns hold the ends, the weights and the directions.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <tuple>
@@ -239,7 +239,7 @@ class ColumnChooser {
           Flag(source), Flag(target));
     if (layout_.first_row == FirstRow::kEdgeUnlessAlone)
       message += "\n  If this row is a header, add --header.";
-    if (is_nameless_ && !sample_.file.empty())
+    if (is_nameless_ && sample_.is_text())
       message +=
           "\n  If each row is a vertex and its neighbours, pass --format adjacency-list; with a "
           "relation between them, --format sif.";

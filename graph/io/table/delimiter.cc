@@ -1,6 +1,6 @@
 #include "graph/io/table/delimiter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 #include <vector>

@@ -289,20 +289,11 @@ class EdgeListReader {
   std::uint64_t count_ = 0;
 };
 
-void Note(const Sample& sample, const Layout& layout, Reading& reading) {
-  std::string text = fmt::format(
-      "{} separate the cells, {}; the ids are in columns {} and {}",
-      DelimiterName(sample.delimiter),
-      layout.has_header() ? fmt::format("below a header in line {}", sample.lines.front())
-                          : "and the first row is an edge",
-      layout.NameOf(layout.source), layout.NameOf(layout.target));
-  if (reading.weighted()) text += ", the weights in " + layout.NameOf(*layout.weight);
-  reading.findings.notes.Add(sample.file, text);
-  if (reading.weighted() || !layout.weight) return;
-  reading.findings.notes.Add(
-      sample.file, fmt::format("column {} is left out; pass --weighted to use it as weights",
-                               layout.NameOf(*layout.weight)));
-  reading.findings.weights_left_out = true;
+std::string MannerOf(const Sample& sample, const Layout& layout) {
+  return fmt::format("{} separate the cells, {}; ", DelimiterName(sample.delimiter),
+                     layout.has_header()
+                         ? fmt::format("below a header in line {}", sample.lines.front())
+                         : "and the first row is an edge");
 }
 
 // Of a file in which the sample found none.
@@ -344,15 +335,13 @@ void ReadEdgeList(LineReader& file, Reading& reading,
   if (!options.directed.has_value() && !layout.direction && CommentsSayDirected(sample))
     reading.is_called_directed = true;
   reading.SettleWeights(file.name(), layout.weight.has_value());
-  if (layout.NamesMore(reading.weighted())) reading.keeper.NoteMore();
-  if (std::ranges::any_of(layout.names, NamesKeys)) reading.keeper.NoteKeys();
+  reading.NoteLayout(file.name(), layout, MannerOf(sample, layout));
   if (layout.direction) {
-    reading.graph.BeginFile(file.name());
+    reading.BeginFile(file.name());
   } else {
     reading.BeginEdges(file.name(), reading.is_called_directed);
     if (reading.is_called_directed) reading.graph.DropDirectionIfSymmetric();
   }
-  Note(sample, layout, reading);
   reading.edge_list_rows.push_back(EdgeListReader(file, sample, layout, reading).Read(on_comment));
   reading.last_layout = std::move(layout);
 }

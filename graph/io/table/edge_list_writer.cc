@@ -50,15 +50,6 @@ Row HeaderFor(const LabeledGraph& graph, bool has_types) {
   return names;
 }
 
-void WarnOfLoneVertices(const EdgeList& graph, Output& out) {
-  std::vector<bool> has_edge(graph.vertex_count);
-  for (const Edge edge : graph.edges) has_edge[edge.source] = has_edge[edge.target] = true;
-  if (const auto lost = std::ranges::count(has_edge, false); lost > 0) {
-    out.Warn(fmt::format("an edge list has no place for {} without edges; GraphML has",
-                         Counted(lost, "vertex", "vertices")));
-  }
-}
-
 struct Style {
   char delimiter = kBlanks;
   Formulas formulas{};
@@ -97,11 +88,7 @@ bool ReadsBack(const LabeledGraph& graph, const Style& style) {
   const ReadOptions options{.multigraph = true, .ids = IdRule::kExact};
   try {
     GraphReader reader(options);
-    Input input("", [rest = std::string_view(text)](std::span<char> into) mutable {
-      const std::size_t size = rest.copy(into.data(), into.size());
-      rest.remove_prefix(size);
-      return size;
-    });
+    Input input = Input::Of("", text);
     reader.Read(input);
     return std::move(reader).Finish().graph.info().edges == count;
   } catch (const Error&) {

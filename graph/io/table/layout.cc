@@ -39,6 +39,21 @@ bool AreSaidToBeEdges(const ReadOptions& options) {
   return is_edge_list || !options.source_column.empty() || !options.target_column.empty();
 }
 
+std::vector<std::size_t> ColumnsToSample(const Row& names, const ReadOptions& options) {
+  const std::vector<NamedEnds> ends = FindNamedEnds(names);
+  const bool are_ends_known = (!options.source_column.empty() && !options.target_column.empty()) ||
+                              (ends.size() == 1 && ends.front().is_usual);
+  const bool are_weights_known = (!options.weighted && !options.weighted_if_stated) ||
+                                 !options.weight_column.empty() ||
+                                 std::ranges::count(names, "weight", Folded) > 0;
+  std::vector<std::size_t> columns;
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    if (!are_ends_known || !are_weights_known || Folded(names[column]) == "type")
+      columns.push_back(column);
+  }
+  return columns;
+}
+
 Layout LayOut(const Sample& sample, const ReadOptions& options, const Layout* before) {
   const bool are_edges = AreSaidToBeEdges(options);
   if (const TableKind kind = are_edges ? TableKind::kEdges : KindOf(sample, options);

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "edgewise/graph.h"
 #include "graph/io/table/sample.h"
@@ -59,6 +60,10 @@ bool AreSaidToBeEdges(const ReadOptions& options);
 
 // The sample has a row. `before` is the layout of the file before, which this one may continue.
 Layout LayOut(const Sample& sample, const ReadOptions& options, const Layout* before = nullptr);
+
+// Of a table with these names: the columns whose first rows may decide its layout. The others can
+// be empty in its sample.
+std::vector<std::size_t> ColumnsToSample(const Row& names, const ReadOptions& options);
 
 // Whether the first row holds the counts of the vertices and of the `rest` of the rows.
 bool MayCountTheRest(const Sample& sample, std::uint64_t rest);

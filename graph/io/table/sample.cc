@@ -31,7 +31,7 @@ absl::flat_hash_set<std::string_view> DistinctIn(SampleColumn column) {
 std::string Sample::Show(std::string_view message) const {
   std::string text(message);
   for (std::size_t r = 0; r < std::min(rows.size(), kShownRows); ++r) {
-    text += file.empty() ? "\n   " : fmt::format("\n    line {}:", lines[r]);
+    text += is_text() ? fmt::format("\n    line {}:", lines[r]) : "\n   ";
     for (std::size_t c = 0; c < std::min(rows[r].size(), kShownCells); ++c)
       text += ' ' + Quoted(rows[r][c]);
     if (rows[r].size() > kShownCells) text += " ...";
@@ -40,7 +40,8 @@ std::string Sample::Show(std::string_view message) const {
 }
 
 void Sample::Refuse(std::string_view message, std::size_t row) const {
-  Reject("{}{}", file.empty() ? "" : fmt::format("{}: line {}: ", file, lines[row]), Show(message));
+  Reject("{}{}{}", file.empty() ? "" : file + ": ",
+         is_text() ? fmt::format("line {}: ", lines[row]) : "", Show(message));
 }
 
 bool IsMissing(std::string_view cell) {

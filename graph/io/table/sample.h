@@ -22,13 +22,15 @@ struct Sample {
     std::uint64_t line = 0;
   };
 
-  std::string file;  // Empty for a frame, whose first row is its header.
+  std::string file;  // Empty for a frame.
   char delimiter = ',';
   std::vector<Row> rows;
-  std::vector<std::uint64_t> lines;  // Of a file's rows.
+  std::vector<std::uint64_t> lines;  // Of the rows of a text. Else 0 for each.
   std::size_t first_width = 0;       // With the empty cells at its end.
   std::vector<Comment> comments;
   bool is_whole = true;
+
+  bool is_text() const { return !lines.empty() && lines.front() > 0; }
 
   // The message, followed by the first rows as they were split.
   std::string Show(std::string_view message) const;

@@ -1,7 +1,7 @@
 #include "tests/cluster/harness/network.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 
 #include <future>

@@ -1,6 +1,6 @@
 #include "tests/cluster/harness/process_cluster.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
