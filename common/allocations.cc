@@ -143,7 +143,7 @@ class Pager final : public Steward {
 
  private:
   void KeepShedding(const std::stop_token& stop) {
-    constexpr auto kInterval = std::chrono::milliseconds(10);
+    constexpr auto kInterval = std::chrono::milliseconds(3);
     std::unique_lock lock(mutex_);
     while (changed_.wait(lock, stop, [&] { return !passing_.empty(); }) && !stop.stop_requested()) {
       for (const auto& [block, size] : passing_) ShedPages(WholePagesOf(block, size));

@@ -1,7 +1,6 @@
 // Who gets in.
 #include <gmock/gmock.h>
 #include <netinet/in.h>
-#include <poll.h>
 #include <sys/socket.h>
 #include <nlohmann/json.hpp>
 
@@ -169,8 +168,9 @@ TEST(WorkerAccess, EndsForStrangersOnceTheRanksArePublished) {
             0);
 
   EXPECT_EQ(cluster.Run({"run", "betweenness", "-"}, "a b\nb c\n").status, 0);
-  pollfd connected{stranger.get(), POLLOUT};
-  EXPECT_EQ(poll(&connected, 1, 0), 0);
+  sockaddr peer{};
+  socklen_t size = sizeof(peer);
+  EXPECT_NE(getpeername(stranger.get(), &peer, &size), 0) << "it has connected";
 }
 
 TEST(LocalAccess, HasNoPortForOtherUsersToReach) {

@@ -22,7 +22,7 @@ import shapely
 import edgewise
 from support import HARBOUR, PROGRAM, grid, rows
 
-ROADS = pd.read_csv(HARBOUR)
+ROADS = pd.read_csv(HARBOUR, comment="#")
 PATH_SCORES = [3.0, 4.0, 3.0]
 
 
@@ -207,7 +207,7 @@ def test_kept_columns_have_their_types_also_after_a_restart_of_the_cluster(proce
     pq.write_table(table.append_column("stops", [[[1, 2], [], None]]), "in.parquet")
     first = processes.coordinator("--state-dir=state")
     where = ("--address-file", processes.address_file)
-    program("load", "roads", "in.parquet", *where)
+    program("load", "in.parquet", "--name=roads", *where)
     first.terminate()
     first.wait()
     processes.coordinator("--state-dir=state")

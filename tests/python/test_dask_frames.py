@@ -20,7 +20,7 @@ from support import HARBOUR, grid, rows, until
 
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
 
-ROADS = pd.read_csv(HARBOUR)
+ROADS = pd.read_csv(HARBOUR, comment="#")
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +59,7 @@ def parts_of(frame, count, before=lambda number: None):
         before(number)
         return frame.iloc[len(frame) * number // count : len(frame) * (number + 1) // count]
 
-    return dd.from_map(load, range(count), meta=frame.iloc[:0])
+    return dd.from_delayed(list(map(dask.delayed(load), range(count))), meta=frame.iloc[:0])
 
 
 def test_partitions_give_the_bytes_of_the_whole_frame_in_any_order(
@@ -70,7 +70,7 @@ def test_partitions_give_the_bytes_of_the_whole_frame_in_any_order(
     noted = tmp_path / "computed"
 
     def last_first(number):
-        while number == 0 and not noted.exists():
+        if number == 0:
             until(noted.exists)
         with noted.open("a") as file:
             print(number, file=file)

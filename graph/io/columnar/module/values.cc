@@ -2,9 +2,9 @@
 #include <arrow/compute/cast.h>
 #include <arrow/io/memory.h>
 #include <arrow/ipc/api.h>
-#include <arrow/util/string.h>
 #include <fmt/ranges.h>
 
+#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "graph/io/columnar/module/module.h"
@@ -62,6 +62,7 @@ std::shared_ptr<Texts> TextOfInstants(const arrow::Array& values, arrow::TimeUni
   return MapRows(values, [&](std::int64_t row) { return times->GetString(row) + 'Z'; });
 }
 
+// Text that is not hexadecimal gives bytes with another text, which is how callers tell.
 arrow::Result<ArrayPointer> BytesOf(const Texts& texts, const TypePointer& type) {
   arrow::LargeBinaryBuilder all;
   std::vector<std::uint8_t> bytes;
@@ -69,7 +70,8 @@ arrow::Result<ArrayPointer> BytesOf(const Texts& texts, const TypePointer& type)
     std::string hex(text.value_or(""));
     std::erase(hex, '-');
     bytes.resize(hex.size() / 2);
-    ARROW_RETURN_NOT_OK(arrow::ParseHexValues(hex, bytes.data()));
+    for (std::size_t i = 0; i < bytes.size(); ++i)
+      std::from_chars(&hex[2 * i], &hex[2 * i + 2], bytes[i], 16);
     ARROW_RETURN_NOT_OK(text ? all.Append(bytes.data(), std::ssize(bytes)) : all.AppendNull());
   }
   return Cast(*Checked(all.Finish()), type);
