@@ -31,6 +31,7 @@ struct Format {
   std::string_view name;
   std::array<std::string_view, 3> endings;
   unsigned takes = 0;
+  bool is_columnar = false;  // Then it is no text, and columnar/ reads it.
   bool (*has_signature)(Opening) = nullptr;
   void (*read)(LineReader&, Reading&) = nullptr;
   void (*write)(const LabeledGraph&, Output&) = nullptr;
@@ -53,7 +54,7 @@ extern const Format kMatrix;
 extern const Format kAdjacencyList;
 extern const Format kSif;
 extern const Format kLgl;
-extern const Format kParquet;  // These two are no text, and columnar/ reads them.
+extern const Format kParquet;
 extern const Format kArrow;
 extern const Format kGraphalytics;  // Its graphs span files, so GraphalyticsReader reads it.
 // NOLINTEND(readability-identifier-naming)

@@ -105,7 +105,7 @@ ReadResult ReadAll(const std::vector<std::string>& paths, const ReadOptions& opt
   if (!options.vertices_file.empty()) {
     const Format* const format = FormatByEnding(options.vertices_file);
     reader.reading().graph.BeginFile(options.vertices_file,
-                                     format == &kParquet || format == &kArrow);
+                                     format != nullptr && format->is_columnar);
     VertexAdder add(reader.reading());
     ForEachListedVertex(options.vertices_file, options.encoding, reader.reading().keeper.is_on(),
                         [&](const ListedVertex& vertex) {

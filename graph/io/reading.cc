@@ -45,7 +45,7 @@ void Reading::BeginEdges(const std::string& file, bool file_is_directed) {
 }
 
 void Reading::BeginFile(const std::string& file) {
-  if (!file.empty()) graph.BeginFile(file, format == &kParquet || format == &kArrow);
+  if (!file.empty()) graph.BeginFile(file, format != nullptr && format->is_columnar);
 }
 
 void Reading::NoteLayout(const std::string& file, const Layout& layout, const std::string& manner) {

@@ -38,7 +38,6 @@ requirements:
     - cli11
     - expat
     - fast_float
-    - fmt
     - libabseil
     - libarchive
     - libarrow
@@ -53,7 +52,7 @@ requirements:
     - libutf8proc
     - nlohmann_json
     - openssl
-    - spdlog
+    - spdlog >=1.15 # It brings the fmt that it was built with.
     - tbb-devel
     - tomlplusplus
     - ucx

@@ -59,8 +59,8 @@ std::string CheckRoundTrip(const ReadResult& read, ReadOptions options) {
   if (&format == &graph::kMatrixMarket) options.zero_edges = true;
   const ReadResult again = ReadBytes({{"output", text}}, options);
   const bool is_same = SortedEdges(again.graph) == SortedEdges(read.graph) &&
-                       (&format == &graph::kEdgeList || &format == &graph::kParquet ||
-                        &format == &graph::kArrow || again.graph.info().vertices == info.vertices);
+                       (&format == &graph::kEdgeList || format.is_columnar ||
+                        again.graph.info().vertices == info.vertices);
   return is_same ? "" : "another graph comes back from " + Printable(text);
 }
 

@@ -78,7 +78,7 @@ void ExpectRoundTrip(const graph::Format& format, int seed) {
   EXPECT_EQ(SortedEdges(read.graph), SortedEdges(graph));
   if (&format == &graph::kEdgeList) return;
   EXPECT_EQ(read.graph.info().directed, options.directed);
-  if (&format == &graph::kParquet || &format == &graph::kArrow) return;  // They list only edges.
+  if (format.is_columnar) return;  // It lists only edges.
   EXPECT_EQ(Ids(read), Ids({graph}));
 }
 

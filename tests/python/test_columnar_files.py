@@ -255,6 +255,11 @@ def test_converting_keeps_weights_and_direction(name):
     assert rows(in_python) == rows(pd.read_csv(io.StringIO(expected)))
 
 
+def test_whole_weights_are_not_rounded_by_converting():
+    program("convert", "-", "out.parquet", input=b"source,target,weight\na,b,90071992547409930\n")
+    assert pq.read_table("out.parquet")["weight"].to_pylist() == [90071992547409930]
+
+
 def test_side_tables_and_lists_of_vertices(tmp_path):
     pq.write_table(path_of(pa.array([1, 2, 3, 4])), "in.parquet")
     (tmp_path / "trips").mkdir()
@@ -277,7 +282,8 @@ def test_a_matrix_and_the_types_of_gephi():
     pd.DataFrame([[0, 1, 0], [1, 0, 1], [0, 1, 0]], labels, labels).to_parquet("matrix.parquet")
     assert scores("matrix.parquet").endswith("a,b,2\nb,c,2\n")
     pq.write_table(path_of(pa.array([1, 2, 3, 4]), Type=["Directed"] * 3), "arcs.parquet")
-    assert "in_degree" in program("run", "degree", "arcs.parquet")
+    pq.write_table(pq.read_table("arcs.parquet")[:0], "none.parquet")  # As Spark's first part is.
+    assert "in_degree" in program("run", "degree", "none.parquet", "arcs.parquet")
 
 
 @pytest.mark.parametrize(

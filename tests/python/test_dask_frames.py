@@ -152,6 +152,11 @@ def test_a_frame_is_read_as_in_pandas(client, name):
     assert rows(graph.edge_betweenness().to_dask(3).compute()) == expected
 
 
+def test_categories_that_dask_does_not_know_yet_come_back_as_their_values(client):
+    graph = client.graph(dd.from_pandas(grid(3), npartitions=3).astype("category"))
+    assert graph.degree().compute().equals(client.graph(grid(3)).degree().compute())
+
+
 def test_listed_vertices_keys_and_kept_columns(client):
     edges = pd.DataFrame({"u": [1, 1, 2], "v": [2, 2, 3], "key": [0, 1, 0]})
     graph = client.graph(parts_of(edges, 2), multigraph=True, vertices=[9])

@@ -26,8 +26,16 @@ def test_the_commands_of_the_readme_print_what_it_shows():
     assert output_of("scripts/quickstart") == shown
 
 
+def test_the_picture_of_the_readme_is_what_its_flags_draw(tmp_path):
+    (tmp_path / "examples").symlink_to(SOURCE / "examples")
+    (command,) = re.findall(r"```console\n\$ build/bin/(.*)", README)
+    ((flags, others),) = re.findall(r"With `(.*)` in place of `(.*)`", README)
+    output_of("bash", "-c", command.replace(others, flags), cwd=tmp_path)
+    assert (tmp_path / "harbour.svg").read_text() == (SOURCE / "docs/harbour.svg").read_text()
+
+
 @pytest.mark.parametrize(
-    "page", ["input", "formats", "travel", "maps", "algorithms", "estimates", "communities"]
+    "page", ["input", "formats", "parquet", "travel", "maps", "algorithms", "estimates", "communities"]
 )
 def test_the_commands_of_a_page_print_what_it_shows(page, tmp_path):
     (tmp_path / "examples").symlink_to(SOURCE / "examples")
@@ -53,7 +61,7 @@ def check_python_of(page):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/networkx.md", "docs/communities.md"]
+    "page", ["README.md", "docs/python.md", "docs/dask.md", "docs/networkx.md", "docs/communities.md"]
 )
 def test_the_python_of_a_page_prints_what_it_shows(page):
     check_python_of(page)

@@ -53,8 +53,7 @@ def upload_partitions(
     frame = frame[list(dict.fromkeys(labels.values()))]  # Dask then reads no other columns.
     empty = rows_of_columns(options, **{role: frame._meta[at] for role, at in labels.items()})
     ids = [empty.sources, empty.targets, *([] if empty.vertices.empty else [empty.vertices])]
-    dtypes = {getattr(column.dtype, "categories", column).dtype for column in ids}
-    if any(dtype.kind not in "iuOU" for dtype in dtypes):
+    if any(column.dtype.kind not in "iuOU" for column in ids):
         return None
 
     directed = options.get("directed")
@@ -67,7 +66,14 @@ def upload_partitions(
         if len(kinds) > 1 or not kinds <= _PARSERS.keys():
             return None
         info = session.connection.join_parts(upload.name, 1 + len(partitions), flags, name, replace)
-    return info, PlainIds(_PARSERS[kinds.pop()], dtypes.pop() if len(dtypes) == 1 else None)
+    return info, _ids_of(kinds.pop(), {column.dtype for column in ids})
+
+
+def _ids_of(kind: str, dtypes: set[Any]) -> Ids:
+    """Results have the type that the frame declares, if that is one, and true of its values."""
+    (dtype,) = dtypes if len(dtypes) == 1 else [None]
+    fits = pd.api.types.is_integer_dtype if kind == "integer" else pd.api.types.is_string_dtype
+    return PlainIds(_PARSERS[kind], dtype if dtype is not None and fits(dtype) else None)
 
 
 def _labels_by_role(frame: dd.DataFrame, options: GraphOptions) -> dict[str, Hashable] | None:

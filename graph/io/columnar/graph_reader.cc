@@ -10,11 +10,12 @@
 namespace edgewise::graph {
 namespace {
 
-// The parts of a graph go by the first, since other rows might be judged otherwise.
-Layout LayOutColumns(const ColumnarTable& table, const Reading& reading) {
+// The parts of a graph go by the first, since other rows might be judged otherwise. None for a
+// part without rows that would need some.
+std::optional<Layout> LayOutColumns(const ColumnarTable& table, const Reading& reading) {
   if (reading.last_layout && reading.last_layout->names == table.names())
     return *reading.last_layout;
-  if (reading.options.format == kMatrix.name) return {TableKind::kMatrix};
+  if (reading.options.format == kMatrix.name) return Layout{TableKind::kMatrix};
   if (table.names().size() < 2 || table.names().size() > kMaxCells) {
     Reject("{}: the table has {}, but needs a source and a target, and can have {}", table.name(),
            Counted(table.names().size(), "column"), Counted(kMaxCells, "column"));
@@ -23,7 +24,9 @@ Layout LayOutColumns(const ColumnarTable& table, const Reading& reading) {
   options.header = true;
   std::vector<std::size_t> sampled = ColumnsToSample(table.names(), options);
   std::erase_if(sampled, [&](std::size_t column) { return table.fields()[column].is_nested; });
-  return LayOut(table.SampleOf(sampled), options);
+  const Sample sample = table.SampleOf(sampled);
+  if (!sampled.empty() && sample.rows.size() == 1) return std::nullopt;
+  return LayOut(sample, options);
 }
 
 // It is small, since it grows with the square of its vertices. So its text does for the reader.
@@ -125,15 +128,16 @@ const Format& FormatOf(Container container) {
 }
 
 void ReadColumnarGraph(const ColumnarTable& table, Reading& reading) {
-  Layout layout = LayOutColumns(table, reading);
-  if (layout.kind == TableKind::kMatrix) return ReadColumnarMatrix(table, reading);
-  if (layout.kind == TableKind::kVertices) {
+  std::optional<Layout> layout = LayOutColumns(table, reading);
+  if (!layout) return;
+  if (layout->kind == TableKind::kMatrix) return ReadColumnarMatrix(table, reading);
+  if (layout->kind == TableKind::kVertices) {
     const auto list = [&](const VertexVisitor& visit) {
       ForEachListedVertex(table, reading.keeper.is_on(), visit);
     };
     return ReadTableOfVertices(list, table.SampleOf({}), reading);
   }
-  ColumnarEdges(table, layout, reading).Read();
+  ColumnarEdges(table, *layout, reading).Read();
   reading.last_layout = std::move(layout);
 }
 

@@ -1,15 +1,34 @@
 // The edges of a graph, with its direction in the file's metadata.
+#include <algorithm>
+#include <limits>
+
 #include "graph/io/columnar/formats.h"
 #include "graph/io/output.h"
 
 namespace edgewise::graph {
 namespace {
 
-// As integers if they are, which a double might round.
-TypedColumn WeightsOf(const EdgeList& graph, EdgeId first, EdgeId last) {
-  const auto* const exact = std::get_if<ExactWeights>(&graph.weights);
-  if (exact != nullptr && exact->exponent == 0)
-    return {TypedColumn::Integers(exact->values.begin() + first, exact->values.begin() + last)};
+// What turns units into whole weights, if all are whole and fit 64 bits. A double might round
+// those.
+std::optional<std::int64_t> ScaleToIntegers(const Weights& weights) {
+  const auto* const exact = std::get_if<ExactWeights>(&weights);
+  if (exact == nullptr || exact->exponent < 0 || exact->values.empty()) return std::nullopt;
+  const std::int64_t most = std::ranges::max(exact->values);
+  std::int64_t scale = 1;
+  for (std::int32_t e = 0; e < exact->exponent; ++e, scale *= 10) {
+    if (most > std::numeric_limits<std::int64_t>::max() / 10 / scale) return std::nullopt;
+  }
+  return scale;
+}
+
+TypedColumn WeightsOf(const EdgeList& graph, std::optional<std::int64_t> scale, EdgeId first,
+                      EdgeId last) {
+  if (scale) {
+    const std::vector<std::int64_t>& units = std::get<ExactWeights>(graph.weights).values;
+    TypedColumn::Integers whole(units.begin() + first, units.begin() + last);
+    for (std::int64_t& weight : whole) weight *= *scale;
+    return {std::move(whole)};
+  }
   TypedColumn::Doubles weights;
   weights.reserve(last - first);
   for (EdgeId e = first; e < last; ++e)
@@ -17,7 +36,7 @@ TypedColumn WeightsOf(const EdgeList& graph, EdgeId first, EdgeId last) {
   return {std::move(weights)};
 }
 
-RecordBatch RowsOf(const LabeledGraph& graph, EdgeId first, EdgeId last) {
+RecordBatch EndsOf(const LabeledGraph& graph, EdgeId first, EdgeId last) {
   RecordBatch rows{.directed = graph.topology.directed};
   for (const auto end : {&Edge::source, &Edge::target}) {
     Strings ids;
@@ -26,8 +45,6 @@ RecordBatch RowsOf(const LabeledGraph& graph, EdgeId first, EdgeId last) {
                             .name = end == &Edge::source ? "source" : "target",
                             .arrow_type = graph.kept.id_type});
   }
-  if (IsWeighted(graph.topology))
-    rows.columns.emplace_back(WeightsOf(graph.topology, first, last)).name = "weight";
   return rows;
 }
 
@@ -37,8 +54,14 @@ void WriteColumnar(const LabeledGraph& graph, Output& out) {
   WarnOfLoneVertices(graph.topology, out);
   const auto writer = LoadArrow().Write(kContainer, std::bind_front(&Output::Write, &out));
   const EdgeId count = graph.topology.edge_count();
-  for (EdgeId first = 0; first == 0 || first < count; first += kEdgesInABatch)
-    writer->Add(RowsOf(graph, first, std::min(count, first + kEdgesInABatch)));
+  const std::optional<std::int64_t> scale = ScaleToIntegers(graph.topology.weights);
+  for (EdgeId first = 0; first == 0 || first < count; first += kEdgesInABatch) {
+    const EdgeId last = std::min(count, first + kEdgesInABatch);
+    RecordBatch rows = EndsOf(graph, first, last);
+    if (IsWeighted(graph.topology))
+      rows.columns.emplace_back(WeightsOf(graph.topology, scale, first, last)).name = "weight";
+    writer->Add(rows);
+  }
   writer->Finish();
 }
 
@@ -49,11 +72,13 @@ constexpr unsigned kOfColumns = Format::kEnds | Format::kWeightColumn | Format::
 constexpr Format kParquet = {.name = "parquet",
                              .endings = {".parquet", ".pq", ".parq"},
                              .takes = kOfColumns,
+                             .is_columnar = true,
                              .write = WriteColumnar<Container::kParquet>};
 
 constexpr Format kArrow = {.name = "arrow",
                            .endings = {".arrow", ".feather", ".ipc"},
                            .takes = kOfColumns,
+                           .is_columnar = true,
                            .write = WriteColumnar<Container::kArrowFile>};
 
 }  // namespace edgewise::graph
