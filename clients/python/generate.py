@@ -142,7 +142,8 @@ def packages_of_libraries(*binaries: str) -> dict[str, str]:
     """For a machine that the wheel is taken to, and that lacks some."""
     if not shutil.which("dpkg-query"):
         return {}
-    names = {line.split()[0] for line in run("ldd", *binaries).splitlines() if "=>" in line}
+    needed = run("ldd", *binaries).splitlines()
+    names = {line.split()[0] for line in needed if "=> /lib/" in line or "=> /usr/lib/" in line}
     owners = run("dpkg-query", "--search", *(f"*/{name}" for name in sorted(names)))
     return {Path(line.split()[-1]).name: line.split(":")[0] for line in owners.splitlines()}
 

@@ -11,6 +11,7 @@ build:
   skip: not linux
   script:
     env:
+      CMAKE_GENERATOR: Ninja
       # Every library is shared here, so that its updates reach the package. The linker is conda's.
       SKBUILD_CMAKE_DEFINE: "EDGEWISE_CHECK_PACKAGES=OFF;EDGEWISE_CUDA=OFF;HAVE_MOLD=OFF;\
         EDGEWISE_STATIC_GRPC=OFF;STATIC_ARCHIVE=archive"
@@ -32,6 +33,9 @@ requirements:
     - nanobind >=2.4
     - pip
     - scikit-build-core >=0.11
+    # Not for the build: they hold its libraries to versions that they can be installed beside.
+    - protobuf
+    - pyarrow
 
     - bzip2
     - cccl
@@ -63,7 +67,7 @@ requirements:
     - numpy >=1.24
     - pandas >=2.0
     - protobuf >=4.21
-    - pyarrow-core >=18
+    - pyarrow >=18
     - tqdm >=4.64
 
 tests:

@@ -35,11 +35,7 @@ def libraries_of(binaries: Iterable[Path]) -> dict[str, Path]:
     report = run("/usr/bin/ldd", *binaries, LD_LIBRARY_PATH=str(PREFIX / "lib"))
     found = (line.split() for line in report.splitlines() if "=> /" in line)
     paths = {name: Path(path).resolve() for name, _, path, _ in found}
-    return {
-        name: path
-        for name, path in paths.items()
-        if path.is_relative_to(PREFIX.resolve())
-    }
+    return {name: path for name, path in paths.items() if path.is_relative_to(PREFIX.resolve())}
 
 
 def forget_prefix(path: Path) -> None:

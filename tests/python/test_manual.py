@@ -35,7 +35,8 @@ def test_the_picture_of_the_readme_is_what_its_flags_draw(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "page", ["input", "formats", "parquet", "travel", "maps", "algorithms", "estimates", "communities"]
+    "page",
+    ["input", "formats", "parquet", "travel", "maps", "algorithms", "estimates", "communities"],
 )
 def test_the_commands_of_a_page_print_what_it_shows(page, tmp_path):
     (tmp_path / "examples").symlink_to(SOURCE / "examples")
@@ -61,7 +62,8 @@ def check_python_of(page):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/dask.md", "docs/networkx.md", "docs/communities.md"]
+    "page",
+    ["README.md", "docs/python.md", "docs/dask.md", "docs/networkx.md", "docs/communities.md"],
 )
 def test_the_python_of_a_page_prints_what_it_shows(page):
     check_python_of(page)
