@@ -52,10 +52,11 @@ class Wards {
     ward.steward->Dismiss(ward.size == size ? block : nullptr, ward.size);
   }
 
-  void Advise(void* block, bool is_in_order) {
+  bool Advise(void* block, bool is_in_order) {
     const std::scoped_lock lock(mutex_);
-    if (const auto entry = by_block_.find(block); entry != by_block_.end())
-      entry->second.steward->Advise(block, entry->second.size, is_in_order);
+    const auto entry = by_block_.find(block);
+    return entry != by_block_.end() &&
+           entry->second.steward->Advise(block, entry->second.size, is_in_order);
   }
 
  private:
@@ -134,11 +135,12 @@ class Pager final : public Steward {
     if (block != nullptr) Map(WholePagesOf(block, size), MAP_PRIVATE | MAP_ANONYMOUS, -1);
   }
 
-  void Advise(void* block, std::size_t size, bool is_in_order) override {
+  bool Advise(void* block, std::size_t size, bool is_in_order) override {
     const std::scoped_lock lock(mutex_);
     is_in_order ? void(passing_[block] = size) : void(passing_.erase(block));
     if (!shedder_.joinable()) shedder_ = std::jthread(std::bind_front(&Pager::KeepShedding, this));
     changed_.notify_one();
+    return true;
   }
 
  private:
@@ -165,8 +167,8 @@ class Pager final : public Steward {
 
 }  // namespace
 
-void PassThrough(void* block, bool is_in_order) {
-  if (current_steward != nullptr) Wards::All().Advise(block, is_in_order);
+bool PassThrough(void* block, bool is_in_order) {
+  return current_steward != nullptr && Wards::All().Advise(block, is_in_order);
 }
 
 Stewardship::Stewardship(std::shared_ptr<Steward> steward)

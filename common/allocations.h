@@ -27,12 +27,13 @@ class Steward {
   // Just before the block is freed. It is null if another library has freed it already.
   virtual void Dismiss(void* block, std::size_t size) noexcept = 0;
   // See PassThrough.
-  virtual void Advise(void* /*block*/, std::size_t /*size*/, bool /*is_in_order*/) {}
+  virtual bool Advise(void* /*block*/, std::size_t /*size*/, bool /*is_in_order*/) { return false; }
 };
 
 // Says whether a block, by its start, is only gone through in order from now on. A pager then takes
-// its pages out of the process soon after their use. Without a pager it does nothing.
-void PassThrough(void* block, bool is_in_order = true);
+// its pages out of the process soon after their use, which would make any other use very slow.
+// Returns whether a pager has the block.
+bool PassThrough(void* block, bool is_in_order = true);
 
 // While it lives, this thread's new blocks are the steward's; or without one, nobody's.
 class Stewardship {

@@ -17,6 +17,8 @@ namespace edgewise::graph {
 namespace {
 
 constexpr std::size_t kMaxWaitingRows = 64;
+// In search of repeats. Rows that are not in memory should not be copied there nearly whole.
+constexpr std::size_t kPagedPasses = 12;
 constexpr std::size_t kManyMerges = 1U << 14U;
 constexpr std::size_t kLeastRowsForThreads = 1U << 18U;
 // Few merges are wasted on a graph without repeats, and a log that is all repeats stays small.
@@ -71,7 +73,7 @@ void GraphAssembler::Expect(std::uint64_t count) {
   count = std::min<std::uint64_t>(count, kMaxEdges);
   ReserveInHugePages(rows(), count);
   ReserveInHugePages(weights_, options_.weighted ? count : 0);
-  PassThrough(rows().data());
+  is_paged_ = PassThrough(rows().data());
   PassThrough(weights_.data());
 }
 
@@ -310,23 +312,24 @@ void GraphAssembler::MergeRepeats() {
     PassThrough(rows().data(), is_in_order);
     PassThrough(weights_.data(), is_in_order);
   };
-  ForEachRepeat(rows(), options_.directed, workers, [&](EdgeId first, EdgeId repeat) {
-    ++result_.repeated_edges;
-    if (options_.multigraph) return;
-    merged[repeat] = true;
-    if (++merges == kManyMerges && options_.weighted) pass_through(false);
-    if (tracker_) tracker_->Merge(first, repeat);
-    if (has_no_rule && !IsMirror(first, repeat))
-      first_in_doubt = std::min(repeat, first_in_doubt.value_or(repeat));
-    if (options_.weighted) MergeWeights(first, repeat);
-  });
+  ForEachRepeat(rows(), options_.directed, workers, is_paged_ ? kPagedPasses : 2,
+                [&](EdgeId first, EdgeId repeat) {
+                  ++result_.repeated_edges;
+                  if (options_.multigraph) return;
+                  merged[repeat] = true;
+                  if (++merges == kManyMerges && options_.weighted) pass_through(false);
+                  if (tracker_) tracker_->Merge(first, repeat);
+                  if (has_no_rule && !IsMirror(first, repeat))
+                    first_in_doubt = std::min(repeat, first_in_doubt.value_or(repeat));
+                  if (options_.weighted) MergeWeights(first, repeat);
+                });
   if (first_in_doubt && graph.merged_repeat.empty()) {
     const Edge edge = rows()[*first_in_doubt];
     graph.merged_repeat =
         fmt::format("{}the edge from {} to {}", graph.origins.Locate(*first_in_doubt),
                     Quoted(graph.ids[edge.source]), Quoted(graph.ids[edge.target]));
   }
-  if (merges >= kManyMerges) pass_through(true);
+  if (is_paged_ && merges >= kManyMerges) pass_through(true);
   if (merges > 0) {
     if (tracker_) tracker_->CloseGaps();
     DropRows(rows(), merged);

@@ -146,6 +146,7 @@ class GraphAssembler {
   FirstLines first_lines_;
   bool has_spelled_ends_ = false;
   bool may_be_symmetric_ = false;
+  bool is_paged_ = false;
   std::uint64_t lines_before_ = 0;  // These two are counted through all files.
   std::uint64_t last_line_ = 0;
   // Repeats are merged in bulk: at the end, and whenever the rows have grown to this many.

@@ -11,7 +11,6 @@
 #include <utility>
 #include <vector>
 
-#include "common/allocations.h"
 #include "common/huge_pages.h"
 #include "common/in_parallel.h"
 
@@ -75,7 +74,6 @@ class Buckets {
     if (end > entries_.capacity()) {
       entries_ = std::vector<Entry>();
       ReserveInHugePages(entries_, end + end / 16 + kSpareEntries);
-      PassThrough(entries_.data());
     }
     entries_.resize(std::max(end, entries_.size()));
 
@@ -131,14 +129,15 @@ void KeepRepeats(std::span<Entry>& bucket, std::size_t usual_size) {
 
 }  // namespace
 
-// Half of the buckets at a time, for less memory.
+// Each pass deals only some of the buckets, for less memory.
 void ForEachRepeat(std::span<const Edge> edges, bool directed, std::size_t threads,
+                   std::size_t passes,
                    const std::function<void(EdgeId first, EdgeId repeat)>& visit) {
   Buckets buckets(edges, directed, threads);
-  const std::size_t half = (buckets.count() + 1) / 2;
-  for (std::size_t first = 0; first < buckets.count(); first += half) {
+  const std::size_t some = (buckets.count() + passes - 1) / passes;
+  for (std::size_t first = 0; first < buckets.count(); first += some) {
     std::vector<std::span<Entry>> dealt =
-        buckets.Deal(first, std::min(first + half, buckets.count()));
+        buckets.Deal(first, std::min(first + some, buckets.count()));
     std::atomic<std::size_t> next = 0;
     InParallel(std::min({threads, kMostThreads, dealt.size()}), [&](std::size_t) {
       for (std::size_t i = next++; i < dealt.size(); i = next++)

@@ -9,9 +9,10 @@
 namespace edgewise::graph {
 
 // Calls `visit` for each edge with the ends of an earlier one, either way round unless `directed`.
-// The repeats of one edge come in their order, on this thread. Takes linear time, and about 6 bytes
-// for each edge.
+// The repeats of one edge come in their order, on this thread. Goes through the edges in order,
+// once and for each of the `passes`, and takes about 12 bytes an edge, divided by those.
 void ForEachRepeat(std::span<const Edge> edges, bool directed, std::size_t threads,
+                   std::size_t passes,
                    const std::function<void(EdgeId first, EdgeId repeat)>& visit);
 
 // Whether the edges are the same when all are turned round. Sums of hashes tell that in one pass

@@ -159,7 +159,7 @@ TEST(WorkerAccess, EndsForStrangersOnceTheRanksArePublished) {
   std::smatch port;
   ASSERT_TRUE(std::regex_search(
       listening, port,
-      std::regex(fmt::format(R"(127\.0\.0\.1:(\d+) .*pid={},)", cluster.worker("a").pid()))))
+      std::regex(fmt::format(R"(127\.0\.0\.1[^:]*:(\d+) .*pid={},)", cluster.worker("a").pid()))))
       << listening;
   const FileDescriptor stranger(socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0));
   const sockaddr_in address{

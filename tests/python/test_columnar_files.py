@@ -1,4 +1,4 @@
-"""Parquet and Arrow files on the command line, as pyarrow, pandas and Polars write and read them."""
+"""Parquet and Arrow files on the command line, against pyarrow, pandas and Polars."""
 
 import datetime as dt
 import decimal

@@ -232,7 +232,7 @@ void ReadGml(LineReader& file, Reading& reading) {
 void WriteGml(const LabeledGraph& graph, Output& out) {
   const EdgeList& topology = graph.topology;
   bool is_multigraph = false;
-  ForEachRepeat(topology.edges, topology.directed, 1,
+  ForEachRepeat(topology.edges, topology.directed, 1, 2,
                 [&](EdgeId, EdgeId) { is_multigraph = true; });
   out.Print("graph [\n  directed {:d}\n{}", topology.directed,
             is_multigraph ? "  multigraph 1\n" : "");
