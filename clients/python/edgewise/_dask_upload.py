@@ -89,7 +89,7 @@ def _labels_by_role(frame: dd.DataFrame, options: GraphOptions) -> dict[str, Has
     places = lay_out(head, options)
     if places is None:
         return None
-    labels = {role: head.columns[place] for role, place in places.items()}
+    labels: dict[str, Hashable] = {role: head.columns[place] for role, place in places.items()}
     return labels if set(labels.values()) <= {*frame.columns, frame.index.name} else None
 
 

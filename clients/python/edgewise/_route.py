@@ -5,6 +5,7 @@ import dataclasses
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 from edgewise._access import Access
 from edgewise._engine import native
@@ -53,7 +54,7 @@ class Route:
         import distributed
 
         try:
-            files = distributed.get_worker().plugins[self.plugin].files
+            plugin: Any = distributed.get_worker().plugins[self.plugin]
         except (ValueError, KeyError):  # The task runs in the client, or on another Dask cluster.
             return {}
-        return {flag: str(path) for flag, path in files.items()}
+        return {flag: str(path) for flag, path in plugin.files.items()}
