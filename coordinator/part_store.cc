@@ -96,9 +96,9 @@ class PartStore::Upload {
     return {std::exchange(size_, size_ + batch.size()), batch.size()};
   }
 
-  void Add(std::uint32_t number, Part part) {
+  void Add(std::uint32_t number, const Part& part) {
     const std::scoped_lock lock(mutex_);
-    parts_.try_emplace(number, std::move(part));
+    parts_.try_emplace(number, part);
   }
 
   std::vector<std::uint32_t> Numbers() const {
@@ -153,7 +153,7 @@ void PartStore::Put(const std::string& upload, std::uint32_t number, const PartR
     const Part::Extent extent = part.batches.emplace_back(all->Append(folder, Pack(columns)));
     check_room_(extent.offset + extent.size);
   });
-  all->Add(number, std::move(part));
+  all->Add(number, part);
 }
 
 std::vector<std::uint32_t> PartStore::List(const std::string& upload) {

@@ -73,8 +73,12 @@ void GraphAssembler::Expect(std::uint64_t count) {
   count = std::min<std::uint64_t>(count, kMaxEdges);
   ReserveInHugePages(rows(), count);
   ReserveInHugePages(weights_, options_.weighted ? count : 0);
-  is_paged_ = PassThrough(rows().data());
-  PassThrough(weights_.data());
+  is_paged_ = PassThroughRows(true);
+}
+
+bool GraphAssembler::PassThroughRows(bool is_in_order) {
+  PassThrough(weights_.data(), is_in_order);
+  return PassThrough(rows().data(), is_in_order);
 }
 
 VertexId GraphAssembler::AddVertex(std::string_view id, std::uint64_t line) {
@@ -307,30 +311,21 @@ void GraphAssembler::MergeRepeats() {
   if (tracker_) tracker_->BeginMerges(rows().size());
   if (options_.multigraph) result_.repeated_edges = 0;  // They stay, and so are found again.
   const std::size_t workers = rows().size() < kLeastRowsForThreads ? 1 : threads();
-  // Weights are merged in no order, so for many merges the rows must be at hand.
-  const auto pass_through = [&](bool is_in_order) {
-    PassThrough(rows().data(), is_in_order);
-    PassThrough(weights_.data(), is_in_order);
-  };
   ForEachRepeat(rows(), options_.directed, workers, is_paged_ ? kPagedPasses : 2,
                 [&](EdgeId first, EdgeId repeat) {
                   ++result_.repeated_edges;
                   if (options_.multigraph) return;
                   merged[repeat] = true;
-                  if (++merges == kManyMerges && options_.weighted) pass_through(false);
+                  // Weights are merged in no order, so for many merges the rows must be at hand.
+                  if (++merges == kManyMerges && options_.weighted) PassThroughRows(false);
                   if (tracker_) tracker_->Merge(first, repeat);
                   if (has_no_rule && !IsMirror(first, repeat))
                     first_in_doubt = std::min(repeat, first_in_doubt.value_or(repeat));
                   if (options_.weighted) MergeWeights(first, repeat);
                 });
-  if (first_in_doubt && graph.merged_repeat.empty()) {
-    const Edge edge = rows()[*first_in_doubt];
-    graph.merged_repeat =
-        fmt::format("{}the edge from {} to {}", graph.origins.Locate(*first_in_doubt),
-                    Quoted(graph.ids[edge.source]), Quoted(graph.ids[edge.target]));
-  }
-  if (is_paged_ && merges >= kManyMerges) pass_through(true);
+  if (first_in_doubt) NoteMergedRepeat(*first_in_doubt);
   if (merges > 0) {
+    if (is_paged_) PassThroughRows(true);
     if (tracker_) tracker_->CloseGaps();
     DropRows(rows(), merged);
     DropRows(weights_, merged);
@@ -338,6 +333,14 @@ void GraphAssembler::MergeRepeats() {
     DropRows(graph.origins.lines, merged);
   }
   if (rows().size() > kMaxEdges) Reject("a graph can have at most {}", Counted(kMaxEdges, "edge"));
+}
+
+void GraphAssembler::NoteMergedRepeat(EdgeId repeat) {
+  LabeledGraph& graph = result_.graph;
+  if (!graph.merged_repeat.empty()) return;
+  const Edge edge = rows()[repeat];
+  graph.merged_repeat = fmt::format("{}the edge from {} to {}", graph.origins.Locate(repeat),
+                                    Quoted(graph.ids[edge.source]), Quoted(graph.ids[edge.target]));
 }
 
 // Whether the repeat only says again, from its other end, what the first row has said.

@@ -124,12 +124,14 @@ class GraphAssembler {
   void CheckWeight(const std::optional<Decimal>& weight) const;
   void EndRow(const std::optional<Decimal>& weight, std::uint64_t line);
   void AddWeight(const Decimal& weight, std::uint64_t line_of_all);
+  bool PassThroughRows(bool is_in_order);
   void MergeRepeatsIfDue();
   void PlaceWaitingRows();
   void SettleLookalikes();
   [[noreturn]] void RejectLookalike(Lookalike pair) const;
   void SettleDirection();
   void MergeRepeats();
+  void NoteMergedRepeat(EdgeId repeat);
   bool IsMirror(EdgeId first, EdgeId repeat);
   void MergeWeights(EdgeId first, EdgeId repeat);
 

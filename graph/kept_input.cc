@@ -104,7 +104,7 @@ void CheckKeptName(std::string_view name, std::size_t columns_before) {
   }
 }
 
-const std::string& CheckedType(const std::string& type) {
+std::string CheckedType(std::string type) {
   if (type.size() > kMaxTypeBytes) Reject("a type has at most {}", ByteSize(kMaxTypeBytes));
   return type;
 }

@@ -80,6 +80,6 @@ std::string FreeName(const std::string& name, const std::vector<std::string>& ta
 // Each refuses what is past the limits above.
 void CheckKeptName(std::string_view name, std::size_t columns_before);
 void CheckKeptCell(std::string_view cell);
-const std::string& CheckedType(const std::string& type);
+std::string CheckedType(std::string type);
 
 }  // namespace edgewise::graph

@@ -73,6 +73,11 @@ def test_networkx_passes_its_own_tests_of_each_function(client, tmp_path):
     assert {reason for test in tests for reason in test["declined"]} <= reasons_in_the_manual()
 
 
+def test_an_option_of_a_later_networkx_is_left_to_it():
+    with pytest.raises(NotImplementedError, match="engine lacks: novelty"):
+        _networkx.wiener_index(_networkx.convert_from_nx(nx.path_graph(3)), novelty=None)
+
+
 def odd_graph(kind=nx.Graph):
     odd = {"zero": 0, "negative": -1, "text": "3", "huge": 2**53 + 1}
     return kind([(1, 2, odd | {"infinite": float("inf")}), (2, 3), (3, 1), (3, 4)])
@@ -105,6 +110,7 @@ DECLINED = [
     (Reason.PARALLEL, "girvan_newman", {"G": odd_graph(nx.MultiGraph)}),
     (Reason.WEIGHTED_VOTES, "asyn_lpa_communities", {"weight": "zero"}),
     (Reason.LEVELS, "leiden_communities", {"max_level": 1}),
+    (Reason.UNKNOWN, "leiden_communities", {"metric": "cpm"}),
     (Reason.UNDEFINED, "is_isolate", {"n": 5}),
 ]
 
@@ -177,4 +183,5 @@ def test_with_priority_it_answers_what_it_takes_and_networkx_the_rest(monkeypatc
     assert nx.wiener_index(graph) == (1001**3 - 1001) / 8
     assert "edgewise" in graph.__networkx_cache__
     assert nx.wiener_index(graph, weight=lambda *_: 2) == (1001**3 - 1001) / 4
-    assert nx.community.leiden_communities(nx.Graph(["ab", "cd"])) == [set("ab"), set("cd")]
+    parts = nx.community.leiden_communities(nx.Graph(["ab", "cd"]), metric="modularity")
+    assert parts == [set("ab"), set("cd")]

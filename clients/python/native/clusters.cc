@@ -83,7 +83,7 @@ class Connection {
 
   // A coordinator in this process always answers soon, and a thread would cost more than the call.
   template <typename Method, typename... Arguments>
-  auto Call(Seconds timeout, Method method, const Arguments&... arguments) const {
+  auto Call(Seconds timeout, const Method& method, const Arguments&... arguments) const {
     const Instant began = Clock::now();
     return CallSince([began] { return began; }, timeout, method, arguments...);
   }

@@ -14,7 +14,7 @@ namespace {
 // part without rows that would need some.
 std::optional<Layout> LayOutColumns(const ColumnarTable& table, const Reading& reading) {
   if (reading.last_layout && reading.last_layout->names == table.names())
-    return *reading.last_layout;
+    return reading.last_layout;
   if (reading.options.format == kMatrix.name) return Layout{TableKind::kMatrix};
   if (table.names().size() < 2 || table.names().size() > kMaxCells) {
     Reject("{}: the table has {}, but needs a source and a target, and can have {}", table.name(),

@@ -9,6 +9,8 @@ import operator
 from collections.abc import Mapping
 from typing import Any
 
+import networkx as nx
+
 from edgewise._networkx._serving import SERVED, convert_to_nx
 
 _BY_SEARCHES = {
@@ -31,12 +33,13 @@ _FEWEST_SOURCES = 10
 
 
 def should_run(name: str, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> bool | str:
-    if name == "leiden_communities":  # NetworkX has none of its own.
-        return True
+    if name == "leiden_communities" and "networkx" not in nx.community.leiden_communities.backends:
+        return True  # NetworkX 3.6 has none of its own.
     if name not in _BY_SEARCHES and name not in _BY_TRIANGLES:
         return "NetworkX is about as quick, or may give another of the right answers"
-    keywords = {key: value for key, value in kwargs.items() if key != "client"}
-    given = inspect.signature(SERVED[name]).bind_partial(*args, **keywords).arguments
+    signature = inspect.signature(SERVED[name])
+    keywords = {key: value for key, value in kwargs.items() if key in signature.parameters}
+    given = signature.bind_partial(*args, **keywords).arguments
     if any(given.get(key) is not None for key in ("u", "nbunch", "nodes")):
         return "all nodes would be computed, for the few that are asked for"
     graph = convert_to_nx(given["G"])

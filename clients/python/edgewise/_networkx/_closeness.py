@@ -8,6 +8,7 @@ import networkx as nx
 import numpy as np
 
 from edgewise._networkx._components import is_all_reachable
+from edgewise._networkx._declining import Reason, decline_if
 from edgewise._networkx._search import has_whole_lengths
 from edgewise._networkx._serving import Input, Scores, served
 
@@ -16,8 +17,13 @@ _METHODS = ("unweighted", "dijkstra", "bellman-ford", "floyd-warshall", "floyd-w
 
 @served
 def closeness_centrality(
-    G: Input, u: Hashable = None, distance: Hashable = None, wf_improved: bool = True
+    G: Input,
+    u: Hashable = None,
+    distance: Hashable = None,
+    wf_improved: bool = True,
+    sp: object = None,
 ) -> Scores | float:
+    decline_if(sp is not None, Reason.WORKED_OUT)
     position = None if u is None else G.position_of(u)
     scores = G.upload(distance).values("closeness")
     if not wf_improved:

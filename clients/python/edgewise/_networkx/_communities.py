@@ -12,6 +12,8 @@ from edgewise._networkx._declining import Reason, decline_if, undrawn_if_decline
 from edgewise._networkx._serving import Input, served
 from edgewise._networkx._uploads import Upload
 
+_USUAL_THETA = 0.01  # How far NetworkX's refinement strays from the greedy one, which is ours.
+
 
 @served
 def girvan_newman(G: Input, most_valuable_edge: object = None) -> Iterator[tuple[set[Any], ...]]:
@@ -28,10 +30,13 @@ def leiden_communities(
     resolution: float = 1,
     max_level: int | None = None,
     seed: random.Random | None = None,
+    metric: str = "modularity",
+    theta: float = _USUAL_THETA,
 ) -> list[set[Any]]:
     if max_level is not None and max_level < 1:
         raise ValueError("max_level argument must be a positive integer or None")
     decline_if(max_level is not None, Reason.LEVELS)
+    decline_if(metric != "modularity" or theta != _USUAL_THETA, Reason.UNKNOWN)
     return list(_drawn(G, G.upload(weight, parallel=True), "leiden", seed, resolution=resolution))
 
 

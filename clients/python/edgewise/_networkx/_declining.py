@@ -31,6 +31,7 @@ class Reason(enum.Enum):
     PARALLEL = "Parallel edges in Girvan-Newman"
     WEIGHTED_VOTES = "Weights in label propagation"
     LEVELS = "A limit on the levels of Leiden"
+    UNKNOWN = "An option that the engine lacks"
     UNDEFINED = "A question about nodes that are not there"
 
 

@@ -21,6 +21,7 @@ def eccentricity(
     G: Input, v: Any = None, sp: object = None, weight: Hashable = None
 ) -> Lengths | float:
     decline_if(sp is not None, Reason.WORKED_OUT)
+    decline_if(len(G) == 0, Reason.UNDEFINED)
     search = Search(G, weight)
     found = {
         node: search.typed(_to_all(G, search, G.position[node]).max())

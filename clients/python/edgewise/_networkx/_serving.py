@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import inspect
 from collections.abc import Callable, Hashable
 from typing import Any, ClassVar, TypeVar
 
@@ -9,7 +10,7 @@ import networkx as nx
 
 from edgewise._client import Client
 from edgewise._networkx._cache import Snapshot
-from edgewise._networkx._declining import Reason, decline_if
+from edgewise._networkx._declining import Declined, Reason, decline_if
 from edgewise._networkx._uploads import Array, Direction, Form, Upload, default_client
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -97,9 +98,12 @@ class Input:
 
 def served(function: Function) -> Function:
     """Offers it to NetworkX under its own name, with the keyword `client` besides."""
+    takes = inspect.signature(function).parameters
 
     @functools.wraps(function)
     def call(G: Wrapped, *args: Any, client: Client | None = None, **kwargs: Any) -> Any:
+        if unknown := kwargs.keys() - takes.keys():  # A later NetworkX may have more.
+            raise Declined(Reason.UNKNOWN, ", ".join(sorted(unknown)))
         return function(Input(convert_to_nx(G), client), *args, **kwargs)
 
     SERVED[function.__name__] = call

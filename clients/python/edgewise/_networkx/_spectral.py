@@ -83,6 +83,7 @@ def katz_centrality(
     if len(G) == 0:
         return {}
     decline_if(not isinstance(beta, numbers.Real), Reason.BETA)
+    decline_if(not isinstance(alpha, numbers.Real), Reason.REFUSED)
     _check_iteration(nstart, max_iter)
     scores = G.upload(weight).values(
         "katz", alpha=alpha, beta=beta, unnormalized=not normalized, **_limits(max_iter, tol)
@@ -103,8 +104,14 @@ def katz_centrality_numpy(
 
 @served
 def hits(
-    G: Input, max_iter: int = 100, tol: float = 1e-8, nstart: object = None, normalized: bool = True
+    G: Input,
+    max_iter: int = 100,
+    tol: float = 1e-8,
+    nstart: object = None,
+    normalized: bool = True,
+    method: str = "svd",
 ) -> tuple[Scores, Scores]:
+    decline_if(method not in ("power_iteration", "svd"), Reason.UNKNOWN)  # Both reach the same.
     if len(G) == 0:
         return {}, {}
     decline_if(not normalized, Reason.UNSCALED)

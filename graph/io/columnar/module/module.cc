@@ -35,8 +35,8 @@ class Module final : public ArrowLibrary {
 }  // namespace
 
 extern "C" [[gnu::visibility("default")]] const ArrowLibrary* EdgewiseArrow() {
-  static const Module kModule;
-  return &kModule;
+  static const Module module;
+  return &module;
 }
 
 }  // namespace edgewise::graph

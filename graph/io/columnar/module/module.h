@@ -16,7 +16,7 @@ inline void Check(const arrow::Status& status) {
 }
 
 template <typename T>
-T Checked(arrow::Result<T> result) {
+T Checked(arrow::Result<T>&& result) {
   Check(result.status());
   return std::move(result).ValueUnsafe();
 }
