@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -87,6 +88,13 @@ def test_a_build_names_the_packages_that_it_lacks(tmp_path):
     )
     assert failed.returncode != 0
     assert "apt-get install libucx-dev" in failed.stderr
+
+
+def test_only_a_worker_waits_for_the_hooks_of_ucx(processes):
+    started = [processes.coordinator("--no-state"), processes.worker("only")]
+    processes.client().wait_for_workers(1)
+    environments = [Path(f"/proc/{process.pid}/environ").read_bytes() for process in started]
+    assert [b"UCX_MEM_EVENTS=no" in one for one in environments] == [True, False]
 
 
 def test_cmake_install(tmp_path):

@@ -18,6 +18,13 @@ PROGRAM = _PACKAGE / "bin" / "edgewise"
 _BAD_USAGE = 2
 _SECONDS_TO_STOP = 35
 
+# As it loads, UCX 1.22 spends 0.4 s on hooking the allocator. Only a worker's RDMA gains from that.
+_QUICK_START = {"UCX_MEM_EVENTS": "no"}
+
+
+def environment_for(words: Sequence[str]) -> dict[str, str]:
+    return {**({} if words and words[0] == "worker" else _QUICK_START), **os.environ}
+
 
 def check_libraries(path: str) -> None:
     """Refuses a program or a module that cannot load here, and names the packages that it lacks."""
@@ -36,7 +43,9 @@ def check_libraries(path: str) -> None:
 @functools.cache
 def program() -> str:
     """Its path. Refuses one that cannot start here."""
-    trial = subprocess.run([PROGRAM, "--version"], capture_output=True, text=True, check=False)
+    trial = subprocess.run(
+        [PROGRAM, "--version"], env=environment_for([]), capture_output=True, text=True, check=False
+    )
     if trial.returncode == 0:
         return str(PROGRAM)
     check_libraries(str(PROGRAM))
@@ -52,10 +61,14 @@ def flags(options: Mapping[str, object]) -> list[str]:
     ]
 
 
-def _environment() -> dict[str, str]:
+def _environment(words: Sequence[str]) -> dict[str, str]:
     """Without the variables that name a cluster, since flags say all about that."""
     kept = ("EDGEWISE_INSTRUCTION_SET", "EDGEWISE_NCCL_LIBRARY")
-    return {k: v for k, v in os.environ.items() if k in kept or not k.startswith("EDGEWISE_")}
+    return {
+        k: v
+        for k, v in environment_for(words).items()
+        if k in kept or not k.startswith("EDGEWISE_")
+    }
 
 
 def _failure(status: int, log: str) -> Error:
@@ -74,7 +87,7 @@ class Service:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
-            env=_environment(),
+            env=_environment(words),
             text=True,
             start_new_session=True,  # Ctrl-C is for the job, not for the cluster.
         )
@@ -107,4 +120,4 @@ def main() -> None:
     except Error as error:
         sys.exit(str(error))
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and that would be inherited.
-    os.execv(path, ["edgewise", *sys.argv[1:]])
+    os.execve(path, ["edgewise", *sys.argv[1:]], environment_for(sys.argv[1:]))
