@@ -64,6 +64,8 @@ class Query {
   virtual ~Query() = default;
 
   virtual std::size_t sum_count() const = 0;
+  // Whether its tasks run on a GPU. Else they run on the worker's cores, whatever its device.
+  virtual bool is_on_gpu() const { return false; }
   // The runner must not outlive the query.
   virtual std::unique_ptr<TaskRunner> NewRunner() const = 0;
   // From the sums of all tasks.

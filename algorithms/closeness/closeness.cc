@@ -108,6 +108,7 @@ class FarnessQuery final : public Query {
   }
 
   std::size_t sum_count() const override { return replica_->prepared().sum_count(); }
+  bool is_on_gpu() const override { return !dissection_ && replica_->is_on_gpu(); }
   std::unique_ptr<TaskRunner> NewRunner() const override {
     return dissection_ ? NewCellRunner(replica_->prepared(), *dissection_)
                        : replica_->NewRunner(question_.summand);

@@ -48,6 +48,7 @@ Preparation Prepare(const EdgeList& graph, const Settings& settings);
 class SearchableReplica : public Replica {
  public:
   virtual const Prepared& prepared() const = 0;
+  virtual bool is_on_gpu() const { return false; }
   virtual std::unique_ptr<TaskRunner> NewRunner(Summand summand) const = 0;
 };
 

@@ -73,6 +73,7 @@ class GpuQuery final : public Query {
                    .row_count = prepared_.row_count} {}
 
   std::size_t sum_count() const override { return prepared_.sum_count(); }
+  bool is_on_gpu() const override { return true; }
   std::unique_ptr<TaskRunner> NewRunner() const override {
     return std::make_unique<GpuRunner>(gpu_, prepared_.core, arguments_);
   }

@@ -55,6 +55,7 @@ class GpuReplica final : public SearchableReplica {
   }
 
   const Prepared& prepared() const override { return prepared_; }
+  bool is_on_gpu() const override { return true; }
   std::unique_ptr<TaskRunner> NewRunner(Summand summand) const override {
     return std::make_unique<GpuRunner>(gpu_, prepared_, graph_, summand);
   }
