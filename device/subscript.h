@@ -4,12 +4,14 @@
 #include <cassert>
 
 #include "device/array.h"
+#include "device/probes.h"
 
 namespace edgewise::device {
 
 template <typename T>
 EDGEWISE_DEVICE T& DeviceSpan<T>::operator[](std::size_t i) const {
   assert(i < size_);
+  ProbeAccess(data_ + i, sizeof(T));
   return data_[i];
 }
 

@@ -67,13 +67,23 @@ class Team {
   __device__ static void Deal(Range range, Action action) {
     const std::uint32_t groups = gridDim.x * blockDim.x / kThreads;
     for (std::uint64_t i = thread() / kThreads; i < range.size(); i += groups)
+    {
+      Probe(Event::kItem);
       action(range.begin + static_cast<std::uint32_t>(i));
+    }
   }
 
   // Waits for the whole team, and then sees all that it has written.
   __device__ void Sync() {
+    Probe(Event::kBarrier);
     __syncthreads();
-    if (gridDim.x == 1) return;
+    if (gridDim.x > 1) MeetOtherBlocks();
+  }
+
+ private:
+  static constexpr unsigned kPauseNanoseconds = 20;
+
+  __device__ void MeetOtherBlocks() {
     due_ += gridDim.x;
     if (threadIdx.x == 0) {
       const DeviceAtomic<std::uint32_t> arrivals(arrivals_);
@@ -83,9 +93,6 @@ class Team {
     }
     __syncthreads();
   }
-
- private:
-  static constexpr unsigned kPauseNanoseconds = 20;
 
   std::uint32_t& arrivals_;
   std::uint32_t due_ = 0;  // Like the counter, it only goes up, and may wrap around.

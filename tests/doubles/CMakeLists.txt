@@ -22,8 +22,9 @@ endfunction()
 # edgewise_simulation(NAME FLAGS for kernels... EXECUTOR_FLAGS ...) makes the library NAME.
 function(edgewise_simulation name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "FLAGS;EXECUTOR_FLAGS")
-  edgewise_double(${name}_kernels SOURCES kernels_on_host.cc FLAGS ${ARG_FLAGS})
-  edgewise_double(${name}_executor SOURCES warps/executor.cc warps/fiber.cc FLAGS ${ARG_EXECUTOR_FLAGS})
+  edgewise_double(${name}_kernels SOURCES kernels_on_host.cc FLAGS ${ARG_FLAGS} -DEDGEWISE_PROBED)
+  edgewise_double(${name}_executor SOURCES warps/executor.cc warps/fiber.cc warps/meter.cc
+    FLAGS ${ARG_EXECUTOR_FLAGS} -DEDGEWISE_PROBED)
   edgewise_double(${name}_tests SOURCES warps/executor_test.cc FLAGS ${ARG_FLAGS})
   add_library(${name} INTERFACE)
   target_sources(${name} INTERFACE

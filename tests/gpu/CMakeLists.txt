@@ -36,6 +36,11 @@ if(WITH_NCCL)
 endif()
 edgewise_simulated_tests(simulated simulation 12 ${on_ranks})
 
+# Built with the tests, but run by hand.
+edgewise_test_objects(warp_counts ../../benchmarks/warps/*.cc)
+edgewise_link_tests(warp_benchmark warp_counts simulated_rig simulation)
+set_target_properties(warp_benchmark PROPERTIES HAS_CUDA_DOUBLES ON)
+
 if(NOT EDGEWISE_SANITIZE)
   edgewise_simulated_tests(simulated_asan simulation_asan 4)
   edgewise_simulated_tests(simulated_tsan simulation_tsan 2)

@@ -19,7 +19,9 @@ __device__ inline BatchOrder* TakeOrder(const Dispatch& dispatch, device::Team& 
   if (device::Team::is_leader()) dispatch.current[0] = atomicAdd(&dispatch.next[0], 1U);
   team.Sync();
   const std::uint32_t taken = dispatch.current[0];
-  return taken < dispatch.orders.size() ? &dispatch.orders[taken] : nullptr;
+  if (taken >= dispatch.orders.size()) return nullptr;
+  if (device::Team::is_leader()) device::Probe(device::Event::kBatch);
+  return &dispatch.orders[taken];
 }
 
 // Some lanes go along an arc, to or from this vertex.
@@ -100,6 +102,7 @@ class Frontier {
     device::Team::Deal<kThreads>(level, [&](std::uint32_t i) {
       const Visit visit = visits_[i];
       const Piece piece = graph.pieces[visit.piece];
+      if (threadIdx.x % kThreads == 0) device::ProbeVisit(visit.lanes);
       action(piece, visit.lanes);
     });
   }
@@ -160,6 +163,7 @@ class Frontier {
     for (std::uint32_t piece = pieces.begin; piece < pieces.end; ++piece)
       visits_[place++] = {piece, lanes};
     if (before != 0) return;
+    device::Probe(device::Event::kVertex);
     place = reached_.Grow(pieces.size());
     for (std::uint32_t piece = pieces.begin; piece < pieces.end; ++piece) reached_[place++] = piece;
   }
