@@ -50,6 +50,14 @@ class TaskRunner {
   // After it has thrown, or was stopped, neither the runner nor the sums are of any use.
   virtual void Run(std::span<const TaskShare> tasks, FixedSums& sums,
                    const std::stop_token& stop) = 0;
+
+  // A runner on a GPU keeps the shares there instead, until this adds them.
+  virtual void Flush(FixedSums& /*sums*/) {}
+
+  void RunAndFlush(std::span<const TaskShare> tasks, FixedSums& sums) {
+    Run(tasks, sums, {});
+    Flush(sums);
+  }
 };
 
 // A prepared graph, as every worker holds it. What it has is between a plan's `open` and `ask`.

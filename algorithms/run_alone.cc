@@ -22,7 +22,7 @@ Tables RunBatches(const Algorithm& algorithm, const EdgeList& graph, const Setti
   std::vector<TaskShare> tasks(count);
   for (std::uint32_t index = 0; index < count; ++index) tasks[index] = {index, count};
   FixedSums sums(query->sum_count());
-  query->NewRunner()->Run(tasks, sums, {});
+  query->NewRunner()->RunAndFlush(tasks, sums);
   return query->Finish(std::move(sums));
 }
 

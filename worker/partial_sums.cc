@@ -23,18 +23,20 @@ T TakeLastOrEmpty(std::vector<T>& items) {
 
 }  // namespace
 
-// If a task throws, its accumulator is lost with the tasks in it, and their absence would show.
+// If a task throws, its bench is lost with the tasks on it, and their absence would show.
 void PartialSums::Run(std::span<const algorithms::TaskShare> tasks, std::uint32_t most_at_once,
                       const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   freed_.wait(lock, stop, [&] { return running_ < most_at_once && !is_taking_; });
   CheckNotStopped(stop);
-  std::unique_ptr<algorithms::TaskRunner> runner = TakeLastOrEmpty(idle_runners_);
-  Accumulator accumulator = TakeLastOrEmpty(idle_sums_);
-  const std::uint32_t keeps = accumulator.tasks.empty() ? 0 : 1;
+  while (running_ + idle_.size() > most_at_once) {
+    Bench spare = TakeLastOrEmpty(idle_);
+    HandOver(spare);
+  }
+  Bench bench = TakeLastOrEmpty(idle_);
+  const std::uint32_t keeps = bench.kept.tasks.empty() ? 0 : 1;
   keeping_ += keeps;
   ++running_;
-  if (running_ + idle_runners_.size() > most_at_once) idle_runners_.resize(most_at_once - running_);
   {
     lock.unlock();
     const absl::Cleanup leave = [&] {
@@ -43,30 +45,30 @@ void PartialSums::Run(std::span<const algorithms::TaskShare> tasks, std::uint32_
       --running_;
       freed_.notify_all();
     };
-    if (!runner) runner = query_->NewRunner();
-    if (accumulator.sums.size() == 0) accumulator.sums = algorithms::FixedSums(query_->sum_count());
+    if (!bench.runner) bench.runner = query_->NewRunner();
+    if (bench.kept.sums.size() == 0) bench.kept.sums = algorithms::FixedSums(query_->sum_count());
 
     const Instant began = Clock::now();
-    runner->Run(tasks, accumulator.sums, stop);
-    for (const algorithms::TaskShare task : tasks) accumulator.tasks.push_back(task.index);
-    accumulator.work += Clock::now() - began;
-    if (accumulator.work >=
-        std::max<Duration>(kMostKeptWork, kKeptWorkPerSum * query_->sum_count()))
-      HandOver(accumulator);
+    bench.runner->Run(tasks, bench.kept.sums, stop);
+    for (const algorithms::TaskShare task : tasks) bench.kept.tasks.push_back(task.index);
+    bench.work += Clock::now() - began;
+    if (bench.work >= std::max<Duration>(kMostKeptWork, kKeptWorkPerSum * query_->sum_count()))
+      HandOver(bench);
   }
-  idle_runners_.push_back(std::move(runner));
-  idle_sums_.push_back(std::move(accumulator));
+  idle_.push_back(std::move(bench));
 }
 
-void PartialSums::HandOver(Accumulator& accumulator) {
+void PartialSums::HandOver(Bench& bench) {
+  if (bench.kept.tasks.empty()) return;
+  bench.runner->Flush(bench.kept.sums);
+  bench.work = {};
   const std::scoped_lock lock(finished_mutex_);
   if (finished_.tasks.empty()) {
-    finished_ = std::exchange(accumulator, {});
+    finished_ = std::exchange(bench.kept, {});
     return;
   }
-  finished_.sums.Absorb(accumulator.sums);
-  std::ranges::copy(std::exchange(accumulator.tasks, {}), std::back_inserter(finished_.tasks));
-  accumulator.work = {};
+  finished_.sums.Absorb(bench.kept.sums);
+  std::ranges::copy(std::exchange(bench.kept.tasks, {}), std::back_inserter(finished_.tasks));
 }
 
 PartialSums::Words PartialSums::TakeWords(std::uint32_t task_count) {
@@ -77,9 +79,13 @@ PartialSums::Words PartialSums::TakeWords(std::uint32_t task_count) {
     freed_.wait_for(lock, kMostKeptWork, [this] { return keeping_ == 0; });
     is_taking_ = false;
     freed_.notify_all();
+    for (Bench& bench : idle_) {
+      if (!bench.kept.tasks.empty()) bench.runner->Flush(bench.kept.sums);
+      accumulators.push_back(std::exchange(bench.kept, {}));
+      bench.work = {};
+    }
+    if (running_ == 0) idle_.clear();  // To make room.
     const std::scoped_lock also(finished_mutex_);
-    if (running_ == 0) idle_runners_.clear();  // To make room.
-    accumulators.swap(idle_sums_);
     accumulators.push_back(std::exchange(finished_, {}));
   }
 

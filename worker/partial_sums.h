@@ -38,14 +38,19 @@ class PartialSums {
   Words TakeWords(std::uint32_t task_count);
 
  private:
-  // Like a runner, it is used by one thread at a time, so tasks never wait for each other.
   struct Accumulator {
     algorithms::FixedSums sums;
     std::vector<std::uint32_t> tasks;
+  };
+
+  // It is used by one thread at a time, so tasks never wait for each other.
+  struct Bench {
+    std::unique_ptr<algorithms::TaskRunner> runner;
+    Accumulator kept;  // Its sums are whole only once the runner is flushed.
     Duration work{};
   };
 
-  void HandOver(Accumulator& accumulator);
+  void HandOver(Bench& bench);
 
   const std::shared_ptr<const algorithms::Query> query_;
 
@@ -54,8 +59,7 @@ class PartialSums {
   std::uint32_t running_ = 0;
   std::uint32_t keeping_ = 0;  // Those of them whose accumulator has finished tasks.
   bool is_taking_ = false;     // None starts meanwhile.
-  std::vector<std::unique_ptr<algorithms::TaskRunner>> idle_runners_;
-  std::vector<Accumulator> idle_sums_;
+  std::vector<Bench> idle_;
 
   std::mutex finished_mutex_;
   Accumulator finished_;

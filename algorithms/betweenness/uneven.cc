@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "algorithms/betweenness/cuda/kernel.h"
 #include "algorithms/betweenness/request.h"
 #include "algorithms/betweenness/scale.h"
 #include "algorithms/betweenness/tally.h"
@@ -9,6 +10,7 @@
 #include "algorithms/lanes/search.h"
 #include "algorithms/travel/demand_rows.h"
 #include "algorithms/travel/plan.h"
+#include "common/features.h"
 
 namespace edgewise::algorithms::betweenness {
 namespace {
@@ -112,16 +114,24 @@ class UnevenRunner final : public TaskRunner {
 class UnevenQuery final : public Query {
  public:
   UnevenQuery(const EdgeList& graph, const Request& request, const Settings& settings,
-              const std::stop_token& stop)
+              Device& device, const std::stop_token& stop)
       : network_(graph, travel::Demand::OfPairs(graph, settings), settings, /*must_measure=*/false,
                  stop),
+        on_gpu_(travel::Place(network_, travel::Purpose::kPaths, device)),
         scale_{request.credit(), request.scaling(), !network_.demand.is_halved, graph.vertex_count,
                request.ChooseSources()},
         row_count_(request.credit() == Credit::kEdges ? graph.edge_count() : graph.vertex_count) {}
 
   std::size_t sum_count() const override { return network_.radii.size() * row_count_ + 1; }
+  bool is_on_gpu() const override { return on_gpu_ != nullptr; }
 
   std::unique_ptr<TaskRunner> NewRunner() const override {
+    if constexpr (kWithCuda) {
+      const Crediting crediting{.credit = scale_.credit,
+                                .row_count = static_cast<std::uint32_t>(row_count_),
+                                .credits_ends = scale_.credit == Credit::kAllVertices};
+      if (on_gpu_) return NewRunnerOnGpu(*on_gpu_, crediting);
+    }
     return std::make_unique<UnevenRunner>(network_, scale_.credit, row_count_);
   }
 
@@ -136,7 +146,8 @@ class UnevenQuery final : public Query {
   }
 
  private:
-  const travel::Network network_;
+  travel::Network network_;
+  const std::shared_ptr<const travel::GpuQuestion> on_gpu_;
   const Scale scale_;
   const std::size_t row_count_;
 };
@@ -151,9 +162,8 @@ PlanEstimate EstimateUneven(RowKind rows, const GraphInfo& graph, const Settings
 }
 
 std::unique_ptr<Query> AskUneven(RowKind rows, const EdgeList& graph, const Settings& settings,
-                                 const std::stop_token& stop) {
-  return std::make_unique<UnevenQuery>(graph, Request(rows, graph.vertex_count, settings), settings,
-                                       stop);
+                                 Device& device, const std::stop_token& stop) {
+  return std::make_unique<UnevenQuery>(graph, Request(rows, graph.vertex_count, settings), settings, device, stop);
 }
 
 }  // namespace edgewise::algorithms::betweenness

@@ -12,6 +12,6 @@ namespace edgewise::algorithms::betweenness {
 PlanEstimate EstimateUneven(RowKind rows, const GraphInfo& graph, const Settings& settings);
 
 std::unique_ptr<Query> AskUneven(RowKind rows, const EdgeList& graph, const Settings& settings,
-                                 const std::stop_token& stop);
+                                 Device& device, const std::stop_token& stop);
 
 }  // namespace edgewise::algorithms::betweenness

@@ -2,12 +2,14 @@
 
 #include <numeric>
 
+#include "algorithms/closeness/cuda/kernel.h"
 #include "algorithms/lanes/batches.h"
 #include "algorithms/lanes/row_width.h"
 #include "algorithms/lanes/tight_arcs.h"
 #include "algorithms/travel/demand_rows.h"
 #include "algorithms/travel/options.h"
 #include "algorithms/travel/plan.h"
+#include "common/features.h"
 
 namespace edgewise::algorithms::closeness {
 namespace {
@@ -51,7 +53,7 @@ class NearbyRunner final : public TaskRunner {
         counted[lane] += counts[first + lane];
         weighed[lane] += counts[first + lane] * terms_[first + lane];
       };
-      if (lanes == ~LaneMask{0}) {
+      if (lanes == kAllLanes) {
         for (std::size_t lane = 0; lane < kMaxLanes; ++lane) add(lane);
       } else {
         ForEachLane(lanes, add);
@@ -97,15 +99,22 @@ std::vector<double> WeightOfOthers(const std::vector<double>& weights) {
 class NearbyQuery final : public Query {
  public:
   NearbyQuery(Measure measure, const EdgeList& graph, const Settings& settings,
-              const std::stop_token& stop)
+              Device& device, const std::stop_token& stop)
       : network_(NetworkFor(measure, graph, settings, stop)),
+        on_gpu_(travel::Place(network_, travel::Purpose::kDistances, device)),
         measure_(measure),
         normalized_(settings[kNormalize]),
         is_whole_(measure == Measure::kReach && CountsVertices(settings)) {}
 
   std::size_t sum_count() const override { return SumsOf(network_, network_.origin_count, 0); }
+  bool is_on_gpu() const override { return on_gpu_ != nullptr; }
 
   std::unique_ptr<TaskRunner> NewRunner() const override {
+    if constexpr (kWithCuda) {
+      const bool is_harmonic = measure_ == Measure::kHarmonic;
+      if (on_gpu_)
+        return NewRunnerOnGpu(*on_gpu_, {is_harmonic ? Summand::kReciprocal : Summand::kDistance});
+    }
     return std::make_unique<NearbyRunner>(network_, measure_);
   }
 
@@ -134,7 +143,8 @@ class NearbyQuery final : public Query {
     return network_.PerWeight(normalized_ ? weighed / others : std::ldexp(weighed, exponent));
   }
 
-  const travel::Network network_;
+  travel::Network network_;
+  const std::shared_ptr<const travel::GpuQuestion> on_gpu_;
   const Measure measure_;
   const bool normalized_;
   const bool is_whole_;
@@ -152,8 +162,8 @@ PlanEstimate EstimateNearby(const GraphInfo& graph, const Settings& settings) {
 }
 
 std::unique_ptr<Query> AskNearby(Measure measure, const EdgeList& graph, const Settings& settings,
-                                 const std::stop_token& stop) {
-  return std::make_unique<NearbyQuery>(measure, graph, settings, stop);
+                                 Device& device, const std::stop_token& stop) {
+  return std::make_unique<NearbyQuery>(measure, graph, settings, device, stop);
 }
 
 }  // namespace edgewise::algorithms::closeness

@@ -20,6 +20,6 @@ bool CountsVertices(const Settings& settings);
 PlanEstimate EstimateNearby(const GraphInfo& graph, const Settings& settings);
 
 std::unique_ptr<Query> AskNearby(Measure measure, const EdgeList& graph, const Settings& settings,
-                                 const std::stop_token& stop);
+                                 Device& device, const std::stop_token& stop);
 
 }  // namespace edgewise::algorithms::closeness

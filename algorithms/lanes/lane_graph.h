@@ -15,6 +15,7 @@ namespace edgewise::algorithms {
 
 using LaneMask = std::uint32_t;  // Bit i stands for lane i.
 inline constexpr std::uint32_t kMaxLanes = 32;
+inline constexpr LaneMask kAllLanes = ~LaneMask{0};
 
 constexpr LaneMask LaneBit(std::uint32_t lane) { return LaneMask{1} << lane; }
 

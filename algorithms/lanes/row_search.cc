@@ -136,13 +136,15 @@ void UseRowsOfHops(LaneGraph& graph, Radius most_hops) {
     graph.lengths = std::vector<std::int32_t>(graph.csr.arc_count(), 1);
 }
 
+}  // namespace
+
 // In a small world, the mean distance is below the logarithm of the size.
-void UseRowsIfDeep(LaneGraph& graph) {
-  const VertexId n = graph.csr.vertex_count();
-  NearestFirst<std::int32_t> search(graph.csr, {});
+Depth DepthOf(const Csr& csr, bool directed) {
+  const VertexId n = csr.vertex_count();
+  NearestFirst<std::int32_t> search(csr, {});
   std::vector<bool> seen(n);
   double excess = 0;
-  std::int64_t most_hops = graph.directed ? n : 0;
+  std::int64_t furthest = 0;
   for (std::size_t start = 0, work = 0; start < n && work < n; ++start) {
     if (seen[start]) continue;
     search.Run({static_cast<VertexId>(start), 1}, {});
@@ -151,18 +153,18 @@ void UseRowsIfDeep(LaneGraph& graph) {
     for (const VertexId v : search.order()) {
       seen[v] = true;
       excess += (search.distance(v) - shallow) * static_cast<double>(size);
-      most_hops = std::max(most_hops, 2 * std::int64_t{search.distance(v)});
+      furthest = std::max<std::int64_t>(furthest, search.distance(v));
     }
     work += size;
   }
-  if (excess > 0) UseRowsOfHops(graph, most_hops);
+  return {furthest, std::max<std::int64_t>(2 * furthest, directed ? n : 0), excess > 0};
 }
-
-}  // namespace
 
 LaneGraph BuildForWidth(const LaneEdges& edges, std::uint32_t width) {
   LaneGraph graph = BuildLaneGraph(edges);
-  if (!graph.has_rows && width > 1) UseRowsIfDeep(graph);
+  if (graph.has_rows || width == 1) return graph;
+  const Depth depth = DepthOf(graph.csr, graph.directed);
+  if (depth.is_deep) UseRowsOfHops(graph, depth.most_hops);
   return graph;
 }
 

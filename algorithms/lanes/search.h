@@ -41,6 +41,15 @@ inline std::unique_ptr<Search> NewSearch(const LaneGraph& graph, std::uint32_t w
   return graph.into_sinks.arc_count() > 0 ? NewSinkSearch(graph) : NewLevelSearch(graph);
 }
 
+// In hops, by one search of each component.
+struct Depth {
+  std::int64_t furthest = 0;   // That those searches went.
+  std::int64_t most_hops = 0;  // That any could.
+  bool is_deep = false;        // As a mesh is, and a small world is not.
+};
+
+Depth DepthOf(const Csr& csr, bool directed);
+
 // In a mesh, each vertex is on many levels of a batch. So a graph without lengths is given rows
 // too, if it is as deep as one and a batch has several lanes.
 LaneGraph BuildForWidth(const LaneEdges& edges, std::uint32_t width);

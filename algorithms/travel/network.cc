@@ -52,11 +52,12 @@ Radius InLengths(double radius, const graph::Weights& weights, double tie_tolera
 Network::Network(const EdgeList& whole, Demand wanted, const Settings& settings, bool must_measure,
                  const std::stop_token& stop)
     : demand(std::move(wanted)),
+      edges{whole.vertex_count, whole.directed, whole.edges, {}, settings[kTieTolerance]},
+      edge_count(whole.edge_count()),
       unit(graph::ExponentOf(whole.weights)),
       reciprocal_unit(-graph::ExponentOf(whole.weights)),
       scale(ScaleOf(whole.weights)) {
   const VertexId n = whole.vertex_count;
-  LaneEdges edges{n, whole.directed, whole.edges, {}, settings[kTieTolerance]};
   edges.lengths = LengthsOf(edges, whole.weights);
   edges.counts_zeros = HasZero(edges.lengths);
   const Settings::VertexSet closed = settings[kNoThrough];
@@ -89,10 +90,12 @@ Network::Network(const EdgeList& whole, Demand wanted, const Settings& settings,
     for (const Demand::Trip trip : demand.TripsFrom(v)) stranded += trip.amount;
   }
   Renumber(edges.edges, order.vertices, std::exchange(edges.vertex_count, size()));
+  measures = must_measure || decay > 0 || std::ranges::min(radii) < kNoRadius;
+}
 
-  const bool measures = must_measure || decay > 0 || std::ranges::min(radii) < kNoRadius;
+void Network::BuildArcs() {
   graph = measures ? BuildWithRows(edges, horizon) : BuildForWidth(edges, width);
-  for (EdgeId& edge : graph.original_edge) edge %= whole.edge_count();
+  for (EdgeId& edge : graph.original_edge) edge %= edge_count;
 }
 
 }  // namespace edgewise::algorithms::travel

@@ -21,6 +21,9 @@ struct Network {
   Network(const EdgeList& whole, Demand wanted, const Settings& settings, bool must_measure,
           const std::stop_token& stop);
 
+  // Makes `graph`, which only the host needs.
+  void BuildArcs();
+
   VertexId size() const { return static_cast<VertexId>(original.size()); }
 
   // From so many of its own lengths to the user's unit; and from so much for each of those.
@@ -28,6 +31,9 @@ struct Network {
   double PerWeight(double per_length) const { return reciprocal_unit.Times(per_length) * scale; }
 
   Demand demand;
+  LaneEdges edges;  // Until the arcs are built from them, here or on a device.
+  EdgeId edge_count = 0;  // Of the whole graph.
+  bool measures = false;  // Whether its searches need distances.
   LaneGraph graph;                 // Its original edges are those of the whole graph.
   std::vector<VertexId> original;  // By vertex: its number in the whole graph.
   std::vector<VertexId> arrival;   // By that number: where paths to it end, or kNowhere.

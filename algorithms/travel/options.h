@@ -4,6 +4,8 @@
 //   demand.h       how much sets out from each origin for each destination
 //   network.h      the graph as the lanes search it for that demand
 //   demand_rows.h  the demand of one batch of that search
+//   decay.h        how a pair counts less with its distance
+//   cuda/          the network and its demand on a GPU
 //   plan.h         what the algorithms that take a demand have in common
 #pragma once
 

@@ -3,7 +3,9 @@
 #include <cmath>
 
 #include "algorithms/lanes/batches.h"
+#include "algorithms/travel/cuda/question.h"
 #include "algorithms/travel/options.h"
+#include "common/features.h"
 
 namespace edgewise::algorithms::travel {
 namespace {
@@ -23,6 +25,29 @@ std::uint64_t RowsIn(const Settings::Rows* table) {
 
 }  // namespace
 
+std::shared_ptr<const GpuQuestion> CopyToGpu([[maybe_unused]] const Network& network, [[maybe_unused]] Purpose purpose,
+                                         [[maybe_unused]] Device& device) {
+  if constexpr (kWithCuda) {
+    // A detour may lead beyond the horizon.
+    const bool closes = purpose == Purpose::kClosures;
+    const SearchNeeds needs{.width = network.width,
+                            .measures = closes || network.measures,
+                            .finds_paths = purpose != Purpose::kDistances,
+                            .horizon = closes ? kNoRadius : network.horizon,
+                            .edge_count = network.edge_count};
+    if (Gpu* const gpu = device::AsGpu(device))
+      return std::make_shared<GpuQuestion>(*gpu, network, needs);
+  }
+  return nullptr;
+}
+
+std::shared_ptr<const GpuQuestion> Place(Network& network, Purpose purpose, Device& device) {
+  std::shared_ptr<const GpuQuestion> question = CopyToGpu(network, purpose, device);
+  if (!question) network.BuildArcs();
+  network.edges = {};
+  return question;
+}
+
 BatchedPlan PlanOf(Ask ask) {
   return {
       .replica = "whole",
@@ -32,8 +57,8 @@ BatchedPlan PlanOf(Ask ask) {
                  Device& device) { return std::make_unique<WholeGraph>(device.ToHost(packed)); },
       .ask =
           [ask = std::move(ask)](const std::shared_ptr<const Replica>& replica,
-                                 const Settings& settings, Device&, const std::stop_token& stop) {
-            return ask(dynamic_cast<const WholeGraph&>(*replica).graph, settings, stop);
+                                 const Settings& settings, Device& device, const std::stop_token& stop) {
+            return ask(dynamic_cast<const WholeGraph&>(*replica).graph, settings, device, stop);
           }};
 }
 

@@ -1,6 +1,4 @@
 // What the algorithms that take a demand have in common: their replica, and their tasks.
-//
-// They run on a worker's cores, whatever its device.
 #pragma once
 
 #include "algorithms/algorithm.h"
@@ -8,8 +6,19 @@
 
 namespace edgewise::algorithms::travel {
 
-using Ask =
-    std::function<std::unique_ptr<Query>(const EdgeList&, const Settings&, const std::stop_token&)>;
+using Ask = std::function<std::unique_ptr<Query>(const EdgeList&, const Settings&, Device&,
+                                                 const std::stop_token&)>;
+
+class GpuQuestion;
+
+// What the searches of a network are for.
+enum class Purpose : std::uint8_t { kDistances, kPaths, kClosures };
+
+// Null unless the device is a GPU.
+std::shared_ptr<const GpuQuestion> CopyToGpu(const Network& network, Purpose purpose,
+                                             Device& device);
+// The same, but else gives the network its arcs on the host. Either way its edges are spent.
+std::shared_ptr<const GpuQuestion> Place(Network& network, Purpose purpose, Device& device);
 
 // The replica is the graph as it is, so it serves all of them, and any demand.
 BatchedPlan PlanOf(Ask ask);

@@ -3,10 +3,13 @@
 #include <cmath>
 
 #include "algorithms/lanes/batches.h"
+#include "algorithms/lanes/search.h"
 #include "algorithms/travel/demand_rows.h"
 #include "algorithms/travel/options.h"
 #include "algorithms/travel/plan.h"
+#include "algorithms/vitality/cuda/kernel.h"
 #include "algorithms/vitality/detours.h"
+#include "common/features.h"
 #include "common/match.h"
 
 namespace edgewise::algorithms::vitality {
@@ -24,6 +27,7 @@ struct Study {
       : network(graph, travel::Demand::OfPairs(graph, settings), settings, /*must_measure=*/false,
                 stop),
         is_asked(graph.edge_count(), !settings.Has(kEdges)) {
+    network.BuildArcs();
     if (const Settings::EdgeSet* const edges = settings.FindEdges(kEdges)) {
       listed = *edges;
       for (const EdgeId edge : *edges) is_asked[edge] = true;
@@ -34,6 +38,19 @@ struct Study {
     if (longest > 0) detour_exponent = std::ilogb(longest) + 1;
   }
 
+  // The kernel takes time in all that lies behind each closure, where the host gets by on its
+  // border. So it is left those graphs in which a vertex lies behind only so many. It also needs a
+  // tight arc into each vertex, which rounding could lose.
+  bool SuitsTheKernel() const {
+    constexpr std::int64_t kMostClosuresOnAPath = 256;
+    const LaneGraph& graph = network.graph;
+    const auto* const rounded = std::get_if<std::vector<double>>(&graph.lengths);
+    if (rounded != nullptr && HasNegligibleLength(*rounded)) return false;
+    return std::ranges::count(is_asked, true) <= kMostClosuresOnAPath ||
+           DepthOf(graph.csr, graph.directed).furthest <= kMostClosuresOnAPath;
+  }
+
+  double per_length() const { return std::ldexp(1.0, -detour_exponent); }
   std::size_t AddedSum(std::size_t radius) const { return 2 * radius * is_asked.size(); }
   std::size_t CutOffSum(std::size_t radius) const { return AddedSum(radius) + is_asked.size(); }
   std::size_t UnroutedSum() const { return AddedSum(network.radii.size()); }
@@ -50,7 +67,7 @@ class ClosureRunner final : public TaskRunner {
   ClosureRunner(const Study& study, std::span<const Length> lengths)
       : study_(study),
         network_(study.network),
-        per_length_(std::ldexp(1.0, -study.detour_exponent)),
+        per_length_(study.per_length()),
         tree_(network_.graph, lengths),
         detours_(tree_),
         demand_(network_, 1),
@@ -141,12 +158,23 @@ class ClosureRunner final : public TaskRunner {
 
 class ClosureQuery final : public Query {
  public:
-  ClosureQuery(const EdgeList& graph, const Settings& settings, const std::stop_token& stop)
-      : study_(graph, settings, stop) {}
+  ClosureQuery(const EdgeList& graph, const Settings& settings, Device& device, const std::stop_token& stop)
+      : study_(graph, settings, stop) {
+    if (device.info().cuda_index && study_.SuitsTheKernel()) {
+      on_gpu_ = travel::CopyToGpu(study_.network, travel::Purpose::kClosures, device);
+      is_asked_ = {device, std::vector<std::uint8_t>(study_.is_asked.begin(), study_.is_asked.end())};
+    }
+    study_.network.edges = {};
+  }
 
   std::size_t sum_count() const override { return study_.UnroutedSum() + 1; }
+  bool is_on_gpu() const override { return on_gpu_ != nullptr; }
 
   std::unique_ptr<TaskRunner> NewRunner() const override {
+    if constexpr (kWithCuda) {
+      const Bound widest(std::ranges::max(study_.network.radii));
+      if (on_gpu_) return NewRunnerOnGpu(*on_gpu_, {is_asked_, widest, study_.per_length()});
+    }
     const auto with =
         [&]<typename Length>(const std::vector<Length>& lengths) -> std::unique_ptr<TaskRunner> {
       return std::make_unique<ClosureRunner<Length>>(study_, lengths);
@@ -182,7 +210,9 @@ class ClosureQuery final : public Query {
     return scores;
   }
 
-  const Study study_;
+  Study study_;
+  std::shared_ptr<const travel::GpuQuestion> on_gpu_;
+  Array<std::uint8_t> is_asked_;  // There.
 };
 
 std::vector<TableSpec> TablesFor(const Settings& settings) {
@@ -217,8 +247,8 @@ Algorithm EdgeVitality() {
             return travel::EstimateOf(graph, settings, {2 * graph.edges, 128 + 16 * radii});
           },
       .plan = travel::PlanOf(
-          [](const EdgeList& graph, const Settings& settings, const std::stop_token& stop) {
-            return std::make_unique<ClosureQuery>(graph, settings, stop);
+          [](const EdgeList& graph, const Settings& settings, Device& device, const std::stop_token& stop) {
+            return std::make_unique<ClosureQuery>(graph, settings, device, stop);
           })};
 }
 

@@ -31,6 +31,19 @@ __device__ T& PerTeam<T>::operator[](std::size_t i) const {
 
 __device__ inline std::uint32_t Lane() { return threadIdx.x % kWarpThreads; }
 
+// For a whole warp: a bit for each thread that says so.
+__device__ inline std::uint32_t Vote(bool own) { return __ballot_sync(kWholeWarp, own); }
+
+// Of a cell that others change meanwhile: threads of this device, or the host.
+template <typename T>
+__device__ T LoadRelaxed(T& cell) {
+  return DeviceAtomic<T>(cell).load(cuda::memory_order_relaxed);
+}
+template <typename T>
+__device__ T LoadFromHost(T& cell) {
+  return cuda::atomic_ref<T, cuda::thread_scope_system>(cell).load(cuda::memory_order_relaxed);
+}
+
 // Combines the values of a whole warp by halves, which is always the same order. All get the
 // result.
 template <typename T, typename Combine>
@@ -73,6 +86,12 @@ class Team {
     }
   }
 
+  template <typename T>
+  __device__ static void Fill(const PerTeam<T>& array, T value) {
+    for (std::size_t i = thread(); i < array.size(); i += std::size_t{gridDim.x} * blockDim.x)
+      array[i] = value;
+  }
+
   // Waits for the whole team, and then sees all that it has written.
   __device__ void Sync() {
     Probe(Event::kBarrier);
@@ -111,6 +130,7 @@ class TeamList {
 
   // Returns the place of the first of `count` new items.
   __device__ std::uint32_t Grow(std::uint32_t count) { return atomicAdd(&counter_, count) - base_; }
+  __device__ void Add(T item) { items_[Grow(1)] = item; }
   __device__ T& operator[](std::uint32_t i) const { return items_[i]; }
 
   // For phases in which nobody appends. The items stay readable until somebody does.

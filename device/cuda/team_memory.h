@@ -17,6 +17,7 @@ class PerTeam {
   PerTeam() = default;
   PerTeam(const Buffer& of_all_teams, std::size_t size) : all_(of_all_teams), size_(size) {}
 
+  constexpr std::size_t size() const { return size_; }
   EDGEWISE_DEVICE T& operator[](std::size_t i) const;
   EDGEWISE_DEVICE T* operator->() const { return &(*this)[0]; }
 

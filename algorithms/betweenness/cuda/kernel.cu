@@ -1,51 +1,50 @@
 #include "algorithms/betweenness/cuda/kernel.h"
 #include "algorithms/betweenness/cuda/team_replay.cuh"
 #include "algorithms/lanes/cuda/hop_search.cuh"
-#include "algorithms/lanes/cuda/weighted_search.cuh"
+#include "algorithms/lanes/cuda/row_search.cuh"
 
 namespace edgewise::algorithms::betweenness {
 namespace {
 
 template <typename Search, typename Number>
 __global__ void __launch_bounds__(device::kBlockThreads, device::kBlocksPerMultiprocessor)
-    RunBatches(const __grid_constant__ KernelArguments arguments) {
-  Frontier frontier(arguments.graph, arguments.search);
+    RunBatches(const __grid_constant__ ReplayArguments<Number> arguments) {
+  Frontier frontier(arguments.work.graph, arguments.work.search);
   Search search(frontier);
-  while (BatchOrder* const order = TakeOrder(arguments.dispatch, frontier.team)) {
-    if (search.Run(order->batch, order->lost_edge)) {
-      TeamReplay<Number> replay(arguments, frontier, order->batch);
-      if (replay.CountPaths(order->outgrown)) replay.AddFlows();
-    }
+  ForEachOrder(arguments.work.dispatch, frontier.team, [&](BatchOrder& order) {
+    const travel::LaneDemand demand(arguments.demand, arguments.work, order.batch);
+    TeamReplay<Search, Number> replay(arguments, frontier, search, demand, order.batch);
+    if (replay.FindPaths(order.lost_edge) && replay.CountPaths(order.outgrown)) replay.AddFlows();
     search.Clear();
-  }
+    demand.Clear();
+  });
 }
 
-using Kernel = void (*)(KernelArguments);
-
-template <typename Search>
-Kernel KernelOf(Counts counts) {
-  return counts == Counts::kDouble ? RunBatches<Search, double> : RunBatches<Search, WideFloat>;
+template <typename Number>
+auto FunctionFor(SearchKind search) {
+  switch (search) {
+    case SearchKind::kLevels: return RunBatches<HopSearch, Number>;
+    case SearchKind::kInt32: return RunBatches<RowSearch<std::int32_t>, Number>;
+    case SearchKind::kInt64: return RunBatches<RowSearch<std::int64_t>, Number>;
+    case SearchKind::kDouble: break;
+  }
+  return RunBatches<RowSearch<double>, Number>;
 }
 
-Kernel KernelOf(LengthType lengths, Counts counts) {
-  switch (lengths) {
-    case LengthType::kHops: return KernelOf<HopSearch>(counts);
-    case LengthType::kInt32: return KernelOf<WeightedSearch<std::int32_t>>(counts);
-    case LengthType::kInt64: return KernelOf<WeightedSearch<std::int64_t>>(counts);
-    case LengthType::kDouble: break;
-  }
-  return KernelOf<WeightedSearch<double>>(counts);
+template <typename Number>
+std::unique_ptr<BatchKernel> CountingIn(const travel::GpuQuestion& question, Crediting crediting) {
+  using Arguments = ReplayArguments<Number>;
+  return std::make_unique<KernelWith<Arguments>>(
+      FunctionFor<Number>(question.graph().facts.search),
+      Arguments{.demand = question.demand(), .crediting = crediting});
 }
 
 }  // namespace
 
-device::Occupancy KernelOccupancy(const Gpu& gpu, LengthType lengths, Counts counts) {
-  return gpu.OccupancyOf(reinterpret_cast<const void*>(KernelOf(lengths, counts)));
-}
-
-void RunKernel(const Gpu& gpu, Counts counts, device::Teams teams,
-               const KernelArguments& arguments) {
-  device::RunTeams(gpu, KernelOf(arguments.graph.facts.length_type, counts), teams, arguments);
+std::unique_ptr<TaskRunner> NewRunnerOnGpu(const travel::GpuQuestion& question,
+                                           Crediting crediting) {
+  return question.NewRunner(
+      {CountingIn<double>(question, crediting), CountingIn<WideFloat>(question, crediting)});
 }
 
 }  // namespace edgewise::algorithms::betweenness

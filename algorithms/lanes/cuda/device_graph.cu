@@ -136,6 +136,13 @@ Pieces CutIntoPieces(Gpu& gpu, DeviceSpan<Index> first_out, DeviceSpan<Index> fi
   return pieces;
 }
 
+Buffer EdgesBelow(Gpu& gpu, EdgeId count, DeviceSpan<EdgeId> edge) {
+  const Array<EdgeId> below(gpu, edge.size());
+  ForEachBelow(edge.size(),
+               [=, to = below.view()] __device__(ArcId arc) { to[arc] = edge[arc] % count; });
+  return below.buffer();
+}
+
 // Empty if the lengths are of another type.
 template <typename Length>
 Buffer LengthsByArc(Gpu& gpu, const LaneLengths& lengths, DeviceSpan<EdgeId> edge) {
@@ -151,17 +158,16 @@ Buffer LengthsByArc(Gpu& gpu, const LaneLengths& lengths, DeviceSpan<EdgeId> edg
 
 }  // namespace
 
-Buffer BuildDeviceGraph(Gpu& gpu, const LaneEdges& graph) {
+Buffer BuildDeviceGraph(Gpu& gpu, const LaneEdges& graph, const SearchNeeds& needs) {
+  DeviceGraph::Facts facts = FactsOf(graph, needs);
   const auto turn = gpu.TakeTurn();
   const OutArcs out = BuildOutArcs(gpu, graph);
   const InArcs in = BuildInArcs(gpu, out, graph.vertex_count);
   const Pieces pieces = CutIntoPieces(gpu, out.first.view(), in.first.view());
-  const DeviceGraph::Facts facts{graph.tie_tolerance, MeanLength(graph), pieces.of_hubs,
-                                 static_cast<LengthType>(graph.lengths.index()),
-                                 graph.counts_zeros};
+  facts.hub_pieces = pieces.of_hubs;
   return device::JoinParts(
       gpu, {gpu.Upload(std::vector{facts}), pieces.first.buffer(), pieces.all.buffer(),
-            out.head.buffer(), out.edge.buffer(), in.arcs.buffer(),
+            out.head.buffer(), EdgesBelow(gpu, needs.edge_count, out.edge.view()), in.arcs.buffer(),
             LengthsByArc<std::int32_t>(gpu, graph.lengths, out.edge.view()),
             LengthsByArc<std::int64_t>(gpu, graph.lengths, out.edge.view()),
             LengthsByArc<double>(gpu, graph.lengths, out.edge.view())});

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <type_traits>
 
+#include "algorithms/lanes/lane_distances.h"
 #include "algorithms/lanes/lane_graph.h"
 #include "algorithms/vocabulary.h"
 #include "device/cuda/gpu.h"
@@ -30,16 +31,60 @@ struct alignas(8) InArc {
   VertexId tail = 0;
 };
 
-// In the order of the alternatives of LaneLengths.
-enum class LengthType : std::uint8_t { kHops, kInt32, kInt64, kDouble };
+// By levels of masks, or else with rows of distances of this type.
+enum class SearchKind : std::uint8_t { kLevels, kInt32, kInt64, kDouble };
+
+// A rough distance, by which a sweep orders its work.
+using Ticks = std::uint32_t;
+inline constexpr Ticks kTicksOfAMeanArc = 16;
+
+// The least distance that is not within a radius, in each type.
+struct Bound {
+  Bound() = default;
+  explicit Bound(Radius radius)
+      : whole(Beyond<std::int64_t>(radius)), rounded(Beyond<double>(radius)) {}
+
+  constexpr bool is_finite() const { return rounded < kFar<double>; }
+
+  template <typename Length>
+  constexpr Length As() const {
+    if constexpr (std::is_floating_point_v<Length>) {
+      return rounded;
+    } else {
+      return whole < kFar<Length> ? static_cast<Length>(whole) : kFar<Length>;
+    }
+  }
+
+  std::int64_t whole = kFar<std::int64_t>;
+  double rounded = kFar<double>;
+};
+
+// What the searches on a graph will be for.
+struct SearchNeeds {
+  std::uint32_t width = kMaxLanes;
+  bool measures = false;       // They must have rows of distances.
+  bool finds_paths = true;     // Else they stop at the distances.
+  Radius horizon = kNoRadius;  // Only if they measure.
+  // Edge e + this is the other way along edge e.
+  EdgeId edge_count = graph::kMaxEdges;
+};
 
 struct DeviceGraph {
   struct Facts {
-    double tie_tolerance = 0;
-    double mean_length = 0;
-    std::uint32_t hub_pieces = 0;
-    LengthType length_type = LengthType::kHops;
+    constexpr bool is_bounded() const { return horizon.is_finite(); }
+
+    SearchKind search = SearchKind::kLevels;
+    bool counts_hops = false;
+    bool finds_paths = false;
     bool counts_zeros = false;
+    bool has_negligible_length = false;
+    std::uint32_t distance_bits = 32;  // If they are of kInt32, they fit in so many.
+    std::uint32_t depth = 1;           // Roughly, in hops.
+    std::uint32_t hub_pieces = 0;
+    Ticks stride = 0;  // So far does the front of a sweep move at a time.
+    double ticks_per_length = 0;
+    double tie_tolerance = 0;
+    Bound horizon;
   };
 
   Facts facts;
@@ -54,10 +99,15 @@ struct DeviceGraph {
   DeviceSpan<const double> double_lengths;
 
   constexpr std::size_t vertex_count() const { return first_piece.size() - 1; }
+  // Without any, the pieces are the vertices.
+  constexpr bool has_hubs() const { return facts.hub_pieces != 0; }
 };
 
+// All but those of the pieces.
+DeviceGraph::Facts FactsOf(const LaneEdges& graph, const SearchNeeds& needs);
+
 // With Thrust, as one buffer that can be sent to another device.
-Buffer BuildDeviceGraph(Gpu& gpu, const LaneEdges& graph);
+Buffer BuildDeviceGraph(Gpu& gpu, const LaneEdges& graph, const SearchNeeds& needs);
 
 // The buffer must outlive the view.
 DeviceGraph ViewDeviceGraph(Gpu& gpu, const Buffer& built);

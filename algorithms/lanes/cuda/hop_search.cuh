@@ -1,4 +1,5 @@
-// Breadth-first search by a team, for all lanes at once. It reads masks only, and no rows.
+// Breadth-first search by a team, for all lanes at once. It reads masks only, and no rows, which
+// suits a small world: there a vertex lies on just two or three levels of a batch.
 #pragma once
 
 #include <cstdint>
@@ -10,19 +11,33 @@ namespace edgewise::algorithms {
 
 class HopSearch {
  public:
-  __device__ explicit HopSearch(Frontier& frontier) : frontier_(frontier) {}
+  static constexpr bool kHasRows = false;
 
-  // Marks the tight arcs, and records the levels. It has no edge to blame, and never fails.
-  __device__ bool Run(Batch batch, EdgeId& /*lost*/) {
-    frontier_.RecordLevels(batch, [&](device::Range level) {
-      frontier_.ForEachVisit<kThreadsPerPiece>(
-          level, [&](const Piece& piece, LaneMask lanes) { Expand(piece, lanes); });
-    });
-    return true;
+  __device__ explicit HopSearch(Frontier& frontier)
+      : frontier_(frontier), memory_(frontier.memory) {}
+
+  // Marks the tight arcs, and records the levels, from the sources on.
+  __device__ void Run(Batch batch) {
+    if (device::Team::thread() < batch.size)
+      frontier_.Touch(batch.first + device::Lane(), LaneBit(device::Lane()));
+    const auto arrive = [&](VertexId v, LaneMask lanes) {
+      if (memory_.seen[v] == 0) frontier_.Reach(v);
+      memory_.seen[v] |= lanes;
+    };
+    frontier_.Flood<kThreadsPerPiece>(
+        arrive, [&](const Piece& piece, LaneMask lanes) { Expand(piece, lanes); });
+  }
+
+  __device__ bool IsReached(VertexId v) const { return memory_.seen[v] != 0; }
+  __device__ bool HasCome(VertexId v, std::uint32_t lane) const {
+    return (memory_.seen[v] & LaneBit(lane)) != 0;
   }
 
   __device__ void Clear() {
-    frontier_.Clear([](VertexId) {});
+    const auto reset = [&](VertexId v) {
+      if (device::Lane() == 0) memory_.seen[v] = 0;
+    };
+    frontier_.Clear(reset, [&] { device::Team::Fill(memory_.seen, LaneMask{0}); });
   }
 
  private:
@@ -34,14 +49,15 @@ class HopSearch {
          i += kThreadsPerPiece) {
       const ArcId arc = piece.out_begin + i;
       const VertexId head = frontier_.graph.head[arc];
-      const LaneMask first_to_come = lanes & ~frontier_.memory.seen[head];
+      const LaneMask first_to_come = lanes & ~memory_.seen[head];
       if (first_to_come == 0) continue;
-      frontier_.memory.tight[arc] |= first_to_come;
+      memory_.tight[arc] |= first_to_come;
       frontier_.Touch(head, first_to_come);
     }
   }
 
   Frontier& frontier_;
+  const SearchMemory& memory_;
 };
 
 }  // namespace edgewise::algorithms

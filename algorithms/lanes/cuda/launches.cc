@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
+#include <utility>
+#include <vector>
 
+#include "algorithms/lanes/batches.h"
 #include "algorithms/lanes/tight_arcs.h"
 #include "common/errors.h"
 #include "common/text.h"
@@ -12,43 +16,26 @@ namespace {
 
 // Enough to even out quick and slow batches, and few enough to notice a stop soon.
 constexpr std::size_t kBatchesPerTeam = 4;
+// In a level of the usual size. With fewer, a warp would mostly wait at barriers.
+constexpr std::size_t kVisitsPerWarp = 8;
 
-// NCCL, and the transfers of other jobs, need some too.
-std::size_t UsableBytes(const Gpu& gpu) { return gpu.free_bytes() / 8 * 7; }
+std::size_t WarpsOf(device::Occupancy occupancy) {
+  return occupancy.block_threads / device::kWarpThreads;
+}
 
-device::TeamMemory EquipAsManyAsFit(Gpu& gpu, std::size_t wanted, const DeviceGraph& graph,
-                                    std::uint32_t width, const BatchKernel& kernel,
-                                    SearchMemory& search) {
-  const auto equip = [&](std::size_t teams) {
-    device::TeamMemory memory(gpu, static_cast<std::uint32_t>(teams));
-    search = {memory, graph, width};
-    kernel.equip(memory);
-    return memory;
-  };
-  const std::size_t each = equip(0).bytes_per_team();
-  const bool can_number_visits =
-      graph.pieces.size() * width <= std::numeric_limits<std::uint32_t>::max();
-  const std::size_t fit = can_number_visits ? UsableBytes(gpu) / each : 0;
-  // Another process may take the memory first.
-  for (std::size_t teams = std::min(wanted, fit); teams > 0; teams /= 2) {
-    try {
-      return equip(teams);
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::kResourceExhausted) throw;
-    }
-  }
-  Fail(ErrorCode::kResourceExhausted,
-       "a batch of {} needs {} on {}, which has {} to spare; {}use --device cpu",
-       Counted(width, "source"), ByteSize(each), gpu.info().name(), ByteSize(UsableBytes(gpu)),
-       width > 1 ? "lower --batch-width, or " : "");
+// Each takes memory, so they are as few as can keep the device busy. A small world has wide levels,
+// which feed a large team. That also ends its batches soon, and only then can a transfer begin.
+std::size_t TeamsToFill(device::Occupancy occupancy, const DeviceGraph& graph) {
+  const std::size_t level = graph.facts.is_bounded() ? 0 : graph.pieces.size() / graph.facts.depth;
+  const std::size_t blocks_each = level / (kVisitsPerWarp * WarpsOf(occupancy)) + 1;
+  return (occupancy.blocks - 1) / blocks_each + 1;
 }
 
 // Few batches get large teams, up to a warp for each piece of the graph. Rather than leave blocks
 // over, fewer and larger teams may be done sooner.
 device::Teams FormTeams(std::size_t most, std::size_t batches, device::Occupancy occupancy,
                         const DeviceGraph& graph) {
-  const std::size_t useful =
-      graph.pieces.size() / (occupancy.block_threads / device::kWarpThreads) + 1;
+  const std::size_t useful = graph.pieces.size() / WarpsOf(occupancy) + 1;
   const auto with = [&](std::size_t blocks_each) {
     const std::size_t blocks = std::min({blocks_each, useful, std::size_t{occupancy.blocks}});
     return device::Teams{
@@ -63,43 +50,124 @@ device::Teams FormTeams(std::size_t most, std::size_t batches, device::Occupancy
   return std::ranges::min({with(even_share), with(even_share + 1)}, {}, time);
 }
 
-std::vector<BatchOrder> Launch(Gpu& gpu, const BatchKernel& kernel, SearchMemory search,
-                               device::Teams teams, std::span<const Batch> batches) {
-  std::vector<BatchOrder> orders;
-  for (const Batch batch : batches) orders.push_back({batch});
-  const Buffer uploaded = gpu.Upload(orders);
-  const Buffer next = gpu.Upload(std::vector<std::uint32_t>{0});
-  device::TeamMemory memory(gpu, teams.count);
-  const Dispatch dispatch{DeviceSpan<BatchOrder>(uploaded), DeviceSpan<std::uint32_t>(next),
-                          memory.Take<std::uint32_t>(1)};
-  search.counters = memory.Take<SearchCounters>(1, std::byte{0});
-  kernel.run(teams, dispatch, search);
-  return gpu.Download<BatchOrder>(uploaded);
-}
+class GpuRunner final : public TaskRunner {
+ public:
+  GpuRunner(Gpu& gpu, const DeviceGraph& graph, Sources sources, Kernels kernels)
+      : gpu_(gpu), sources_(sources), kernels_(std::move(kernels)), work_{.graph = graph} {}
+
+  void Run(std::span<const TaskShare> tasks, FixedSums& sums,
+           const std::stop_token& stop) override {
+    const std::vector<Batch> batches = BatchesOf(tasks, sources_.count, sources_.width);
+    if (batches.empty()) return;
+    if (limbs_.size() == 0) {
+      limbs_ = gpu_.Allocate(sums.size() * fixed_point::kLimbs * sizeof(Word));
+      gpu_.Fill(limbs_, std::byte{0});
+      work_.limbs = DeviceSpan<Word>(limbs_);
+    }
+    const std::vector<Batch> outgrown = RunAll(*kernels_.usual, batches, stop);
+    if (!outgrown.empty()) RunAll(*kernels_.wide, outgrown, stop);
+    if (equipment_->takes_most) equipment_.reset();
+  }
+
+  void Flush(FixedSums& sums) override {
+    if (limbs_.size() == 0) return;
+    sums.AddLimbs(gpu_.Download<std::uint64_t>(limbs_));
+    gpu_.Fill(limbs_, std::byte{0});
+  }
+
+ private:
+  struct Equipment {
+    const BatchKernel* kernel;
+    std::size_t teams_wanted;
+    device::TeamMemory memory;
+    bool takes_most;  // Of what was free, so that it is not kept from other jobs between tasks.
+  };
+
+  // Returns the batches that were outgrown.
+  std::vector<Batch> RunAll(BatchKernel& kernel, std::span<const Batch> batches,
+                            const std::stop_token& stop) {
+    const device::Occupancy occupancy = kernel.OccupancyOn(gpu_);
+    const std::size_t wanted = std::min(batches.size(), TeamsToFill(occupancy, work_.graph));
+    if (!equipment_ || equipment_->kernel != &kernel || equipment_->teams_wanted < wanted)
+      Equip(kernel, wanted);
+
+    const std::size_t most = equipment_->memory.teams();
+    std::vector<Batch> outgrown;
+    while (!batches.empty()) {
+      CheckNotStopped(stop);
+      const auto offered = batches.first(std::min(batches.size(), kBatchesPerTeam * most));
+      const device::Teams teams = FormTeams(most, offered.size(), occupancy, work_.graph);
+      for (const BatchOrder& order : Launch(kernel, teams, offered)) {
+        if (order.lost_edge <= graph::kMaxEdges) FailForLostEdge(order.lost_edge);
+        if (order.outgrown != 0) outgrown.push_back(order.batch);
+        batches = batches.subspan(1);
+      }
+    }
+    return outgrown;
+  }
+
+  // Leaves half of what is free to NCCL and to other jobs, unless a single team needs more.
+  void Equip(BatchKernel& kernel, std::size_t wanted) {
+    equipment_.reset();
+    const auto turn = gpu_.TakeTurn();
+    const auto equip = [&](std::size_t teams) {
+      device::TeamMemory memory(gpu_, static_cast<std::uint32_t>(teams));
+      work_.search = {memory, work_.graph, sources_.width};
+      kernel.Equip(memory, work_);
+      return memory;
+    };
+    const std::size_t each = equip(0).bytes_per_team();
+    const std::size_t free = gpu_.free_bytes();
+    const bool can_number_visits =
+        work_.graph.pieces.size() * sources_.width <= std::numeric_limits<std::uint32_t>::max();
+    const std::size_t fit =
+        can_number_visits && each <= free ? std::max<std::size_t>(free / 2 / each, 1) : 0;
+    // Another process may take the memory first.
+    for (std::size_t teams = std::min(wanted, fit); teams > 0; teams /= 2) {
+      try {
+        equipment_ = {&kernel, wanted, equip(teams), each > free / 2};
+        return;
+      } catch (const Error& error) {
+        if (error.code() != ErrorCode::kResourceExhausted) throw;
+      }
+    }
+    Fail(ErrorCode::kResourceExhausted,
+         "a batch of {} needs {} on {}, which has {} to spare; {}use --device cpu",
+         Counted(sources_.width, "source"), ByteSize(each), gpu_.info().name(), ByteSize(free),
+         sources_.width > 1 ? "lower --batch-width, or " : "");
+  }
+
+  // Returns the first so many, which were run. The rest made way for whoever waits for the device.
+  std::vector<BatchOrder> Launch(BatchKernel& kernel, device::Teams teams,
+                                 std::span<const Batch> batches) {
+    const auto turn = gpu_.TakeTurn();
+    std::vector<BatchOrder> orders;
+    for (const Batch batch : batches) orders.push_back({batch});
+    const Array<BatchOrder> uploaded(gpu_, orders);
+    const Array<std::uint32_t> next(gpu_, std::vector<std::uint32_t>{0});
+    device::TeamMemory memory(gpu_, teams.count);
+    work_.dispatch = {uploaded, next, gpu_.waiting(), memory.Take<std::uint32_t>(1)};
+    work_.search.counters = memory.Take<SearchCounters>(1, std::byte{0});
+    kernel.Run(gpu_, teams, work_);
+
+    const std::size_t taken = std::min<std::size_t>(next.Last(gpu_), orders.size());
+    if (taken == 0) Fail(ErrorCode::kInternal, "a kernel has taken none of its batches");
+    return uploaded.Slice(0, taken).Download(gpu_);
+  }
+
+  Gpu& gpu_;
+  const Sources sources_;
+  const Kernels kernels_;
+  BatchWork work_;
+  Buffer limbs_;
+  std::optional<Equipment> equipment_;
+};
 
 }  // namespace
 
-std::vector<Batch> LaunchBatches(Gpu& gpu, const DeviceGraph& graph, std::uint32_t width,
-                                 const BatchKernel& kernel, std::span<const Batch> batches,
-                                 const std::stop_token& stop) {
-  if (batches.empty()) return {};
-  SearchMemory search;
-  const device::TeamMemory memory =
-      EquipAsManyAsFit(gpu, std::min<std::size_t>(batches.size(), kernel.occupancy.blocks), graph,
-                       width, kernel, search);
-
-  std::vector<Batch> outgrown;
-  while (!batches.empty()) {
-    CheckNotStopped(stop);
-    const auto now = batches.first(std::min(batches.size(), kBatchesPerTeam * memory.teams()));
-    batches = batches.subspan(now.size());
-    const device::Teams teams = FormTeams(memory.teams(), now.size(), kernel.occupancy, graph);
-    for (const BatchOrder& order : Launch(gpu, kernel, search, teams, now)) {
-      if (order.lost_edge <= graph::kMaxEdges) FailForLostEdge(order.lost_edge);
-      if (order.outgrown != 0) outgrown.push_back(order.batch);
-    }
-  }
-  return outgrown;
+std::unique_ptr<TaskRunner> NewGpuRunner(Gpu& gpu, const DeviceGraph& graph, Sources sources,
+                                         Kernels kernels) {
+  return std::make_unique<GpuRunner>(gpu, graph, sources, std::move(kernels));
 }
 
 }  // namespace edgewise::algorithms

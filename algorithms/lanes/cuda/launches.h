@@ -1,13 +1,11 @@
-// Runs batches on a CUDA device, as many at once as it has room for.
+// Runs batches on a CUDA device, as many at once as it takes to fill it.
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <span>
-#include <stop_token>
-#include <vector>
+#include <memory>
 
 #include "algorithms/lanes/cuda/search_memory.h"
+#include "algorithms/plans.h"
 #include "algorithms/vocabulary.h"
 
 namespace edgewise::algorithms {
@@ -22,21 +20,43 @@ struct BatchOrder {
 // Where the teams of a launch get their batches.
 struct Dispatch {
   DeviceSpan<BatchOrder> orders;
-  DeviceSpan<std::uint32_t> next;  // One counter, from 0.
+  DeviceSpan<std::uint32_t> next;     // One counter, from 0.
+  DeviceSpan<std::uint32_t> waiting;  // Not 0 while somebody waits for the device.
   device::PerTeam<std::uint32_t> current;
 };
 
-// A kernel whose teams take one batch after another, and search from it.
-struct BatchKernel {
-  device::Occupancy occupancy;
-  // Takes what a team needs besides the search. It may be called again, for fewer teams.
-  std::function<void(device::TeamMemory&)> equip;
-  std::function<void(device::Teams, const Dispatch&, const SearchMemory&)> run;
+// What every kernel on batches is given.
+struct BatchWork {
+  DeviceGraph graph;
+  Dispatch dispatch;
+  SearchMemory search;
+  DeviceSpan<Word> limbs;  // Of the FixedSums to add to.
 };
 
-// Returns the batches that were outgrown. The caller has its turn on the device.
-std::vector<Batch> LaunchBatches(Gpu& gpu, const DeviceGraph& graph, std::uint32_t width,
-                                 const BatchKernel& kernel, std::span<const Batch> batches,
-                                 const std::stop_token& stop);
+// A kernel whose teams take one batch after another, and search from it.
+class BatchKernel {
+ public:
+  virtual ~BatchKernel() = default;
+
+  virtual device::Occupancy OccupancyOn(const Gpu& gpu) const = 0;
+  // Takes what a team needs besides the search, in place of what it had.
+  virtual void Equip(device::TeamMemory& memory, const BatchWork& work) = 0;
+  virtual void Run(const Gpu& gpu, device::Teams teams, const BatchWork& work) = 0;
+};
+
+struct Kernels {
+  std::unique_ptr<BatchKernel> usual;
+  std::unique_ptr<BatchKernel> wide;  // For the batches that outgrow that, if any can.
+};
+
+// The sources, which are the first vertices of the graph.
+struct Sources {
+  VertexId count = 0;
+  std::uint32_t width = 1;
+};
+
+// Its working memory and its sums stay on the device from task to task.
+std::unique_ptr<TaskRunner> NewGpuRunner(Gpu& gpu, const DeviceGraph& graph, Sources sources,
+                                         Kernels kernels);
 
 }  // namespace edgewise::algorithms

@@ -4,6 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <functional>
@@ -39,6 +40,13 @@ inline std::uint64_t MeetInWarp(Collective collective, unsigned mask, Site site,
                                 std::uint64_t value = 0, unsigned source_lane = 0) {
   if (mask != ~0U) Violation("a collective of only part of a warp", site.line());
   return Meet(collective, site.line(), value, source_lane);
+}
+
+inline unsigned LeastByField(unsigned a, unsigned b, unsigned bits) {
+  unsigned least = 0;
+  for (unsigned field = (1U << bits) - 1; field != 0; field <<= bits)
+    least |= std::min(a & field, b & field);
+  return least;
 }
 
 // Returns the old value.
@@ -86,6 +94,14 @@ T __shfl_xor_sync(unsigned mask, T value, int flipped, EDGEWISE_SITE) {
   return __shfl_sync(mask, value, static_cast<int>(threadIdx.x) ^ flipped, site);
 }
 
+inline unsigned __reduce_min_sync(unsigned mask, unsigned value, EDGEWISE_SITE) {
+  return static_cast<unsigned>(
+      MeetInWarp(edgewise::doubles::Collective::kLeast, mask, site, value));
+}
+
+inline unsigned __vminu4(unsigned a, unsigned b) { return edgewise::doubles::LeastByField(a, b, 8); }
+inline unsigned __vminu2(unsigned a, unsigned b) { return edgewise::doubles::LeastByField(a, b, 16); }
+
 inline void __nanosleep(unsigned /*nanoseconds*/) { edgewise::doubles::Pause(); }
 inline int __ffs(int bits) { return __builtin_ffs(bits); }
 
@@ -105,6 +121,18 @@ T atomicOr(T* address, T value) {
 template <std::integral T>
 T atomicMin(T* address, T value) {
   return edgewise::doubles::Update(address, [=](T old) { return old < value ? old : value; });
+}
+template <std::integral T>
+T atomicMax(T* address, T value) {
+  return edgewise::doubles::Update(address, [=](T old) { return old > value ? old : value; });
+}
+template <std::integral T>
+T atomicExch(T* address, T value) {
+  return edgewise::doubles::Update(address, [=](T) { return value; });
+}
+template <std::integral T>
+T atomicCAS(T* address, T expected, T value) {
+  return edgewise::doubles::Update(address, [=](T old) { return old == expected ? value : old; });
 }
 
 template <typename Arguments>

@@ -65,15 +65,18 @@ void RunThread() {
 bool Settle(std::span<Thread> threads) {
   const Thread& first = threads.front();
   std::uint64_t votes = 0;
+  std::uint64_t least = first.value;
   for (unsigned i = 0; i < threads.size(); ++i) {
     const Thread& thread = threads[i];
     if (thread.state != State::kMeeting) return false;
     if (thread.collective != first.collective || thread.line != first.line) return false;
     if (thread.value != 0) votes |= std::uint64_t{1} << (i % kWarpSize);
+    least = std::min(least, thread.value);
   }
+  const std::uint64_t of_all = first.collective == Collective::kLeast ? least : votes;
   for (Thread& thread : threads) {
     const bool is_shuffle = thread.collective == Collective::kShuffle;
-    thread.result = is_shuffle ? threads[thread.source_lane].value : votes;
+    thread.result = is_shuffle ? threads[thread.source_lane].value : of_all;
     thread.state = State::kReady;
   }
   return true;

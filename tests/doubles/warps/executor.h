@@ -31,7 +31,7 @@ void RunGrid(Coordinates grid_size, unsigned block_size, std::uint32_t seed,
 
 const Position& Here();
 
-enum class Collective : std::uint8_t { kSyncWarp, kBallot, kShuffle, kSyncBlock };
+enum class Collective : std::uint8_t { kSyncWarp, kBallot, kShuffle, kLeast, kSyncBlock };
 
 // The threads that meet must come from one `line`. A shuffle yields the value of `source_lane`.
 std::uint64_t Meet(Collective collective, unsigned line, std::uint64_t value = 0,

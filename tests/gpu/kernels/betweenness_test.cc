@@ -66,7 +66,7 @@ TEST_P(RandomGraphs, WithHubsGiveTheSameBitsInTeamsOfAnySize) {
   const auto query = algorithms::AskAlone(algorithms::FindAlgorithm(trial.algorithm), trial.graph,
                                           trial.settings, *device);
   algorithms::FixedSums sums(query->sum_count());
-  for (const std::uint32_t task : {2, 0, 1}) query->NewRunner()->Run({{{task, 3}}}, sums, {});
+  for (const std::uint32_t task : {2, 0, 1}) query->NewRunner()->RunAndFlush({{{task, 3}}}, sums);
   EXPECT_EQ(NumbersOf(query->Finish(sums).front()), together);
 }
 
@@ -142,7 +142,7 @@ TEST_F(Kernels, GiveEachTaskTheShareThatItHasOnACpu) {
         std::pair("closeness", dissected)}) {
     const auto query = algorithms::AskAlone(algorithms::FindAlgorithm(name), graph, {}, *device);
     algorithms::FixedSums sums(query->sum_count());
-    query->NewRunner()->Run({{{0, 2}}}, sums, {});
+    query->NewRunner()->RunAndFlush({{{0, 2}}}, sums);
     QueryOf(name, graph)->NewRunner()->Run({{{1, 2}}}, sums, {});
     EXPECT_TRUE(AreRelativelyNear(NumbersOf(query->Finish(sums).front()), Scores(name, graph)))
         << name;

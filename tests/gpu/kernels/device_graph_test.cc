@@ -52,7 +52,7 @@ TEST_F(Thrust, BuildsTheSameArcsAsTheHost) {
     const algorithms::LaneGraph host = algorithms::BuildLaneGraph(edges);
 
     const auto [facts, first_piece, pieces, head, edge, in, int32s, int64s, doubles] =
-        device::SplitParts<9>(gpu, algorithms::BuildDeviceGraph(gpu, edges));
+        device::SplitParts<9>(gpu, algorithms::BuildDeviceGraph(gpu, edges, {}));
     EXPECT_EQ(gpu.Download<VertexId>(head), host.csr.head);
     EXPECT_EQ(gpu.Download<EdgeId>(edge),
               graph::BuildCsr(graph.vertex_count, graph.edges, graph.directed).edge);
