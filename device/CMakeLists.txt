@@ -1,7 +1,8 @@
 edgewise_library(device SOURCES choice.cc host.cc PUBLIC edgewise::common)
 
 if(WITH_CUDA)
-  edgewise_sources(edgewise_device cuda/check.cc cuda/gpu.cc cuda/parts.cc cuda/survey.cc)
+  edgewise_sources(edgewise_device
+    cuda/check.cc cuda/gpu.cc cuda/memory_pool.cc cuda/parts.cc cuda/survey.cc cuda/turns.cc)
   target_include_directories(edgewise_device SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   # Statically, so that the program starts on a machine with no part of CUDA.
   edgewise_link_unless_doubled(edgewise_device CUDA::cudart_static)

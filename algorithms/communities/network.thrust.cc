@@ -32,18 +32,20 @@ Array<Volume> Volumes(Device& device, Arcs arcs) {
 }
 
 Weight TotalOf(Device& device, DeviceSpan<Volume> volume) {
-  return Sum(Tabulate<Weight>(device, volume.size(),
-                              [=] EDGEWISE_DEVICE(VertexId v) { return volume[v].out; }));
+  return Sum(device, Tabulate<Weight>(device, volume.size(),
+                                      [=] EDGEWISE_DEVICE(VertexId v) { return volume[v].out; }));
 }
 
 // Of the edges within communities, at each of their ends that is own.
 Weight WeightInside(Device& device, Arcs arcs, DeviceSpan<Index> label) {
-  return Sum(Tabulate<Weight>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
-    Weight inside = 0;
-    for (const Index arc : arcs.All(v))
-      inside += label[arcs.far[arc]] == label[arcs.first_own + v] ? WeightOfEnds(arcs, v, arc) : 0;
-    return inside;
-  }));
+  return Sum(device, Tabulate<Weight>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+               Weight inside = 0;
+               for (const Index arc : arcs.All(v))
+                 inside += label[arcs.far[arc]] == label[arcs.first_own + v]
+                               ? WeightOfEnds(arcs, v, arc)
+                               : 0;
+               return inside;
+             }));
 }
 
 void AddByLabel(DeviceSpan<Index> label, DeviceSpan<Volume> volume, DeviceSpan<Volume> total) {

@@ -26,10 +26,10 @@ Array<Index> Within(Device& device, DeviceSpan<Index> vertices, DeviceSpan<Index
 
 std::uint64_t LeastDegree(const Peers& peers, DeviceSpan<Index> vertices,
                           DeviceSpan<Index> degree) {
-  return std::ranges::min(peers.AllGather(
-      Least(Tabulate<std::uint64_t>(peers.device(), vertices.size(), [=] EDGEWISE_DEVICE(Index i) {
-        return degree[vertices[i]];
-      }))));
+  return std::ranges::min(peers.AllGather(Least(
+      peers.device(),
+      Tabulate<std::uint64_t>(peers.device(), vertices.size(),
+                              [=] EDGEWISE_DEVICE(Index i) { return degree[vertices[i]]; }))));
 }
 
 // The degree of a vertex sinks no further than the level at which it goes, and so ends as its core

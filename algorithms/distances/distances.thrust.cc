@@ -96,8 +96,10 @@ void Accept(DeviceSpan<VertexId> vertices, DeviceSpan<Bits> offers, VertexId fir
 
 template <typename Bits>
 std::uint64_t Nearest(Device& device, DeviceSpan<Index> frontier, DeviceSpan<Bits> distance) {
-  return Least(Tabulate<std::uint64_t>(
-      device, frontier.size(), [=] EDGEWISE_DEVICE(Index i) { return distance[frontier[i]]; }));
+  return Least(device,
+               Tabulate<std::uint64_t>(device, frontier.size(), [=] EDGEWISE_DEVICE(Index i) {
+                 return distance[frontier[i]];
+               }));
 }
 
 void Reopen(DeviceSpan<Index> vertices, Worklist::Inlet open) {

@@ -81,9 +81,9 @@ Array<Index> SizesOf(Device& device, Lists lists) {
 
 // The items that all intersections of this rank will pass.
 std::uint64_t Work(Device& device, DeviceSpan<Neighbour> partners, DeviceSpan<Index> size) {
-  return Sum(Tabulate<std::uint64_t>(device, partners.size(), [=] EDGEWISE_DEVICE(Index i) {
-    return size[partners[i].vertex()];
-  }));
+  return Sum(device, Tabulate<std::uint64_t>(device, partners.size(), [=] EDGEWISE_DEVICE(Index i) {
+               return size[partners[i].vertex()];
+             }));
 }
 
 Array<VertexId> Wanted(Device& device, DeviceSpan<Neighbour> partners, Turn turn, VertexId count) {

@@ -62,10 +62,11 @@ Array<Index> LookUp(const Owners& owners, const Array<Index>& own, DeviceSpan<Ve
 }
 
 std::uint64_t CountChanges(const Peers& peers, DeviceSpan<Index> before, DeviceSpan<Index> after) {
-  return peers.Sum(
-      Sum(Tabulate<std::uint64_t>(peers.device(), before.size(), [=] EDGEWISE_DEVICE(Index i) {
-        return before[i] != after[i] ? 1U : 0U;
-      })));
+  return peers.Sum(Sum(peers.device(), Tabulate<std::uint64_t>(peers.device(), before.size(),
+                                                               [=] EDGEWISE_DEVICE(Index i) {
+                                                                 return before[i] != after[i] ? 1U
+                                                                                              : 0U;
+                                                               })));
 }
 
 }  // namespace edgewise::algorithms::inline EDGEWISE_SYSTEM

@@ -19,9 +19,9 @@
 #include "device/subscript.h"
 
 #ifdef EDGEWISE_FOR_CUDA
-#include <thrust/execution_policy.h>
-
 #include <cuda/atomic>
+
+#include "device/cuda/thrust_policy.h"
 #define EDGEWISE_SYSTEM on_cuda
 #else
 #include <thrust/system/tbb/execution_policy.h>
@@ -32,14 +32,16 @@ namespace edgewise::algorithms::inline EDGEWISE_SYSTEM {
 
 #ifdef EDGEWISE_FOR_CUDA
 using ThisSystem = OnCuda;
-inline auto Policy() { return thrust::device; }
+inline auto PolicyWithoutMemory() { return thrust::device; }
+inline auto Policy(Device& gpu) { return device::ThrustOn(*device::AsGpu(gpu)); }
 template <typename T>
 using Atomic = cuda::atomic_ref<T, cuda::thread_scope_device>;
 inline constexpr auto kRelaxed = cuda::memory_order_relaxed;
 #else
 using ThisSystem = OnHost;
+inline auto PolicyWithoutMemory() { return thrust::tbb::par; }
 // By itself Thrust would take its working memory from malloc, where no limit counts it.
-inline auto Policy() { return thrust::tbb::par(std::allocator<char>()); }
+inline auto Policy(Device& /*cpu*/) { return thrust::tbb::par(std::allocator<char>()); }
 template <typename T>
 using Atomic = std::atomic_ref<T>;
 inline constexpr auto kRelaxed = std::memory_order_relaxed;
@@ -99,7 +101,7 @@ void ForEach(std::size_t count, Kernel kernel) {
 #ifndef __CUDACC__
   static_assert(std::is_trivially_copyable_v<Kernel>, "a kernel captures views, not arrays");
 #endif
-  thrust::for_each_n(Policy(), thrust::counting_iterator<Index>(0), count, kernel);
+  thrust::for_each_n(PolicyWithoutMemory(), thrust::counting_iterator<Index>(0), count, kernel);
 }
 
 template <typename T, typename Kernel>
@@ -157,9 +159,10 @@ Array<T> Joined(const Peers& peers, const Array<T>& own) {
 
 // Whole arrays
 
-void Sort(const Array<Index>& keys);
+void Sort(Device& device, const Array<Index>& keys);
 // Stable. The payload moves with its keys, and may be empty.
-void Sort(const Array<std::uint64_t>& keys, const Array<std::uint64_t>& payload = {});
+void Sort(Device& device, const Array<std::uint64_t>& keys,
+          const Array<std::uint64_t>& payload = {});
 
 // For each needle, how many keys are less.
 Offsets CountBelow(Device& device, const Array<Index>& sorted, std::vector<Index> needles);
@@ -169,14 +172,14 @@ Offsets CountBelow(Device& device, const Array<std::uint64_t>& sorted,
 // Where runs of these sizes begin when they are put end to end, and then their total.
 Array<Index> Starts(Device& device, const Array<Index>& sizes);
 
-std::uint64_t Sum(const Array<std::uint64_t>& values);
+std::uint64_t Sum(Device& device, const Array<std::uint64_t>& values);
 // Over all ranks, in fixed point, so that their number changes no bit. None is negative, and the
 // sum is below 8.
 double ExactSum(const Peers& peers, const Array<double>& values);
 // Over all ranks, and likewise. Each product is right to 2^-61 of the largest, and all are finite.
 double Dot(const Peers& peers, DeviceSpan<double> a, DeviceSpan<double> b);
 // The greatest there can be, if there are none.
-std::uint64_t Least(const Array<std::uint64_t>& values);
+std::uint64_t Least(Device& device, const Array<std::uint64_t>& values);
 // Over all ranks; 0 if there are none.
 std::uint64_t Greatest(const Peers& peers, const Array<std::uint64_t>& values);
 

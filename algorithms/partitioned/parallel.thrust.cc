@@ -68,18 +68,18 @@ struct WholeProduct {
 };
 
 template <typename T, typename Term, typename Join>
-T Fold(std::size_t count, Term term, Join join) {
+T Fold(Device& device, std::size_t count, Term term, Join join) {
   const thrust::counting_iterator<Index> first(0);
-  return thrust::transform_reduce(Policy(), first, first + static_cast<Index>(count), term, T{0},
-                                  join);
+  return thrust::transform_reduce(Policy(device), first, first + static_cast<Index>(count), term,
+                                  T{0}, join);
 }
 
 template <typename Key>
 Offsets Search(Device& device, const Array<Key>& sorted, std::vector<Key> needles) {
   const Array<Key> uploaded(device, std::move(needles));
   const Array<std::size_t> counts(device, uploaded.size());
-  thrust::lower_bound(Policy(), sorted.begin(), sorted.end(), uploaded.begin(), uploaded.end(),
-                      counts.begin());
+  thrust::lower_bound(Policy(device), sorted.begin(), sorted.end(), uploaded.begin(),
+                      uploaded.end(), counts.begin());
   return counts.Download(device);
 }
 
@@ -102,18 +102,20 @@ Array<Index> WhereSet(Device& device, const Array<std::uint8_t>& flags) {
   const Array<Index> places(device, flags.size());
   const thrust::counting_iterator<Index> first(0);
   const Index* const end =
-      thrust::copy_if(Policy(), first, first + static_cast<Index>(flags.size()), flags.begin(),
-                      places.begin(), IsSet());
+      thrust::copy_if(Policy(device), first, first + static_cast<Index>(flags.size()),
+                      flags.begin(), places.begin(), IsSet());
   return places.Slice(0, end - places.begin());
 }
 
-void Sort(const Array<Index>& keys) { thrust::sort(Policy(), keys.begin(), keys.end()); }
+void Sort(Device& device, const Array<Index>& keys) {
+  thrust::sort(Policy(device), keys.begin(), keys.end());
+}
 
-void Sort(const Array<std::uint64_t>& keys, const Array<std::uint64_t>& payload) {
+void Sort(Device& device, const Array<std::uint64_t>& keys, const Array<std::uint64_t>& payload) {
   if (payload.size() == 0) {
-    thrust::sort(Policy(), keys.begin(), keys.end());
+    thrust::sort(Policy(device), keys.begin(), keys.end());
   } else {
-    thrust::stable_sort_by_key(Policy(), keys.begin(), keys.end(), payload.begin());
+    thrust::stable_sort_by_key(Policy(device), keys.begin(), keys.end(), payload.begin());
   }
 }
 
@@ -128,36 +130,37 @@ Offsets CountBelow(Device& device, const Array<std::uint64_t>& sorted,
 
 Array<Index> Starts(Device& device, const Array<Index>& sizes) {
   Array<Index> starts = Filled<Index>(device, sizes.size() + 1, 0);
-  thrust::inclusive_scan(Policy(), sizes.begin(), sizes.end(), starts.begin() + 1);
+  thrust::inclusive_scan(Policy(device), sizes.begin(), sizes.end(), starts.begin() + 1);
   return starts;
 }
 
-std::uint64_t Sum(const Array<std::uint64_t>& values) {
-  return thrust::reduce(Policy(), values.begin(), values.end(), std::uint64_t{0}, Plus());
+std::uint64_t Sum(Device& device, const Array<std::uint64_t>& values) {
+  return thrust::reduce(Policy(device), values.begin(), values.end(), std::uint64_t{0}, Plus());
 }
 
 double ExactSum(const Peers& peers, const Array<double>& values) {
-  const fixed_point::Value own = thrust::transform_reduce(Policy(), values.begin(), values.end(),
-                                                          ToFixed(), fixed_point::Value{0}, Plus());
+  const fixed_point::Value own =
+      thrust::transform_reduce(Policy(peers.device()), values.begin(), values.end(), ToFixed(),
+                               fixed_point::Value{0}, Plus());
   return static_cast<double>(peers.Sum(own)) / fixed_point::kOne / kSumScale;
 }
 
 double Dot(const Peers& peers, DeviceSpan<double> a, DeviceSpan<double> b) {
   constexpr int kLeastExponent = -900;  // So that the scale is finite.
-  const auto largest = BitCast<double>(std::ranges::max(
-      peers.AllGather(Fold<std::uint64_t>(a.size(), SizeOfProduct{a, b}, Greater()))));
+  const auto largest = BitCast<double>(std::ranges::max(peers.AllGather(
+      Fold<std::uint64_t>(peers.device(), a.size(), SizeOfProduct{a, b}, Greater()))));
   const double scale = std::ldexp(1, 61 - std::max(std::ilogb(largest), kLeastExponent));
-  const auto own = Fold<__int128_t>(a.size(), WholeProduct{a, b, scale}, Plus());
+  const auto own = Fold<__int128_t>(peers.device(), a.size(), WholeProduct{a, b, scale}, Plus());
   return static_cast<double>(peers.Sum(own)) / scale;
 }
 
 std::uint64_t Greatest(const Peers& peers, const Array<std::uint64_t>& values) {
-  return std::ranges::max(peers.AllGather(
-      thrust::reduce(Policy(), values.begin(), values.end(), std::uint64_t{0}, Greater())));
+  return std::ranges::max(peers.AllGather(thrust::reduce(
+      Policy(peers.device()), values.begin(), values.end(), std::uint64_t{0}, Greater())));
 }
 
-std::uint64_t Least(const Array<std::uint64_t>& values) {
-  return thrust::reduce(Policy(), values.begin(), values.end(),
+std::uint64_t Least(Device& device, const Array<std::uint64_t>& values) {
+  return thrust::reduce(Policy(device), values.begin(), values.end(),
                         std::numeric_limits<std::uint64_t>::max(), Lesser());
 }
 
@@ -169,7 +172,7 @@ Worklist::Worklist(Device& device, std::size_t range)
 
 Array<Index> Worklist::Take() {
   Array<Index> taken = Drain(device_, inlet(), size());
-  Sort(taken);
+  Sort(device_, taken);
   return taken;
 }
 

@@ -61,6 +61,12 @@ class Program : public Rounds {
   virtual Columns Values() const = 0;
   // The figures of its summary, if it has one. All ranks know them.
   virtual std::vector<double> Figures() const { return {}; }
+
+ private:
+  friend class RoundLoop;
+
+  // On a GPU's pool, so that each round has the memory of the last. It ends after the arrays do.
+  std::shared_ptr<void> lease_;
 };
 
 // Adds the summary, if there are any figures.

@@ -22,6 +22,13 @@ Snapshot OwnPart(const Snapshot& whole, const Owners& owners) {
   return {whole.shared, {own.begin(), own.end()}};
 }
 
+std::shared_ptr<void> LeasePoolOf(Device& device) {
+  if constexpr (kWithCuda) {
+    if (Gpu* const gpu = device::AsGpu(device)) return gpu->LeasePool();
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 PlanEstimate PartitionedEstimate(const GraphInfo& graph, int version, std::uint64_t vertex_bytes,
@@ -77,7 +84,9 @@ std::unique_ptr<Program> RoundLoop::Start(std::string_view algorithm, const Shar
   const auto& plan = std::get<PartitionedPlan>(FindStage(algorithm, peers_.device()).plan);
   std::unique_ptr<Program> program;
   OnDevice([&] {
+    std::shared_ptr<void> lease = LeasePoolOf(peers_.device());
     program = plan.start(shard, input);
+    program->lease_ = std::move(lease);
     if (!input.checkpoint.shared.empty()) program->Restore(OwnPart(input.checkpoint, shard.owners));
   });
   return program;

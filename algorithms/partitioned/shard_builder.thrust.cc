@@ -43,7 +43,7 @@ Array<Index> FirstOfRows(Device& device, const Array<Key>& keys, Index first_row
       Tabulate<Key>(device, std::size_t{rows} + 1,
                     [=] EDGEWISE_DEVICE(Index row) { return KeyOf(first_row + row); });
   Array<Index> first(device, bounds.size());
-  thrust::lower_bound(Policy(), keys.begin(), keys.end(), bounds.begin(), bounds.end(),
+  thrust::lower_bound(Policy(device), keys.begin(), keys.end(), bounds.begin(), bounds.end(),
                       first.begin());
   return first;
 }
@@ -77,7 +77,7 @@ class Builder final : public ShardBuilder {
     constexpr int kRounds = 4;
     switch (round_++) {
       case 0: MakeArcs(); break;
-      case 1: Sort(keys_, weights_); break;
+      case 1: Sort(device_, keys_, weights_); break;
       case 2: SendToOwners(); break;
       default: IndexRows();
     }
@@ -140,7 +140,7 @@ class Builder final : public ShardBuilder {
 
   // Partitions are in the order of the edges, and sorts are stable, so parallel arcs stay in it.
   void IndexRows() {
-    if (peers_.size() > 1) Sort(keys_, weights_);
+    if (peers_.size() > 1) Sort(device_, keys_, weights_);
     const Array<Index> first =
         FirstOfRows(device_, keys_, rows_ * owners_.first_own(), rows_ * owners_.own_count());
     const Array<VertexId> far = FarEnds(device_, std::exchange(keys_, {}));

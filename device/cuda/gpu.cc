@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/errors.h"
-#include "common/text.h"
 #include "device/cuda/check.h"
 
 namespace edgewise::device {
@@ -22,7 +20,10 @@ void CopyOn(const Gpu& gpu, std::span<const std::byte> from, std::span<std::byte
 }  // namespace
 
 Gpu::Gpu(DeviceInfo info, std::uint64_t memory_limit)
-    : info_(std::move(info)), memory_limit_(memory_limit) {
+    : info_(std::move(info)),
+      memory_limit_(memory_limit),
+      turns_(std::make_shared<Turns>(*info_.cuda_index)),
+      pool_(std::make_shared<MemoryPool>(info_, memory_limit, turns_)) {
   Select();
   CheckCuda(
       cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, *info_.cuda_index),
@@ -45,22 +46,9 @@ bool Gpu::IsSound() const {
 Buffer Gpu::Allocate(std::size_t size) {
   if (size == 0) return {};
   Select();
-  void* address = nullptr;
-  if (cudaMalloc(&address, size) != cudaSuccess) {
-    cudaGetLastError();
-    const auto turn = TakeTurn();
-    CheckCuda(cudaMalloc(&address, size),
-              fmt::format("allocate {} on {}", ByteSize(size), info_.name()));
-  }
-  shared_->allocated += size;
-  // Any thread may be the last to hold it.
-  const auto free = [index = *info_.cuda_index, shared = shared_, size](void* memory) {
-    const std::scoped_lock turn(shared->turn);
-    shared->allocated -= size;
-    cudaSetDevice(index);
-    cudaFree(memory);
-  };
-  return {std::shared_ptr<void>(address, free), {static_cast<std::byte*>(address), size}};
+  std::byte* const block = pool_->Take(size);
+  const auto give_back = [pool = pool_](std::byte* same) { pool->Return(same); };
+  return {std::shared_ptr<void>(block, give_back), {block, size}};
 }
 
 void Gpu::Copy(std::span<const std::byte> from, std::span<std::byte> to) {
@@ -97,7 +85,8 @@ std::size_t Gpu::free_bytes() const {
   std::size_t free = 0;
   std::size_t total = 0;
   CheckCuda(cudaMemGetInfo(&free, &total), "tell how much memory is free");
-  return std::min(free, memory_limit_ - std::min<std::uint64_t>(memory_limit_, shared_->allocated));
+  const MemoryPool::Usage usage = pool_->usage();
+  return std::min(free + usage.idle, memory_limit_ - std::min(memory_limit_, usage.lent));
 }
 
 Occupancy Gpu::OccupancyOf(const void* kernel) const {
@@ -112,9 +101,14 @@ Occupancy Gpu::OccupancyOf(const void* kernel) const {
           static_cast<std::uint32_t>(threads)};
 }
 
-std::unique_lock<std::recursive_mutex> Gpu::TakeTurn() {
+std::unique_lock<Turns> Gpu::TakeTurn() {
   Select();
-  return std::unique_lock(shared_->turn);
+  return std::unique_lock(*turns_);
+}
+
+std::shared_ptr<void> Gpu::LeasePool() {
+  pool_->BeginLease();
+  return {pool_.get(), [pool = pool_](void*) { pool->EndLease(); }};
 }
 
 std::shared_ptr<Device> OpenGpu(const DeviceInfo& info, std::uint64_t memory_limit) {

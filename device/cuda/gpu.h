@@ -1,7 +1,6 @@
 // A CUDA device.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -9,6 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "device/cuda/memory_pool.h"
+#include "device/cuda/turns.h"
 #include "device/device.h"
 
 namespace edgewise::device {
@@ -29,7 +30,6 @@ class Gpu final : public Device {
   int gang_size() const override { return multiprocessors_; }
   bool IsSound() const override;
 
-  // If there is no room, waits for the turn that is being taken, and tries once more.
   Buffer Allocate(std::size_t size) override;
   void Copy(std::span<const std::byte> from, std::span<std::byte> to) override;
   Buffer FromHost(const Buffer& buffer) override;
@@ -50,29 +50,33 @@ class Gpu final : public Device {
   void Select() const;
   // For all that this thread has started.
   void Wait() const;
-  // Within the limit.
+  // Within the limit, and with what is idle in the pool.
   std::size_t free_bytes() const;
   Occupancy OccupancyOf(const void* kernel) const;
 
   // Three things are done in turns: work that may take all the free memory, NCCL's transfers, and
   // freeing. That last waits for every kernel, and could hold up the abort of one that never ends.
-  // The holder has this device selected.
-  std::unique_lock<std::recursive_mutex> TakeTurn();
+  // The holder has this device selected. Turns nest, and come in the order that they were asked
+  // for.
+  std::unique_lock<Turns> TakeTurn();
+  // One word: how many threads wait for the turn. It lies in the host's memory, and changes while
+  // kernels run, so they load it atomically, at the scope of the system.
+  DeviceSpan<std::uint32_t> waiting() const { return turns_->waiting(); }
+
+  // For work that allocates again and again. As long as this lives, memory is reused and not freed.
+  [[nodiscard]] std::shared_ptr<void> LeasePool();
+  MemoryPool& pool() { return *pool_; }
 
  private:
-  // With its buffers, which may outlive it.
-  struct Shared {
-    std::recursive_mutex turn;
-    std::atomic<std::uint64_t> allocated = 0;
-  };
-
   Buffer Upload(std::span<const std::byte> bytes);
   void Download(const Buffer& buffer, std::span<std::byte> bytes);
 
   const DeviceInfo info_;
   int multiprocessors_ = 0;
   const std::uint64_t memory_limit_;
-  const std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
+  // Its buffers share these two, and may outlive it.
+  const std::shared_ptr<Turns> turns_;
+  const std::shared_ptr<MemoryPool> pool_;
 };
 
 // Makes this process's context on the device.

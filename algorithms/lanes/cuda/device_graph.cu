@@ -14,6 +14,7 @@
 #include "algorithms/lanes/cuda/device_graph.h"
 #include "device/cuda/parts.h"
 #include "device/cuda/team.cuh"
+#include "device/cuda/thrust_policy.h"
 
 namespace edgewise::algorithms {
 namespace {
@@ -34,11 +35,11 @@ struct Grouping {
 // Sorts `vertex_of`. Things whose vertex is `vertex_count` come last, and belong to none.
 Grouping GroupByVertex(Gpu& gpu, const Array<VertexId>& vertex_of, VertexId vertex_count) {
   Grouping groups{{gpu, vertex_of.size()}, {gpu, std::size_t{vertex_count} + 1}};
-  thrust::sequence(thrust::device, groups.order.begin(), groups.order.end());
-  thrust::stable_sort_by_key(thrust::device, vertex_of.begin(), vertex_of.end(),
+  thrust::sequence(ThrustOn(gpu), groups.order.begin(), groups.order.end());
+  thrust::stable_sort_by_key(ThrustOn(gpu), vertex_of.begin(), vertex_of.end(),
                              groups.order.begin());
   const thrust::counting_iterator<VertexId> vertices(0);
-  thrust::lower_bound(thrust::device, vertex_of.begin(), vertex_of.end(), vertices,
+  thrust::lower_bound(ThrustOn(gpu), vertex_of.begin(), vertex_of.end(), vertices,
                       vertices + groups.first.size(), groups.first.begin());
   return groups;
 }
@@ -117,7 +118,7 @@ Pieces CutIntoPieces(Gpu& gpu, DeviceSpan<Index> first_out, DeviceSpan<Index> fi
     first_hub[v] = first[v] > 1 ? first[v] : 0;
   });
   for (const Array<Index>& counts : {firsts, hub_firsts})
-    thrust::exclusive_scan(thrust::device, counts.begin(), counts.end(), counts.begin());
+    thrust::exclusive_scan(ThrustOn(gpu), counts.begin(), counts.end(), counts.begin());
 
   const Pieces pieces{firsts, {gpu, firsts.Last(gpu)}, hub_firsts.Last(gpu)};
   ForEachBelow(n, [=, all = pieces.all.view()] __device__(VertexId v) {
@@ -153,6 +154,7 @@ Buffer LengthsByArc(Gpu& gpu, const LaneLengths& lengths, DeviceSpan<EdgeId> edg
 
 Buffer BuildDeviceGraph(Gpu& gpu, const LaneEdges& graph) {
   const auto turn = gpu.TakeTurn();
+  const auto lease = gpu.LeasePool();
   const OutArcs out = BuildOutArcs(gpu, graph);
   const InArcs in = BuildInArcs(gpu, out, graph.vertex_count);
   const Pieces pieces = CutIntoPieces(gpu, out.first.view(), in.first.view());

@@ -25,7 +25,9 @@ struct Process {
   std::size_t memory_size = std::size_t{1} << 30U;
   std::size_t in_use = 0;
   std::map<const std::byte*, std::size_t> allocations;
+  std::size_t allocation_count = 0;
   std::vector<LaunchShape> launches;
+  std::function<void()> before_each_launch;
   std::uint32_t seed = 0;
   bool has_lost_context = false;
 } process;
@@ -108,12 +110,18 @@ std::size_t MemoryInUse() {
   return process.in_use;
 }
 
+std::size_t AllocationCount() {
+  const std::scoped_lock lock(process.mutex);
+  return process.allocation_count;
+}
+
 void* AllocateMemory(std::size_t size) {
   const std::scoped_lock lock(process.mutex);
   if (process.in_use + size > process.memory_size) return nullptr;
   void* const address = std::memset(operator new(size, kAlignment), 0xc5, size);
   process.allocations[static_cast<std::byte*>(address)] = size;
   process.in_use += size;
+  ++process.allocation_count;
   return address;
 }
 
@@ -157,8 +165,10 @@ cudaError_t Launch(const cudaLaunchConfig_t& config, std::function<void()> kerne
   process.launches.push_back({grid.y, grid.x});
   const std::uint32_t seed = ++process.seed;
   process.has_lost_context |= std::filesystem::exists(Environment("SIMULATED_CRASH").value_or(""));
+  const std::function<void()> before = process.before_each_launch;
   lock.unlock();
   Enqueue(config.stream, [=, threads = config.blockDim.x, kernel = std::move(kernel)] {
+    if (before) before();
     RunGrid(grid, threads, seed, kernel);
     return true;
   });
@@ -168,6 +178,11 @@ cudaError_t Launch(const cudaLaunchConfig_t& config, std::function<void()> kerne
 std::vector<LaunchShape> TakeLaunches() {
   const std::scoped_lock lock(process.mutex);
   return std::exchange(process.launches, {});
+}
+
+void SetBeforeEachLaunch(std::function<void()> hook) {
+  const std::scoped_lock lock(process.mutex);
+  process.before_each_launch = std::move(hook);
 }
 
 }  // namespace edgewise::doubles

@@ -42,6 +42,8 @@ int SelectedDevice();
 void SetMemorySize(std::size_t bytes);
 std::size_t MemorySize();
 std::size_t MemoryInUse();
+// Of all that were made so far.
+std::size_t AllocationCount();
 // Null if there is no room.
 void* AllocateMemory(std::size_t size);
 void FreeMemory(void* address);
@@ -60,6 +62,8 @@ struct LaunchShape {
 };
 // Those since the last call.
 std::vector<LaunchShape> TakeLaunches();
+// Is called just before each launch runs, on the thread that waits for it. Empty for none.
+void SetBeforeEachLaunch(std::function<void()> hook);
 
 }  // namespace edgewise::doubles
 

@@ -83,6 +83,25 @@ cudaError_t cudaFree(void* address) {
   return cudaSuccess;
 }
 
+cudaError_t cudaHostAlloc(void** address, std::size_t size, unsigned flags) {
+  doubles::SelectedDevice();
+  if (flags != cudaHostAllocMapped) return cudaErrorInvalidValue;
+  *address = std::memset(operator new(size), 0xc5, size);
+  return cudaSuccess;
+}
+
+cudaError_t cudaHostGetDevicePointer(void** on_device, void* on_host, unsigned /*flags*/) {
+  doubles::SelectedDevice();
+  *on_device = on_host;
+  return cudaSuccess;
+}
+
+cudaError_t cudaFreeHost(void* address) {
+  doubles::SelectedDevice();
+  operator delete(address);
+  return cudaSuccess;
+}
+
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t size, cudaMemcpyKind kind,
                             cudaStream_t stream) {
   doubles::Enqueue(stream, [=] {
