@@ -53,6 +53,14 @@ void ExpectColumn(std::string_view what, const TypedColumn& found, const TypedCo
 
 }  // namespace
 
+void CompareWithCpu(std::string_view name, const TestGraph& test, const Settings& settings,
+                    Device& device) {
+  const Settings fitted = Fitted(name, test.graph, settings);
+  ExpectValues(fmt::format("the {} of {}", name, test.name),
+               RunAlone(name, test.graph, fitted, device),
+               RunAlone(name, test.graph, fitted, *device::OpenCpu()));
+}
+
 void CompareWithCpu(std::string_view name, Settings settings, Device& device) {
   const Algorithm& algorithm = FindAlgorithm(name);
   for (const OptionSpec& option : algorithm.options) {
@@ -60,11 +68,8 @@ void CompareWithCpu(std::string_view name, Settings settings, Device& device) {
       settings.entries.push_back({std::string(option.name), Settings::VertexSet{1}});
   }
   const std::vector<TestGraph> graphs = TestGraphs();
-  for (const auto& [kind, graph] : {graphs.front(), graphs.back()}) {
-    const Settings fitted = Fitted(name, graph, settings);
-    ExpectValues(fmt::format("the {} of {}", name, kind), RunAlone(name, graph, fitted, device),
-                 RunAlone(name, graph, fitted, *device::OpenCpu()));
-  }
+  for (const TestGraph& test : {graphs.front(), graphs.back()})
+    CompareWithCpu(name, test, settings, device);
 }
 
 void SelfTest(Device& device) {

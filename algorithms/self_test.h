@@ -25,6 +25,9 @@ struct TestGraph {
 // Of 14 vertices with a hub and many ties: without weights, then with each kind.
 std::vector<TestGraph> TestGraphs();
 
+void CompareWithCpu(std::string_view name, const TestGraph& test, const Settings& settings,
+                    Device& device);
+
 // Throws unless they agree. `what` is for the message.
 void ExpectValues(std::string_view what, const Tables& found, const Tables& right);
 

@@ -4,6 +4,7 @@
 #include "algorithms/betweenness/request.h"
 #include "algorithms/run_alone.h"
 #include "algorithms/self_test.h"
+#include "algorithms/travel/self_test.h"
 
 namespace edgewise::algorithms::betweenness {
 namespace {
@@ -29,6 +30,7 @@ void SelfTest(std::string_view algorithm, RowKind rows, Device& device) {
   };
   for (const TestGraph& test : TestGraphs()) check(test, {0, 1, 2, 7, 8, 13});
   check({"a graph with very many paths", Chain()}, {0});
+  travel::SelfTest(algorithm, device);
 }
 
 }  // namespace edgewise::algorithms::betweenness

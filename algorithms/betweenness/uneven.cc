@@ -163,7 +163,8 @@ PlanEstimate EstimateUneven(RowKind rows, const GraphInfo& graph, const Settings
 
 std::unique_ptr<Query> AskUneven(RowKind rows, const EdgeList& graph, const Settings& settings,
                                  Device& device, const std::stop_token& stop) {
-  return std::make_unique<UnevenQuery>(graph, Request(rows, graph.vertex_count, settings), settings, device, stop);
+  return std::make_unique<UnevenQuery>(graph, Request(rows, graph.vertex_count, settings), settings,
+                                       device, stop);
 }
 
 }  // namespace edgewise::algorithms::betweenness

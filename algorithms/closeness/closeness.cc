@@ -12,8 +12,10 @@
 #include "algorithms/lanes/levels.h"
 #include "algorithms/lanes/search.h"
 #include "algorithms/lanes/tight_arcs.h"
+#include "algorithms/self_test.h"
 #include "algorithms/travel/options.h"
 #include "algorithms/travel/plan.h"
+#include "algorithms/travel/self_test.h"
 #include "common/features.h"
 
 namespace edgewise::algorithms::closeness {
@@ -175,6 +177,10 @@ Algorithm Complete(Algorithm algorithm, Summand summand) {
   algorithm.plan = BatchedPlan{"closeness", {kBatchWidth}, Build, Open, ask};
   const Measure measure = summand == Summand::kDistance ? Measure::kCloseness : Measure::kHarmonic;
   travel::LeaveUnevenTo(std::bind_front(AskNearby, measure), EstimateNearby, algorithm);
+  algorithm.self_test = [name = algorithm.name](Device& device) {
+    CompareWithCpu(name, {{{"batch-width", std::int64_t{kMaxLanes}}}}, device);
+    travel::SelfTest(name, device);
+  };
   return algorithm;
 }
 
@@ -211,7 +217,8 @@ Algorithm Reach() {
           .tables_for = tables_for,
           .options = std::move(options),
           .estimate = EstimateNearby,
-          .plan = travel::PlanOf(std::bind_front(AskNearby, Measure::kReach))};
+          .plan = travel::PlanOf(std::bind_front(AskNearby, Measure::kReach)),
+          .self_test = std::bind_front(travel::SelfTest, "reach")};
 }
 
 }  // namespace edgewise::algorithms::closeness

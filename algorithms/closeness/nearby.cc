@@ -98,8 +98,8 @@ std::vector<double> WeightOfOthers(const std::vector<double>& weights) {
 
 class NearbyQuery final : public Query {
  public:
-  NearbyQuery(Measure measure, const EdgeList& graph, const Settings& settings,
-              Device& device, const std::stop_token& stop)
+  NearbyQuery(Measure measure, const EdgeList& graph, const Settings& settings, Device& device,
+              const std::stop_token& stop)
       : network_(NetworkFor(measure, graph, settings, stop)),
         on_gpu_(travel::Place(network_, travel::Purpose::kDistances, device)),
         measure_(measure),

@@ -32,7 +32,8 @@ EDGEWISE_HOST_DEVICE inline double Decayed(double x) {
 #else
 #pragma GCC unroll 14
 #endif
-  for (std::size_t k = 1; k <= kTaylor.size(); ++k) series = series * rest + kTaylor[kTaylor.size() - k];
+  for (std::size_t k = 1; k <= kTaylor.size(); ++k)
+    series = series * rest + kTaylor[kTaylor.size() - k];
   const auto power = std::bit_cast<double>((1023 - std::bit_cast<std::uint64_t>(shifted)) << 52U);
   // A mask, since the compiler takes lanes together only where it sees no branch.
   const std::uint64_t is_in_range = (std::bit_cast<std::uint64_t>(kMost - x) >> 63U) - 1;

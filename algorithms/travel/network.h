@@ -31,9 +31,9 @@ struct Network {
   double PerWeight(double per_length) const { return reciprocal_unit.Times(per_length) * scale; }
 
   Demand demand;
-  LaneEdges edges;  // Until the arcs are built from them, here or on a device.
-  EdgeId edge_count = 0;  // Of the whole graph.
-  bool measures = false;  // Whether its searches need distances.
+  LaneEdges edges;                 // Until the arcs are built from them, here or on a device.
+  EdgeId edge_count = 0;           // Of the whole graph.
+  bool measures = false;           // Whether its searches need distances.
   LaneGraph graph;                 // Its original edges are those of the whole graph.
   std::vector<VertexId> original;  // By vertex: its number in the whole graph.
   std::vector<VertexId> arrival;   // By that number: where paths to it end, or kNowhere.

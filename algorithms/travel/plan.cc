@@ -25,8 +25,9 @@ std::uint64_t RowsIn(const Settings::Rows* table) {
 
 }  // namespace
 
-std::shared_ptr<const GpuQuestion> CopyToGpu([[maybe_unused]] const Network& network, [[maybe_unused]] Purpose purpose,
-                                         [[maybe_unused]] Device& device) {
+std::shared_ptr<const GpuQuestion> CopyToGpu([[maybe_unused]] const Network& network,
+                                             [[maybe_unused]] Purpose purpose,
+                                             [[maybe_unused]] Device& device) {
   if constexpr (kWithCuda) {
     // A detour may lead beyond the horizon.
     const bool closes = purpose == Purpose::kClosures;
@@ -57,7 +58,8 @@ BatchedPlan PlanOf(Ask ask) {
                  Device& device) { return std::make_unique<WholeGraph>(device.ToHost(packed)); },
       .ask =
           [ask = std::move(ask)](const std::shared_ptr<const Replica>& replica,
-                                 const Settings& settings, Device& device, const std::stop_token& stop) {
+                                 const Settings& settings, Device& device,
+                                 const std::stop_token& stop) {
             return ask(dynamic_cast<const WholeGraph&>(*replica).graph, settings, device, stop);
           }};
 }

@@ -7,6 +7,7 @@
 #include "algorithms/travel/demand_rows.h"
 #include "algorithms/travel/options.h"
 #include "algorithms/travel/plan.h"
+#include "algorithms/travel/self_test.h"
 #include "algorithms/vitality/cuda/kernel.h"
 #include "algorithms/vitality/detours.h"
 #include "common/features.h"
@@ -158,11 +159,13 @@ class ClosureRunner final : public TaskRunner {
 
 class ClosureQuery final : public Query {
  public:
-  ClosureQuery(const EdgeList& graph, const Settings& settings, Device& device, const std::stop_token& stop)
+  ClosureQuery(const EdgeList& graph, const Settings& settings, Device& device,
+               const std::stop_token& stop)
       : study_(graph, settings, stop) {
     if (device.info().cuda_index && study_.SuitsTheKernel()) {
       on_gpu_ = travel::CopyToGpu(study_.network, travel::Purpose::kClosures, device);
-      is_asked_ = {device, std::vector<std::uint8_t>(study_.is_asked.begin(), study_.is_asked.end())};
+      is_asked_ = {device,
+                   std::vector<std::uint8_t>(study_.is_asked.begin(), study_.is_asked.end())};
     }
     study_.network.edges = {};
   }
@@ -246,10 +249,11 @@ Algorithm EdgeVitality() {
             const std::size_t radii = travel::RadiiOf(settings).size();
             return travel::EstimateOf(graph, settings, {2 * graph.edges, 128 + 16 * radii});
           },
-      .plan = travel::PlanOf(
-          [](const EdgeList& graph, const Settings& settings, Device& device, const std::stop_token& stop) {
-            return std::make_unique<ClosureQuery>(graph, settings, device, stop);
-          })};
+      .plan = travel::PlanOf([](const EdgeList& graph, const Settings& settings, Device& device,
+                                const std::stop_token& stop) {
+        return std::make_unique<ClosureQuery>(graph, settings, device, stop);
+      }),
+      .self_test = std::bind_front(travel::SelfTest, "edge-vitality")};
 }
 
 }  // namespace edgewise::algorithms::vitality

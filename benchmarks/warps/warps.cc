@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include "algorithms/betweenness/cuda/query.h"
+#include "algorithms/betweenness/query.h"
 #include "common/machine.h"
 #include "edgewise/graph.h"
 #include "graph/labeled_graph.h"
 #include "tests/doubles/warps/meter.h"
 #include "tests/gpu/rig.h"
+#include "tests/support/scores.h"
 
 namespace edgewise::test {
 namespace {
@@ -27,13 +29,18 @@ class Warps : public OnDevice {
         betweenness::Prune(graph), {algorithms::RowKind::kEdges, graph.vertex_count, {}});
     const std::uint32_t count =
         (preparation.prepared.core.source_count - 1) / preparation.prepared.core.width + 1;
-    const auto query = betweenness::QueryOnGpu(*device::AsGpu(*device), std::move(preparation));
+    const auto query = betweenness::QueryOnGpu(*device::AsGpu(*device), preparation);
+    const auto on_cpu = betweenness::QueryOnCpu(std::move(preparation));
 
     std::vector<algorithms::TaskShare> tasks;
     for (std::uint32_t i = 0; i < kBatches; ++i)
       tasks.push_back({(2 * i + 1) * count / (2 * kBatches), count});
     algorithms::FixedSums sums(query->sum_count());
-    const doubles::Work work = doubles::Measure([&] { query->NewRunner()->Run(tasks, sums, {}); });
+    const doubles::Work work =
+        doubles::Measure([&] { query->NewRunner()->RunAndFlush(tasks, sums); });
+    algorithms::FixedSums right(query->sum_count());
+    on_cpu->NewRunner()->RunAndFlush(tasks, right);
+    ASSERT_TRUE(AreNear(sums.Doubles(0, sums.size()), right.Doubles(0, right.size()), 1e-12));
     ASSERT_EQ(work.batches, kBatches);
     fmt::print(
         "{}: {:.1f} lanes at a visit; {:.1f} visits and {:.0f} bytes for a vertex; {} barriers for "

@@ -79,8 +79,7 @@ class Team {
   template <std::uint32_t kThreads, typename Action>
   __device__ static void Deal(Range range, Action action) {
     const std::uint32_t groups = gridDim.x * blockDim.x / kThreads;
-    for (std::uint64_t i = thread() / kThreads; i < range.size(); i += groups)
-    {
+    for (std::uint64_t i = thread() / kThreads; i < range.size(); i += groups) {
       Probe(Event::kItem);
       action(range.begin + static_cast<std::uint32_t>(i));
     }

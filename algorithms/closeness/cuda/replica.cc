@@ -36,9 +36,10 @@ class GpuReplica final : public SearchableReplica {
 
 Buffer BuildOnGpu(Gpu& gpu, const Preparation& preparation) {
   const Prepared& prepared = preparation.prepared;
-  return device::JoinParts(gpu,
-                           {gpu.Upload(Pack(prepared)),
-                            BuildDeviceGraph(gpu, preparation.edges, {.width = prepared.width, .finds_paths = false})});
+  return device::JoinParts(
+      gpu,
+      {gpu.Upload(Pack(prepared)),
+       BuildDeviceGraph(gpu, preparation.edges, {.width = prepared.width, .finds_paths = false})});
 }
 
 std::unique_ptr<Replica> OpenOnGpu(Gpu& gpu, const Buffer& built) {

@@ -3,8 +3,8 @@
 //
 // A lane is ready at a vertex when it has been at the heads of all its tight arcs. A vertex whose
 // lanes are all ready goes next. One that still lacks some waits in the far queue, which is let go
-// only every few rounds, since lanes may be waiting for each other in a circle. What went ahead then
-// moves so slowly that the rest soon catch up.
+// only every few rounds, since lanes may be waiting for each other in a circle. What went ahead
+// then moves so slowly that the rest soon catch up.
 //
 // Going backward, it also learns which lanes lead to anything that is wanted, and leaves out the
 // others.

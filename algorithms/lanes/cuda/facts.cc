@@ -34,8 +34,8 @@ DeviceGraph::Facts FactsOf(const LaneEdges& graph, const SearchNeeds& needs) {
       .counts_zeros = needs.finds_paths && graph.counts_zeros,
       .depth = static_cast<std::uint32_t>(depth.furthest + 1),
       .stride = kStrideOfLengths,
-      .ticks_per_length =
-          kTicksOfAMeanArc / std::max(MeanLength(graph), 0x1p10 * std::numeric_limits<double>::min()),
+      .ticks_per_length = kTicksOfAMeanArc /
+                          std::max(MeanLength(graph), 0x1p10 * std::numeric_limits<double>::min()),
       .tie_tolerance = graph.tie_tolerance,
       .horizon = Bound(needs.horizon)};
   Match(

@@ -92,6 +92,7 @@ class GpuRunner final : public TaskRunner {
       Equip(kernel, wanted);
 
     const std::size_t most = equipment_->memory.teams();
+    const auto lease = gpu_.LeasePool();
     std::vector<Batch> outgrown;
     while (!batches.empty()) {
       CheckNotStopped(stop);

@@ -221,8 +221,8 @@ class RowSearch {
     frontier_.ForEachReached([&](const Piece& piece) {
       const Length near = Distance(piece.vertex);
       frontier_.ForEachArcOut(piece, device::Vote(near < kFar<Length>), [&](ArcId arc, Step step) {
-        const bool is_stranded = HasOwnLane(step.lanes & ~entered[step.vertex]) &&
-                                 distances_.Get(step.vertex) == near;
+        const bool is_stranded =
+            HasOwnLane(step.lanes & ~entered[step.vertex]) && distances_.Get(step.vertex) == near;
         if (is_stranded && ArcLength(arc) > 0 && near + ArcLength(arc) == near)
           atomicMin(&lost, graph_.edge[arc]);
       });

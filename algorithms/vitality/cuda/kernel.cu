@@ -74,7 +74,7 @@ class TeamClosures {
   __device__ void ListClosures(const Piece& piece, device::TeamList<Closure>& closures) const {
     const auto is_only_way = [&](ArcId, Step step) {
       return device::Vote(HasOwnLane(step.lanes) && ways_in_.Get(step.vertex) == 1 &&
- search_.Distance(step.vertex) < arguments_.closing.widest.As<Length>());
+                          search_.Distance(step.vertex) < arguments_.closing.widest.As<Length>());
     };
     const auto list = [&](ArcId arc, Step, LaneMask lanes) {
       if (lanes != 0 && arguments_.closing.is_asked[graph_.edge[arc]] != 0)

@@ -11,8 +11,8 @@ namespace edgewise::algorithms::vitality {
 // For each radius, the sums are the added distances of all edges, and then what they cut off.
 struct Closing {
   DeviceSpan<std::uint8_t> is_asked;  // By edge.
-  Bound widest;  // Of the radii.
-  double per_length = 1;                    // What a detour is multiplied by.
+  Bound widest;                       // Of the radii.
+  double per_length = 1;              // What a detour is multiplied by.
 };
 
 // The graph must have rows, and no negligible length.

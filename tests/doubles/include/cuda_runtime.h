@@ -99,8 +99,12 @@ inline unsigned __reduce_min_sync(unsigned mask, unsigned value, EDGEWISE_SITE) 
       MeetInWarp(edgewise::doubles::Collective::kLeast, mask, site, value));
 }
 
-inline unsigned __vminu4(unsigned a, unsigned b) { return edgewise::doubles::LeastByField(a, b, 8); }
-inline unsigned __vminu2(unsigned a, unsigned b) { return edgewise::doubles::LeastByField(a, b, 16); }
+inline unsigned __vminu4(unsigned a, unsigned b) {
+  return edgewise::doubles::LeastByField(a, b, 8);
+}
+inline unsigned __vminu2(unsigned a, unsigned b) {
+  return edgewise::doubles::LeastByField(a, b, 16);
+}
 
 inline void __nanosleep(unsigned /*nanoseconds*/) { edgewise::doubles::Pause(); }
 inline int __ffs(int bits) { return __builtin_ffs(bits); }

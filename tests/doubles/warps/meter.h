@@ -16,7 +16,9 @@ struct Work {
   std::uint64_t bytes = 0;
   std::uint64_t barriers = 0;
 
-  double lanes_per_visit() const { return static_cast<double>(lanes) / static_cast<double>(visits); }
+  double lanes_per_visit() const {
+    return static_cast<double>(lanes) / static_cast<double>(visits);
+  }
   double PerVertex(std::uint64_t count) const {
     return static_cast<double>(count) / static_cast<double>(vertices);
   }

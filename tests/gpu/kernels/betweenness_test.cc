@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "algorithms/lanes/cuda/device_graph.h"
 #include "algorithms/registry.h"
 #include "algorithms/run_alone.h"
 #include "tests/gpu/rig.h"
@@ -109,6 +110,44 @@ TEST_F(Kernels, CountPathsBeyondADouble) {
   trial = {ChainOfBundles(610, 8, true), "betweenness", Credit::kInnerVertices, settings};
   trial.graph.weights = graph::ExactWeights{std::vector<std::int64_t>(trial.graph.edges.size(), 2)};
   EXPECT_TRUE(AreNear(ScoresOf(trial), Expected(trial)));
+}
+
+// Hops take cells of 8, 16 or 32 bits. A directed ring of n vertices has distances up to n - 1.
+TEST_F(Kernels, HoldHopsInCellsThatAreWideEnough) {
+  const algorithms::Settings settings{{{"sources", algorithms::Settings::VertexSet{0, 1, 2, 3, 4}},
+                                       {"batch-width", std::int64_t{5}}}};
+  for (const VertexId n : {254, 255, 256, 257}) {
+    graph::EdgeList ring = ChainOfBundles(n - 1, 1, true);
+    ring.edges.push_back({n - 1, 0});
+    EXPECT_EQ(EdgeScores(ring, settings), Scores("edge-betweenness", ring, settings)) << n;
+  }
+  const auto bits_for = [](VertexId links) {
+    const graph::EdgeList path = ChainOfBundles(links, 1, true);
+    return algorithms::FactsOf({path.vertex_count, true, path.edges}, {}).distance_bits;
+  };
+  EXPECT_EQ(bits_for(100), 8);
+  EXPECT_EQ(bits_for(30'000), 16);
+  EXPECT_EQ(bits_for(65'535), 32);
+}
+
+// Lanes that go opposite ways wait for each other, and lag far behind the front of a sweep.
+TEST_F(Kernels, GiveTheSameBitsInTeamsOfAnySizeFromSourcesFarApart) {
+  for (const Lengths lengths : {Lengths::kNone, Lengths::kVaried, Lengths::kRoundedZeros}) {
+    std::mt19937 random(3);
+    const graph::EdgeList town = RandomTown(random, 20, false, lengths);
+    const algorithms::Settings settings{
+        {{"samples", std::int64_t{24}}, {"batch-width", std::int64_t{8}}}};
+    const std::vector<double> together = EdgeScores(town, settings);
+    EXPECT_TRUE(AreNear(together, Scores("edge-betweenness", town, settings), kBetweenKinds));
+
+    const auto query = algorithms::AskAlone(algorithms::FindAlgorithm("edge-betweenness"), town,
+                                            settings, *device);
+    algorithms::FixedSums sums(query->sum_count());
+    const auto runner = query->NewRunner();
+    for (const std::uint32_t task : {2, 0, 1}) runner->Run({{{task, 3}}}, sums, {});
+    runner->Flush(sums);
+    EXPECT_EQ(NumbersOf(query->Finish(sums).front()), together);
+  }
 }
 
 TEST_F(Kernels, FollowTheToleranceForRoundedWeights) {
