@@ -125,20 +125,20 @@ class TeamList {
  public:
   // The counter is the list's own, and starts at 0.
   __device__ TeamList(const PerTeam<T>& items, std::uint32_t& counter)
-      : items_(items), counter_(counter) {}
+      : items_(&items), counter_(&counter) {}
 
   // Returns the place of the first of `count` new items.
-  __device__ std::uint32_t Grow(std::uint32_t count) { return atomicAdd(&counter_, count) - base_; }
-  __device__ void Add(T item) { items_[Grow(1)] = item; }
-  __device__ T& operator[](std::uint32_t i) const { return items_[i]; }
+  __device__ std::uint32_t Grow(std::uint32_t count) { return atomicAdd(counter_, count) - base_; }
+  __device__ void Add(T item) { (*this)[Grow(1)] = item; }
+  __device__ T& operator[](std::uint32_t i) const { return (*items_)[i]; }
 
   // For phases in which nobody appends. The items stay readable until somebody does.
-  __device__ std::uint32_t size() const { return counter_ - base_; }
-  __device__ void Clear() { base_ = counter_; }
+  __device__ std::uint32_t size() const { return *counter_ - base_; }
+  __device__ void Clear() { base_ = *counter_; }
 
  private:
-  const PerTeam<T>& items_;
-  std::uint32_t& counter_;
+  const PerTeam<T>* items_;
+  std::uint32_t* counter_;
   std::uint32_t base_ = 0;
 };
 

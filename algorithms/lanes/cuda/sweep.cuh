@@ -57,7 +57,7 @@ class Sweep {
     atomicOr(&waking.lanes, lowered.lanes);
     if (~atomicMax(&waking.urgency, ~due) < front_) return;
     if (due < front_) return frontier_.near.Add(v);
-    if (atomicOr(&waking.is_far, 1U) == 0) far().Add(v);
+    if (atomicOr(&waking.is_far, 1U) == 0) far_.Add(v);
   }
 
   // Until nothing is woken any more. A warp gets to `leave` each piece that is due, with its lanes.
@@ -66,7 +66,7 @@ class Sweep {
     while (true) {
       frontier_.team.Sync();
       const bool moves = frontier_.near.size() == 0;
-      const bool is_done = moves && far().size() == 0;
+      const bool is_done = moves && far_.size() == 0;
       moves ? MoveFront() : AdmitNear();
       frontier_.team.Sync();
       if (is_done) return;
@@ -84,7 +84,7 @@ class Sweep {
 
   // The queues, which serve others between sweeps.
 
-  __device__ device::TeamList<VertexId>& far() { return moves_ % 2 == 0 ? far_ : other_far_; }
+  __device__ device::TeamList<VertexId>& far() { return far_; }
 
   // Any thread.
   __device__ void AddTurn(VertexId v, LaneMask lanes, LaneMask needed = 0) {
@@ -124,7 +124,8 @@ class Sweep {
   // the move lies above that note, so a new one beats all that are old.
   __device__ void MoveFront() {
     front_ += frontier_.graph.facts.stride;
-    device::TeamList<VertexId>& waiting = far();
+    const device::TeamList<VertexId> waiting = far_;
+    far_ = other_far_;
     ++moves_;
     Ticks nearest = kLastTick;
     device::Team::Deal<1>({0, waiting.size()}, [&](std::uint32_t i) {
@@ -133,12 +134,13 @@ class Sweep {
       const Ticks due = ~waking.urgency;
       if (waking.lanes != 0 && due >= front_) {
         nearest = due < nearest ? due : nearest;
-        return far().Add(v);
+        return far_.Add(v);
       }
       waking.is_far = 0;
       if (waking.lanes != 0) Admit(v);
     });
-    waiting.Clear();
+    other_far_ = waiting;
+    other_far_.Clear();
     nearest = __reduce_min_sync(device::kWholeWarp, nearest);
     if (device::Lane() == 0)
       atomicMax(&memory_.counters->most_urgent, Word{moves_} << 32U | static_cast<Ticks>(~nearest));
@@ -147,7 +149,9 @@ class Sweep {
   Frontier& frontier_;
   const SearchMemory& memory_;
   device::TeamList<Turn> turns_;
-  device::TeamList<VertexId> far_;  // A move of the front sifts one of these into the other.
+  // A move of the front sifts the first into the second, and swaps them. To choose between them by
+  // reference would put the whole search on the stack.
+  device::TeamList<VertexId> far_;
   device::TeamList<VertexId> other_far_;
   Ticks front_ = 0;  // All that is due before it is near.
   std::uint32_t moves_ = 0;

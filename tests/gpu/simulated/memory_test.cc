@@ -26,7 +26,7 @@ class Memory : public OnDevice {
     doubles::SetMemorySize(usual_size_);
   }
 
-  // A batch of 32 needs about 115 KiB.
+  // A batch of 32 needs about 130 KiB.
   std::vector<double> RunWith(std::size_t kibibytes, std::int64_t width = 32) {
     doubles::SetMemorySize(kibibytes << 10U);
     doubles::TakeLaunches();
@@ -41,8 +41,8 @@ class Memory : public OnDevice {
 TEST_F(Memory, SetsHowManyBatchesRunAtOnceAndChangesNoBit) {
   const std::vector<double> ample = RunWith(10'000);
   EXPECT_THAT(doubles::TakeLaunches(), testing::ElementsAre(FieldsAre(3, 1)));
-  EXPECT_EQ(RunWith(350), ample);
-  // With room for two teams, three batches are done sooner by one that is larger.
+  EXPECT_EQ(RunWith(700), ample);
+  // With room for two teams in half of it, three batches are done sooner by one that is larger.
   EXPECT_THAT(doubles::TakeLaunches(), testing::ElementsAre(FieldsAre(1, 2)));
   EXPECT_EQ(RunWith(200), ample);
   EXPECT_THAT(doubles::TakeLaunches(), testing::ElementsAre(FieldsAre(1, 3)));
