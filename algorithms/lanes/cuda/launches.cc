@@ -18,6 +18,8 @@ namespace {
 constexpr std::size_t kBatchesPerTeam = 4;
 // In a level of the usual size. With fewer, a warp would mostly wait at barriers.
 constexpr std::size_t kVisitsPerWarp = 8;
+// All threads of a team append to the same queues, one atomic after another.
+constexpr std::size_t kAmpleBlocks = 64;
 
 std::size_t WarpsOf(device::Occupancy occupancy) {
   return occupancy.block_threads / device::kWarpThreads;
@@ -27,7 +29,8 @@ std::size_t WarpsOf(device::Occupancy occupancy) {
 // which feed a large team. That also ends its batches soon, and only then can a transfer begin.
 std::size_t TeamsToFill(device::Occupancy occupancy, const DeviceGraph& graph) {
   const std::size_t level = graph.facts.is_bounded() ? 0 : graph.pieces.size() / graph.facts.depth;
-  const std::size_t blocks_each = level / (kVisitsPerWarp * WarpsOf(occupancy)) + 1;
+  const std::size_t blocks_each =
+      std::min(level / (kVisitsPerWarp * WarpsOf(occupancy)) + 1, kAmpleBlocks);
   return (occupancy.blocks - 1) / blocks_each + 1;
 }
 
