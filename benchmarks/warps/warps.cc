@@ -32,9 +32,9 @@ class Warps : public OnDevice {
     const auto query = betweenness::QueryOnGpu(*device::AsGpu(*device), preparation);
     const auto on_cpu = betweenness::QueryOnCpu(std::move(preparation));
 
-    std::vector<algorithms::TaskShare> tasks;
+    std::vector<algorithms::TaskShare> tasks(kBatches);
     for (std::uint32_t i = 0; i < kBatches; ++i)
-      tasks.push_back({(2 * i + 1) * count / (2 * kBatches), count});
+      tasks[i] = {(2 * i + 1) * count / (2 * kBatches), count};
     algorithms::FixedSums sums(query->sum_count());
     const doubles::Work work =
         doubles::Measure([&] { query->NewRunner()->RunAndFlush(tasks, sums); });

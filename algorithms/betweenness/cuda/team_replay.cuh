@@ -34,9 +34,9 @@ struct ReplayArguments {
   BatchWork work;
   travel::DeviceDemand demand;
   Crediting crediting;
-  device::PerTeam<Number> paths;     // These two have a row by vertex,
-  device::PerTeam<Number> shares;    //
-  device::PerTeam<Number> hub_sums;  // and this one by piece of a hub.
+  device::PerTeam<Number> paths;  // These two have a row by vertex.
+  device::PerTeam<Number> shares;
+  device::PerTeam<Number> hub_sums;  // A row by piece of a hub.
   // At a hub's first piece: how many of its pieces have left their sum, in this level.
   device::PerTeam<std::uint32_t> hub_arrivals;
 };

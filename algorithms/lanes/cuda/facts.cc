@@ -41,7 +41,8 @@ DeviceGraph::Facts FactsOf(const LaneEdges& graph, const SearchNeeds& needs) {
   Match(
       graph.lengths,
       [&](std::monostate) {
-        if (!needs.measures && !(depth.is_deep && needs.width > 1)) return;
+        const bool rows_pay = depth.is_deep && needs.width > 1;
+        if (!rows_pay && !needs.measures) return;
         facts.search = SearchKind::kInt32;
         facts.counts_hops = true;
         facts.stride = kStrideOfHops;

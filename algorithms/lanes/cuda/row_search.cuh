@@ -62,7 +62,7 @@ class RowSearch {
   // The first stage alone.
   __device__ void Settle(Batch batch) {
     Start(batch, distances_);
-    const Length beyond = graph_.facts.horizon.As<Length>();
+    const auto beyond = graph_.facts.horizon.As<Length>();
     sweep.Run([&](const Piece& piece, LaneMask lanes) {
       const Length near = HasOwnLane(lanes) ? distances_.Get(piece.vertex) : kFar<Length>;
       const auto offer = [&](ArcId arc, Step step) {

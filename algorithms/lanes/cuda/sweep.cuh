@@ -143,7 +143,7 @@ class Sweep {
     other_far_.Clear();
     nearest = __reduce_min_sync(device::kWholeWarp, nearest);
     if (device::Lane() == 0)
-      atomicMax(&memory_.counters->most_urgent, Word{moves_} << 32U | static_cast<Ticks>(~nearest));
+      atomicMax(&memory_.counters->most_urgent, Word{moves_} << 32U | ~nearest);
   }
 
   Frontier& frontier_;

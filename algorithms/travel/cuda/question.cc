@@ -1,20 +1,16 @@
 #include "algorithms/travel/cuda/question.h"
 
 #include <algorithm>
+#include <map>
 
 namespace edgewise::algorithms::travel {
 namespace {
 
 void AddTripsFrom(VertexId origin, const Network& network, std::vector<DeviceTrip>& all) {
-  std::vector<DeviceTrip> own;
+  std::map<VertexId, double> by_end;
   for (const auto [destination, amount] : network.demand.TripsFrom(network.original[origin]))
-    own.push_back({origin, network.arrival[destination], amount});
-  std::ranges::stable_sort(own, {}, &DeviceTrip::end);
-  for (const DeviceTrip trip : own) {
-    if (all.empty() || all.back().origin != origin || all.back().end != trip.end)
-      all.push_back({origin, trip.end});
-    all.back().amount += trip.amount;
-  }
+    by_end[network.arrival[destination]] += amount;
+  for (const auto [end, amount] : by_end) all.push_back({origin, end, amount});
 }
 
 Amounts AmountsOf(const Network& network) {

@@ -18,7 +18,7 @@ struct alignas(16) DeviceVertex {
   VertexId searched_as = 0;  // The source that stands for it, if pairs are counted one way only.
 };
 
-// No two have the same ends, unless they lead nowhere.
+// No two have the same ends.
 struct alignas(16) DeviceTrip {
   VertexId origin = 0;
   VertexId end = 0;  // Or Network::kNowhere.

@@ -168,7 +168,7 @@ class TeamClosures {
   }
 
   __device__ void AddLosses(EdgeId edge, std::uint32_t radius) const {
-    const Length beyond = arguments_.demand.radii[radius].As<Length>();
+    const auto beyond = arguments_.demand.radii[radius].As<Length>();
     fixed_point::Value added = 0;
     fixed_point::Value cut_off = 0;
     ForEachBehind([&](const Piece& piece, LaneMask lanes) {
@@ -184,8 +184,8 @@ class TeamClosures {
       }
     });
     const std::size_t edges = arguments_.closing.is_asked.size();
-    AddAcrossWarp(2 * radius * edges + edge, added);
-    AddAcrossWarp((2 * radius + 1) * edges + edge, cut_off);
+    AddAcrossWarp(2 * edges * radius + edge, added);
+    AddAcrossWarp(2 * edges * radius + edges + edge, cut_off);
   }
 
   __device__ void AddAcrossWarp(std::size_t sum, fixed_point::Value own) const {
