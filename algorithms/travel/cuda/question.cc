@@ -10,7 +10,7 @@ void AddTripsFrom(VertexId origin, const Network& network, std::vector<DeviceTri
   std::map<VertexId, double> by_end;
   for (const auto [destination, amount] : network.demand.TripsFrom(network.original[origin]))
     by_end[network.arrival[destination]] += amount;
-  for (const auto [end, amount] : by_end) all.push_back({origin, end, amount});
+  for (const auto& [end, amount] : by_end) all.push_back({origin, end, amount});
 }
 
 Amounts AmountsOf(const Network& network) {
