@@ -41,6 +41,12 @@ void CheckWelcome(const protocol::Hello& hello, const std::string& version,
     Reject("the worker has the device {}, but this cluster runs on {}, and kinds cannot mix",
            Quoted(hello.device), device::DeviceKind(other->device));
   }
+  if (other != nullptr && hello.nccl_version != other->nccl_version) {
+    Reject(
+        "the worker has NCCL {}, but this cluster runs on NCCL {}; install that version, or set "
+        "EDGEWISE_NCCL_LIBRARY to its libnccl.so.2",
+        Printable(hello.nccl_version), Printable(other->nccl_version));
+  }
 }
 
 bool RanksBefore(const protocol::Hello& a, const protocol::Hello& b) {

@@ -32,7 +32,8 @@ MembershipConfig MembershipOf(const CoordinatorConfig& config, Epoch last_epoch)
   const auto new_key = [seals = config.seals_links] {
     return comms::GroupKey{RandomBytes(32), seals};
   };
-  return {Version(), config.min_workers, config.worker_timeout, config.comms, last_epoch, new_key};
+  return {Version(), config.min_workers, config.worker_timeout, config.comms, last_epoch,
+          new_key,   config.has_stand_in};
 }
 
 std::shared_ptr<Steward> PagerOf(const Archive& archive) {
@@ -96,6 +97,7 @@ void Coordinator::Stop() {
   Raise(Scheduler::EpochEnded{{kStopping}});
   if (!goes_on) Raise(Scheduler::GaveUp{kStopping});
   stopped_ = true;
+  changed_.notify_all();
 
   const std::set<JobId> behind = behind_;
   lock.unlock();
@@ -161,6 +163,8 @@ void Coordinator::Apply(const Membership::Removed& effect) {
   activity_.NoteGone(effect.member.id, {Clock::now(), effect.reason, effect.is_fault});
   log_->log(effect.is_fault ? spdlog::level::warn : spdlog::level::info,
             "epoch={} worker {} is gone: {}", Raw(epoch_), effect.member.name(), effect.reason);
+  last_loss_ = fmt::format("{}: {}", effect.member.name(), effect.reason);
+  changed_.notify_all();
 }
 
 void Coordinator::Apply(const Membership::Published& effect) {
@@ -223,8 +227,7 @@ void Coordinator::Forget(const GraphRecord& graph) {
 
 void Coordinator::GiveUpIfDeserted() {
   if (!config_.is_private || epoch_ == Epoch{}) return;
-  if (control_.membership().size() == 0)
-    Raise(Scheduler::GaveUp{"all workers of the local cluster were lost"});
+  if (control_.membership().size() == 0 && !awaits_stand_in_) Raise(Scheduler::GaveUp{desertion_});
   if (control_.membership().size() >= config_.min_workers) return;
   std::optional<std::string> reason = control_.scheduler().WhyStarved();
   // Members wait for an epoch only if all of them have been set aside.

@@ -25,6 +25,8 @@ struct CoordinatorConfig {
   Duration worker_timeout = std::chrono::seconds(10);
   // No worker will come after the first ones, so once they are lost a job fails instead of waiting.
   bool is_private = false;
+  // But for one on the CPU, which a call of StandBy brings.
+  bool has_stand_in = false;
   comms::CommsConfig comms;
   bool seals_links = false;  // Workers encrypt what they send each other.
   Duration checkpoint_interval = std::chrono::seconds(30);
@@ -58,6 +60,9 @@ class Coordinator {
   void Hear(WorkerId worker, const protocol::FromWorker& message);
   // The outbox is not used after this.
   void Detach(WorkerId worker, const std::string& reason);
+  // Waits until the coordinator stops, or has lost its last worker. In that case `attach` is to
+  // bring the stand-in, with which the jobs go on from their checkpoints, or to throw.
+  void StandBy(const std::function<void()>& attach);
   Parcel InputOf(const protocol::TaskKey& key);
   void TakeOutput(const protocol::TaskKey& key, Inflow packed);
 
@@ -186,7 +191,7 @@ class Coordinator {
   PartStore parts_{archive_->scratch_folder(), std::bind_front(&Archive::CheckRoomFor, archive_)};
   std::mutex checkpoint_mutex_;  // Taken first. It keeps checkpoints in order on their way to disk.
   mutable std::mutex mutex_;
-  mutable std::condition_variable changed_;  // Of a job's or a probe's end, or of the ranks.
+  mutable std::condition_variable changed_;  // Of a job's or a probe's end, or of the members.
   Control control_;
   GraphStore graphs_;
   JobStore jobs_;
@@ -200,6 +205,10 @@ class Coordinator {
   JobId last_job_;
   TaskId last_probe_{};
   Epoch epoch_;  // The last that was published.
+  bool awaits_stand_in_ = config_.has_stand_in;
+  std::string last_loss_;  // Of a worker.
+  std::string takeover_;   // What every job is told, once the stand-in has come.
+  std::string desertion_ = "all workers of the local cluster were lost";  // Why jobs fail then.
   bool stopped_ = false;
   std::jthread ticker_;
   std::jthread housekeeper_;  // Apart, since it waits for the disk.

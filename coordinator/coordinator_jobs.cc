@@ -272,6 +272,7 @@ JobStatus Coordinator::StatusOf(const JobRecord& job, JobStatus status) const {
   status.description = job.status.description;
   status.outputs = job.status.outputs;
   status.warning = job.status.warning;
+  if (!takeover_.empty()) status.warning += (status.warning.empty() ? "" : "; ") + takeover_;
   status.resumed_from = job.status.resumed_from;
   status.graphs = job.work->KnownGraphs();
   status.figures = job.work->Figures();

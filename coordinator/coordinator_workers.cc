@@ -36,6 +36,27 @@ void Coordinator::Detach(WorkerId worker, const std::string& reason) {
   Raise(Membership::Left{worker, reason});
 }
 
+void Coordinator::StandBy(const std::function<void()>& attach) {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [this] { return stopped_ || control_.membership().size() == 0; });
+  if (stopped_) return;
+  log_->error("epoch={} no worker is left on cuda, so the CPU takes over", Raw(epoch_));
+  const std::string loss = fmt::format("the last worker on cuda was lost ({})", last_loss_);
+  takeover_ = "the CPU took over, since " + loss;
+  lock.unlock();
+
+  try {
+    attach();
+    lock.lock();
+  } catch (const std::exception&) {
+    lock.lock();
+    takeover_.clear();
+    desertion_ = fmt::format("{}, and the CPU cannot take over: {}", loss, CurrentError().what());
+  }
+  awaits_stand_in_ = false;
+  GiveUpIfDeserted();
+}
+
 Parcel Coordinator::InputOf(const protocol::TaskKey& key) {
   const Assignment from = AssignmentOf(key);
   return InputOfTask(from.task, from.step, from.course, from.results);
@@ -120,7 +141,7 @@ void Coordinator::TakeResult(const protocol::TaskKey& key, const Assignment& fro
 Coordinator::Assignment Coordinator::AssignmentOf(const protocol::TaskKey& key) {
   const std::scoped_lock lock(mutex_);
   const JobWork& work = *JobOf(key).work;
-  const auto& [step, task] = *control_.scheduler().FindWanted(key);
+  const auto& [step, task, processor] = *control_.scheduler().FindWanted(key);
   return {step, task, work.bound.steps[step], work.courses[step], work.results};
 }
 

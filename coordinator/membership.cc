@@ -212,12 +212,12 @@ void Membership::Remove(WorkerId worker, const std::string& reason, Then then) {
 
 void Membership::Lose(WorkerId worker, const std::string& reason, Then then) {
   const std::string name = present_.at(worker).member.name();
-  const bool gave_notice = present_.at(worker).leaving_for.has_value();
+  const bool is_blameless = present_.at(worker).leaving_for || config_.has_stand_in;
   Remove(worker, reason, then);
   if (!IsInEpoch(worker)) return;
   failed_attempts_ = 0;
   BeginEpoch({fmt::format("worker {} was lost: {}", name, reason),
-              gave_notice ? std::nullopt : std::optional(worker)});
+              is_blameless ? std::nullopt : std::optional(worker)});
 }
 
 void Membership::BeginEpoch(const EpochEnd& end) {

@@ -27,6 +27,8 @@ struct MembershipConfig {
   comms::CommsConfig comms;
   Epoch last_epoch{};                                                           // Before a restart.
   std::function<comms::GroupKey()> new_key = [] { return comms::GroupKey(); };  // For each epoch.
+  // The CPU takes over from the last worker, so no job is to be failed for the loss of one.
+  bool has_stand_in = false;
 };
 
 class Membership {

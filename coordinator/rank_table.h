@@ -31,7 +31,7 @@ struct RankTable {
 // Why a table no longer holds.
 struct EpochEnd {
   std::string reason;
-  std::optional<WorkerId> lost;  // A member that went without notice.
+  std::optional<WorkerId> lost;  // A member whose loss a job may be to blame for.
   bool is_break = false;         // A transfer failed, though all members are there.
 };
 

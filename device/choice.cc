@@ -55,6 +55,13 @@ DeviceChoice ChooseDevices(std::string_view request, const std::function<CudaSur
   return {{DeviceInfo()}, lack.what};
 }
 
+std::string WhyLocalAutoTakesCpu(const DeviceChoice& of_worker) {
+  if (!of_worker.is_cuda()) return of_worker.reason;
+  return fmt::format(
+      "{}, but no work has been measured to be faster there; --device cuda asks for {}",
+      of_worker.reason, of_worker.devices.size() == 1 ? "it" : "them");
+}
+
 void RefuseDevice(std::string_view request, const MissingDependency& lack) {
   Reject("--device {} cannot be had: {}; {}, or use --device cpu", request, lack.what, lack.remedy);
 }
@@ -64,9 +71,7 @@ std::string Describe(const DeviceInfo& device) {
   return fmt::format("{} ({} at {})", device.name(), device.model, device.pci_address);
 }
 
-int DefaultThreads(const DeviceInfo& device, int workers) {
-  return device.cuda_index ? 1 : std::max(1, UsableCores() / workers);
-}
+int DefaultThreads(int workers) { return std::max(1, UsableCores() / workers); }
 
 std::uint64_t MemoryShare(const DeviceChoice& choice, std::size_t workers) {
   if (!choice.is_cuda()) return UsableMemory() / workers;

@@ -25,13 +25,22 @@ struct DeviceChoice {
 DeviceChoice ChooseDevices(std::string_view request,
                            const std::function<CudaSurvey()>& survey = SurveyCuda);
 
+// What a local cluster asks for. Its "auto" takes a GPU only for work that was measured to be
+// faster there, and none has been.
+constexpr std::string_view LocalRequest(std::string_view request) {
+  return request == "auto" ? "cpu" : request;
+}
+
+// Why that "auto" takes the CPU, on a machine where a worker's has made this choice.
+std::string WhyLocalAutoTakesCpu(const DeviceChoice& of_worker);
+
 [[noreturn]] void RefuseDevice(std::string_view request, const MissingDependency& lack);
 
 // "cpu", or "cuda:0 (MODEL at PCI-ADDRESS)".
 std::string Describe(const DeviceInfo& device);
 
-// For each of `workers` on this machine. One thread is enough to keep a GPU busy.
-int DefaultThreads(const DeviceInfo& device, int workers = 1);
+// For each of `workers` on this machine, whatever their devices.
+int DefaultThreads(int workers = 1);
 
 // The memory for each of so many workers, who take the devices in turn.
 std::uint64_t MemoryShare(const DeviceChoice& choice, std::size_t workers);

@@ -152,6 +152,13 @@ v1::JobStatus Encode(const JobStatus& status) {
     figure.set_name(name);
     figure.set_value(value);
   }
+  for (const auto& [step, stage, ran_on, tasks] : status.stages) {
+    v1::StageShare& share = *out.add_stages();
+    share.set_step(step);
+    share.set_stage(stage);
+    share.set_ran_on(ran_on);
+    share.set_tasks(tasks);
+  }
   return out;
 }
 
@@ -176,6 +183,8 @@ JobStatus Decode(const v1::JobStatus& status) {
   if (status.has_resumed_from()) out.resumed_from = status.resumed_from();
   for (const v1::Figure& figure : status.figures())
     out.figures.push_back({figure.step(), figure.name(), figure.value()});
+  for (const v1::StageShare& share : status.stages())
+    out.stages.push_back({share.step(), share.stage(), share.ran_on(), share.tasks()});
   return out;
 }
 

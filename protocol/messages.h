@@ -10,6 +10,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <variant>
@@ -32,13 +33,16 @@ struct Hello {
   std::string device;
   std::string name;  // Empty to be given one.
   std::int64_t pid = 0;
-  int threads = 1;
-  int gang_size = 1;        // How many compute tasks each thread runs together.
+  int threads = 1;          // On the host's cores.
+  int gang_size = 1;        // How many compute tasks a GPU runs together.
   std::string pci_address;  // Of the device, if it has one.
   std::uint64_t memory_limit = std::numeric_limits<std::uint64_t>::max();
   // Random for each process, so that one that comes back takes the place of its old self.
   std::uint64_t incarnation = 0;
   std::uint32_t first_number = 0;  // For a name that it is given.
+  // What its threads have, where the limit is that of a GPU.
+  std::optional<std::uint64_t> host_memory;
+  std::string nccl_version;  // Empty if it uses none.
 };
 
 struct TaskKey {
@@ -167,6 +171,11 @@ struct TaskDone {
   // Of a task that runs in stretches: which one this was, and how far it has got. It is done at 1.
   std::uint64_t stretch = 0;
   double progress = 1;
+  Processor processor{};  // Of a query.
+
+  static auto Fields(auto& self) {
+    return std::tie(self.amount, self.stretch, self.progress, self.processor);
+  }
 };
 
 struct TaskFailed {

@@ -67,6 +67,10 @@ inline constexpr std::array<FunctionTraits, Raw(Function::kMeasure) + 1> kFuncti
 
 constexpr const FunctionTraits& TraitsOf(Function function) { return kFunctions.at(Raw(function)); }
 
+// What runs the compute tasks of a query. A worker with a GPU has both.
+enum class Processor : std::uint8_t { kCores, kGpu };
+inline constexpr std::array kProcessors = {Processor::kCores, Processor::kGpu};
+
 // A function that runs in stretches reports how far one has got it. It is ordered again until it is
 // done, and only then is its output there.
 struct Operation {
@@ -80,10 +84,11 @@ struct Operation {
   std::uint32_t most_at_once = 1;  // The threads that there is memory for.
   std::uint64_t bytes = 0;
   Rank peer{};
+  Processor processor{};
 
   static auto Fields(auto& self) {
     return std::tie(self.function, self.algorithm, self.inputs, self.output, self.state, self.index,
-                    self.count, self.most_at_once, self.bytes, self.peer);
+                    self.count, self.most_at_once, self.bytes, self.peer, self.processor);
   }
 };
 

@@ -28,6 +28,9 @@ Json JsonOf(const JobStatus& status) {
   for (const WorkerShare& worker : status.workers) {
     workers.push_back({{"rank", worker.rank}, {"name", worker.name}, {"tasks", worker.tasks}});
   }
+  Json stages = Json::array();
+  for (const auto& [step, stage, ran_on, tasks] : status.stages)
+    stages.push_back({{"step", step}, {"stage", stage}, {"ran_on", ran_on}, {"tasks", tasks}});
   Json seconds = Json::object();
   for (const PhaseTime& phase : status.phases) seconds[phase.phase] = phase.seconds;
   Json graphs = Json::array();
@@ -43,6 +46,7 @@ Json JsonOf(const JobStatus& status) {
                {"tasks", status.tasks},
                {"retried_tasks", status.retried_tasks},
                {"workers", workers},
+               {"stages", stages},
                {"seconds", seconds},
                {"waiting_for", TextOrNull(status.waiting_for)},
                {"warning", TextOrNull(status.warning)},

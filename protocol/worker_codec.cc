@@ -36,21 +36,26 @@ internal::WorkerMessage Encode(const Hello& hello) {
   body.set_first_number(hello.first_number);
   body.set_gang_size(hello.gang_size);
   body.set_pci_address(hello.pci_address);
+  if (hello.host_memory) body.set_host_memory(*hello.host_memory);
+  body.set_nccl_version(hello.nccl_version);
   return out;
 }
 
 Hello Decode(const internal::Hello& hello) {
-  return {.version = hello.version(),
-          .host = hello.host(),
-          .device = hello.device(),
-          .name = hello.name(),
-          .pid = hello.pid(),
-          .threads = hello.threads(),
-          .gang_size = hello.gang_size(),
-          .pci_address = hello.pci_address(),
-          .memory_limit = hello.memory_limit(),
-          .incarnation = hello.incarnation(),
-          .first_number = hello.first_number()};
+  return {
+      .version = hello.version(),
+      .host = hello.host(),
+      .device = hello.device(),
+      .name = hello.name(),
+      .pid = hello.pid(),
+      .threads = hello.threads(),
+      .gang_size = hello.gang_size(),
+      .pci_address = hello.pci_address(),
+      .memory_limit = hello.memory_limit(),
+      .incarnation = hello.incarnation(),
+      .first_number = hello.first_number(),
+      .host_memory = hello.has_host_memory() ? std::optional(hello.host_memory()) : std::nullopt,
+      .nccl_version = hello.nccl_version()};
 }
 
 internal::WorkerMessage Encode(const FromWorker& message) {

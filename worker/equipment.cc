@@ -57,7 +57,8 @@ Equipment EquipAlone(const device::DeviceInfo& device, std::uint64_t memory_limi
 }
 
 Equipment EquipForPeers(const device::DeviceInfo& device, std::uint64_t memory_limit,
-                        const KeyedFactory& new_host) {
+                        const KeyedFactory& new_host,
+                        [[maybe_unused]] const comms::AbortLimit& abort_limit) {
   if (!device.cuda_index) return EquipCpu(memory_limit, new_host);
 
   const comms::NcclLibrary nccl = comms::LoadNccl();
@@ -65,15 +66,18 @@ Equipment EquipForPeers(const device::DeviceInfo& device, std::uint64_t memory_l
     if (!nccl.lack) {
       const std::shared_ptr<device::Device> gpu = OpenProven(device, memory_limit);
       const auto new_groups = [=](const comms::GroupsSetup& setup) {
-        const auto family =
-            std::make_shared<comms::NcclFamily>(comms::NcclFamily{setup.announce_failure});
+        const auto family = std::make_shared<comms::NcclFamily>(
+            comms::NcclFamily{setup.announce_failure, abort_limit});
         return comms::Groups(new_host(setup.key), [&](comms::Group group,
                                                       comms::Communicator& host) {
           return comms::NewNcclCommunicator(nccl, *device::AsGpu(*gpu), host,
                                             {setup.proposed, group, setup.config[group], family});
         });
       };
-      return {gpu, new_groups, kPatienceWithGpus};
+      return {.device = gpu,
+              .new_groups = new_groups,
+              .extra_patience = kPatienceWithGpus,
+              .nccl_version = nccl.version};
     }
   }
   device::RefuseDevice(device.name(), *nccl.lack);

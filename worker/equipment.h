@@ -2,10 +2,12 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "common/allocations.h"
 #include "comms/groups.h"
+#include "comms/nccl/nccl_family.h"
 #include "device/choice.h"
 
 namespace edgewise::worker {
@@ -17,10 +19,15 @@ struct Equipment {
   Duration extra_patience{};
   // Counts what tasks allocate. A GPU counts its own memory, and has none.
   std::shared_ptr<Steward> budget;
+  std::string nccl_version;  // Empty if it uses none.
 };
 
 // As ChooseDevices, but minding that GPUs reach each other only with NCCL.
 device::DeviceChoice ChooseDevicesForPeers(std::string_view request);
+
+inline device::DeviceChoice ChooseDevicesFor(std::int64_t workers, std::string_view request) {
+  return workers > 1 ? ChooseDevicesForPeers(request) : device::ChooseDevices(request);
+}
 
 using KeyedFactory = std::function<std::unique_ptr<comms::Communicator>(const comms::GroupKey&)>;
 
@@ -37,6 +44,6 @@ Equipment EquipCpu(std::uint64_t memory_limit, const KeyedFactory& new_communica
 Equipment EquipAlone(const device::DeviceInfo& device, std::uint64_t memory_limit);
 // `new_host` is for what is in host memory.
 Equipment EquipForPeers(const device::DeviceInfo& device, std::uint64_t memory_limit,
-                        const KeyedFactory& new_host);
+                        const KeyedFactory& new_host, const comms::AbortLimit& abort_limit);
 
 }  // namespace edgewise::worker

@@ -37,7 +37,9 @@ protocol::TaskDone Executor::Ask(Context context) {
           .ask(data_.Get<const algorithms::Replica>(context.input()),
                Unpack<algorithms::Settings>(Fetch(context)), device_, context.stop);
   data_.Put(context.op().output, query);
-  return {query->sum_count() * algorithms::fixed_point::kLimbs * sizeof(std::uint64_t)};
+  return {
+      .amount = query->sum_count() * algorithms::fixed_point::kLimbs * sizeof(std::uint64_t),
+      .processor = query->is_on_gpu() ? protocol::Processor::kGpu : protocol::Processor::kCores};
 }
 
 protocol::TaskDone Executor::Compute(Context context) {

@@ -34,7 +34,11 @@ protocol::Hello HelloOf(const WorkerConfig& config) {
           .pci_address = device.info().pci_address,
           .memory_limit = config.memory_limit,
           .incarnation = std::uniform_int_distribution<std::uint64_t>(1)(random),
-          .first_number = config.first_number};
+          .first_number = config.first_number,
+          .host_memory = device.info().cuda_index
+                             ? std::optional(UsableMemory() / config.workers_on_host)
+                             : std::nullopt,
+          .nccl_version = config.equipment.nccl_version};
 }
 
 std::jthread StartHeartbeat(const protocol::Welcome& welcome, CoordinatorLink& link) {
@@ -44,11 +48,7 @@ std::jthread StartHeartbeat(const protocol::Welcome& welcome, CoordinatorLink& l
 }
 
 Worker::Worker(int threads, Equipment equipment, CoordinatorLink& link, Logger log)
-    : thread_count_(threads),
-      equipment_(std::move(equipment)),
-      link_(link),
-      log_(std::move(log)),
-      orders_(equipment_.device->gang_size()) {
+    : thread_count_(threads), equipment_(std::move(equipment)), link_(link), log_(std::move(log)) {
   const auto drain = [this](BlockingQueue<Work>* queue) {
     const Stewardship counted(equipment_.budget);
     while (const std::optional<Work> work = queue->Pop()) (*work)();
@@ -56,7 +56,8 @@ Worker::Worker(int threads, Equipment equipment, CoordinatorLink& link, Logger l
   try {
     threads_.emplace_back(drain, &transfers_);
     threads_.emplace_back(drain, &saves_);
-    for (int i = 0; i < threads; ++i) threads_.emplace_back(drain, &tasks_);
+    if (has_gpu_) threads_.emplace_back(drain, &for_gpu_.turns);
+    for (int i = 0; i < threads; ++i) threads_.emplace_back(drain, &for_cores_.turns);
   } catch (const std::system_error&) {
     StopThreads();
     Fail(ErrorCode::kResourceExhausted, "cannot start {}: {}; lower --threads",
@@ -126,13 +127,20 @@ void Worker::On(const protocol::Order& order) {
   if (order.sequence != 0 || order.operation.function == protocol::Function::kSave) {
     (order.sequence != 0 ? transfers_ : saves_)
         .Push([this, gang = Gang{executor_, std::move(stop), {order}}] { CarryOut(gang); });
-  } else if (orders_.Add(executor_, std::move(stop), order)) {
-    tasks_.Push([this] {
-      const Gang gang = orders_.Take();
+  } else if (Line& line = LineFor(order.operation);
+             line.orders.Add(executor_, std::move(stop), order)) {
+    line.turns.Push([this, &line] {
+      const Gang gang = line.orders.Take();
       succession_.AwaitTurnOf(*gang.executor);
       CarryOut(gang);
     });
   }
+}
+
+Worker::Line& Worker::LineFor(const protocol::Operation& operation) {
+  const bool is_work_for_cores = protocol::TraitsOf(operation.function).is_work &&
+                                 operation.processor == protocol::Processor::kCores;
+  return has_gpu_ && !is_work_for_cores ? for_gpu_ : for_cores_;
 }
 
 void Worker::CarryOut(const Gang& gang) {
@@ -196,7 +204,8 @@ void Worker::EndEpoch() {
 void Worker::StopThreads() {
   transfers_.Close();
   saves_.Close();
-  tasks_.Close();
+  for_cores_.turns.Close();
+  for_gpu_.turns.Close();
   threads_.clear();
 }
 

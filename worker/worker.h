@@ -25,6 +25,7 @@ struct WorkerConfig {
   std::string host;                // Empty for this machine's name.
   int threads = 1;
   std::uint64_t memory_limit = 0;
+  std::uint32_t workers_on_host = 1;  // Those that share its memory, with this one.
   Duration connect_timeout = std::chrono::seconds(30);
   Duration reconnect_timeout{};  // For a coordinator that it has lost, or that has lost it.
   Equipment equipment;
@@ -36,7 +37,8 @@ protocol::Hello HelloOf(const WorkerConfig& config);
 std::jthread StartHeartbeat(const protocol::Welcome& welcome, CoordinatorLink& link);
 
 // One thread runs the transfers, in the coordinator's order, while the others compute. One more
-// hands in checkpoints, which must not wait for a long task.
+// hands in checkpoints, which must not wait for a long task. A GPU has a thread of its own, for all
+// that may take its memory; `threads` are then for the work that has no version for it.
 class Worker {
  public:
   Worker(int threads, Equipment equipment, CoordinatorLink& link, Logger log);
@@ -50,6 +52,12 @@ class Worker {
  private:
   using Work = std::function<void()>;
 
+  // What waits for the threads of one processor.
+  struct Line {
+    OrderQueue orders;
+    BlockingQueue<Work> turns;  // One for each of those gangs.
+  };
+
   void On(const protocol::Welcome& welcome);
   void On(const protocol::Propose& propose);
   void On(const protocol::StandAside& aside);
@@ -60,6 +68,7 @@ class Worker {
   void On(const protocol::Release& release);
   void On(const protocol::Dismiss& dismiss);
 
+  Line& LineFor(const protocol::Operation& operation);
   void CarryOut(const Gang& gang);
   bool IsCurrent(Epoch epoch) const { return executor_ && executor_->epoch() == epoch; }
   std::shared_ptr<std::stop_source> StopSourceOf(JobId job);
@@ -68,6 +77,7 @@ class Worker {
 
   const int thread_count_;
   const Equipment equipment_;
+  const bool has_gpu_ = equipment_.device->info().cuda_index.has_value();
   CoordinatorLink& link_;
   const Logger log_;
   Duration patience_{};
@@ -75,10 +85,10 @@ class Worker {
   std::shared_ptr<Executor> executor_;  // Work that was queued keeps an old one alive.
   std::map<JobId, std::weak_ptr<std::stop_source>> stops_;  // Owned by the job's open orders.
   std::size_t next_purge_ = 0;  // At this size, those that have none are removed.
-  OrderQueue orders_;           // `tasks_` has an item for each of its gangs.
   BlockingQueue<Work> transfers_;
   BlockingQueue<Work> saves_;
-  BlockingQueue<Work> tasks_;
+  Line for_cores_{OrderQueue(1)};
+  Line for_gpu_{OrderQueue(equipment_.device->gang_size())};
   std::vector<std::jthread> threads_;
 };
 

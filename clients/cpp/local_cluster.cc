@@ -4,6 +4,7 @@
 #include <list>
 #include <mutex>
 #include <optional>
+#include <thread>
 
 #include "clients/cpp/embedded_worker.h"
 #include "clients/cpp/service.h"
@@ -25,10 +26,11 @@ constexpr Duration kTimeToStart = std::chrono::minutes(5);
 // A machine that is busy with the job must not take its own workers for lost.
 constexpr Duration kWorkerTimeout = std::chrono::seconds(30);
 
-coordinator::CoordinatorConfig ConfigOf(const LocalClusterOptions& options) {
+coordinator::CoordinatorConfig ConfigOf(const LocalClusterOptions& options, bool has_gpus) {
   return {.min_workers = static_cast<std::uint32_t>(options.workers),
           .worker_timeout = kWorkerTimeout,
           .is_private = true,
+          .has_stand_in = has_gpus,
           .comms = comms::ReadConfigFile(options.config_file),
           .checkpoint_interval = FromSeconds(options.checkpoint_seconds)};
 }
@@ -40,9 +42,12 @@ std::shared_ptr<coordinator::Archive> ArchiveOf(const LocalClusterOptions& optio
   // checkpoint.
   if (!options.state_dir.empty())
     MakePrivateFolder(std::filesystem::path(options.state_dir) / "runs");
+  std::vector kinds = {std::string(device::DeviceKind(device.name()))};
+  // Whoever leaves the device open has not asked for the last bits of either kind.
+  if (options.device == "auto") kinds.emplace_back("cuda");
   return coordinator::OpenCheckpointShelf(
       {options.state_dir.empty() ? UserStateFolder() : std::filesystem::path(options.state_dir),
-       std::string(device::DeviceKind(device.name())), options.is_for_one_job});
+       std::move(kinds), options.is_for_one_job});
 }
 
 // Also chooses the devices, which the workers take in turn.
@@ -53,24 +58,36 @@ std::vector<device::DeviceInfo> Settle(LocalClusterOptions& options) {
   const bool is_an_interval =
       options.checkpoint_seconds > 0 && options.checkpoint_seconds <= kMostSeconds;
   if (!is_an_interval) Reject("checkpoints cannot be {} s apart", options.checkpoint_seconds);
-  device::DeviceChoice choice = options.workers == 1
-                                    ? device::ChooseDevices(options.device)
-                                    : worker::ChooseDevicesForPeers(options.device);
-  if (options.threads == 0)
-    options.threads = device::DefaultThreads(choice.devices.front(), options.workers);
+  device::DeviceChoice choice =
+      worker::ChooseDevicesFor(options.workers, device::LocalRequest(options.device));
+  if (options.threads == 0) options.threads = device::DefaultThreads(options.workers);
   if (options.memory_limit == 0)
     options.memory_limit = device::MemoryShare(choice, options.workers);
   return std::move(choice.devices);
+}
+
+// One worker on the CPU, with what all were given together.
+worker::WorkerConfig StandInFor(const LocalClusterOptions& asked) {
+  const std::uint64_t share = UsableMemory() / asked.workers;
+  const std::uint64_t memory =
+      asked.workers * (asked.memory_limit == 0 ? share : std::min(asked.memory_limit, share));
+  return {.name = "local-cpu",
+          .threads = asked.threads == 0 ? device::DefaultThreads()
+                                        : std::min(asked.threads * asked.workers, kMaxThreads),
+          .memory_limit = memory,
+          .equipment = worker::EquipAlone({}, memory)};
 }
 
 }  // namespace
 
 class LocalCluster::Impl {
  public:
-  explicit Impl(LocalClusterOptions options) {
+  explicit Impl(const LocalClusterOptions& asked) {
+    LocalClusterOptions options = asked;
     const std::vector<device::DeviceInfo> devices = Settle(options);
+    const bool has_gpus = devices.front().cuda_index.has_value();
     coordinator_ = std::make_shared<coordinator::Coordinator>(
-        ConfigOf(options), MakeLogger("coordinator", options.log_level),
+        ConfigOf(options, has_gpus), MakeLogger("coordinator", options.log_level),
         ArchiveOf(options, devices.front()));
     try {
       if (options.dashboard_port) ServeDashboard(*options.dashboard_port);
@@ -78,6 +95,7 @@ class LocalCluster::Impl {
       options.workers > 1 ? StartProcesses(options, devices, socket_->path())
                           : Embed(options, devices.front());
       AwaitRanks(options.workers);
+      if (has_gpus) standing_by_ = std::jthread([this, asked] { StandBy(asked); });
     } catch (...) {
       coordinator_->Stop();
       throw;
@@ -126,6 +144,14 @@ class LocalCluster::Impl {
     embedded_.emplace(*coordinator_, config, budget_, MakeLogger("worker", options.log_level));
   }
 
+  void StandBy(const LocalClusterOptions& asked) {
+    coordinator_->StandBy([&] {
+      stand_in_.emplace(*coordinator_, StandInFor(asked), nullptr,
+                        MakeLogger("worker", asked.log_level));
+    });
+    embedded_.reset();  // For its memory, and only now, since a device that has failed may hang.
+  }
+
   void StartProcesses(const LocalClusterOptions& options,
                       std::span<const device::DeviceInfo> devices, const std::string& socket) {
     const std::size_t count = options.workers;
@@ -139,7 +165,8 @@ class LocalCluster::Impl {
           {options.program, "worker", "--local-socket", socket, "--name",
            fmt::format("local-{}", i), "--device", device.name(), "--threads",
            std::to_string(options.threads), "--memory-limit", std::to_string(options.memory_limit),
-           "--interface", "lo", "--log-level", options.log_level},
+           "--local-workers", std::to_string(count), "--interface", "lo", "--log-level",
+           options.log_level},
           environment);
     }
   }
@@ -167,6 +194,8 @@ class LocalCluster::Impl {
   std::shared_ptr<Steward> budget_;  // For what the coordinator holds, if that is counted.
   std::optional<client::EmbeddedWorker> embedded_;
   client::WorkerProcesses processes_;
+  std::optional<client::EmbeddedWorker> stand_in_;
+  std::jthread standing_by_;  // Until the coordinator stops, or the stand-in has come.
 };
 
 LocalCluster::LocalCluster(const LocalClusterOptions& options)

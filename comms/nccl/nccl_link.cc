@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "common/errors.h"
+#include "common/timing.h"
 
 namespace edgewise::comms {
 namespace {
@@ -116,10 +117,15 @@ void NcclLink::Break(const std::string& reason) {
 
 // This link is closed on this thread, since older versions of NCCL keep a pending call there.
 void NcclLink::CloseFamily() {
+  const auto is_open = [](const NcclLink* link) { return link->stream_ != nullptr; };
+  std::jthread watch;  // It outlasts the others.
+  if (const auto& limit = family_->abort_limit;
+      limit && std::ranges::any_of(family_->links, is_open))
+    watch = RunPeriodically(limit->time, limit->end_process);
   std::vector<std::jthread> others;
   for (NcclLink* const link : family_->links) {
     link->Abort();
-    if (link != this && link->stream_ != nullptr) others.emplace_back(&NcclLink::Close, link);
+    if (link != this && is_open(link)) others.emplace_back(&NcclLink::Close, link);
   }
   Close();
 }

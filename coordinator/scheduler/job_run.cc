@@ -122,7 +122,10 @@ void JobRun::MakeReady(TaskId id) {
   Node& node = nodes_.at(id);
   node.state = Ready();
   if (stopped_) return;
-  if (std::holds_alternative<AnyWorker>(node.task.site)) return ready_arrays_.push_back(id);
+  if (std::holds_alternative<AnyWorker>(node.task.site)) {
+    node.processor = OutputOf(node.task.inputs.front()).processor;
+    return ready_arrays_.push_back(id);
+  }
   (node.task.traits().is_work ? ready_pinned_work_ : ready_pinned_).push_back(id);
 }
 
@@ -145,10 +148,15 @@ std::optional<TaskId> JobRun::TakePinned(bool may_be_work) {
   return std::nullopt;
 }
 
+std::optional<protocol::Processor> JobRun::NextProcessor() const {
+  if (ready_arrays_.empty()) return std::nullopt;
+  return nodes_.at(ready_arrays_.front()).processor;
+}
+
 TaskId JobRun::TakeCompute() {
   const Node& array = nodes_.at(ready_arrays_.front());
   std::vector<std::uint32_t>& untaken = stages_.at(array.step).untaken;
-  Node node{{array.step, array.task}, Ready()};
+  Node node{{array.step, array.task, array.processor}, Ready()};
   node.task.index = untaken.back();
   untaken.pop_back();
   const TaskId id = Add(std::move(node));
@@ -194,7 +202,8 @@ protocol::Operation JobRun::OperationOf(TaskId id, Rank rank) const {
                                 .output = NameOf(id),
                                 .state = stage.state,
                                 .index = node.task.index,
-                                .count = node.task.count};
+                                .count = node.task.count,
+                                .processor = node.processor};
   for (const TaskId input : node.task.inputs) {
     const Node& holder = nodes_.at(input);
     const Held held = std::get<Done>(holder.state).output;
@@ -224,6 +233,7 @@ JobRun::Outcome JobRun::Succeed(TaskId id, const protocol::TaskDone& done) {
   Node& node = nodes_.at(id);
   auto& running = std::get<Running>(node.state);
   running.most_bytes = std::max(running.most_bytes, done.amount);
+  running.processor = std::max(running.processor, done.processor);
   if (--running.missing_successes > 0) return Outcome::kGoesOn;
   if (std::holds_alternative<AnyWorker>(node.task.site)) {
     RunningStage& stage = stages_.at(node.step);
@@ -231,7 +241,7 @@ JobRun::Outcome JobRun::Succeed(TaskId id, const protocol::TaskDone& done) {
     stage.has_news = true;
   }
   if (done.progress == 1 || node.task.site != Site(EveryWorker()))
-    return Finish(id, {NameOf(id), running.most_bytes});
+    return Finish(id, {NameOf(id), running.most_bytes, running.processor});
   ++node.task.index;
   MakeReady(id);
   return Outcome::kGoesOn;

@@ -21,6 +21,7 @@ namespace edgewise::coordinator {
 struct StepTask {
   std::uint32_t step = 0;
   Task task;
+  protocol::Processor processor{};  // Of a compute task, once it is ready.
 };
 
 class JobRun {
@@ -49,7 +50,8 @@ class JobRun {
   // stage, and those that only they needed.
   void BeginStage(std::uint32_t step, const StageSpec& stage, const algorithms::TaskSet& saved);
 
-  bool has_ready_compute() const { return !ready_arrays_.empty(); }
+  // What TakeCompute's task would run on, if there is one.
+  std::optional<protocol::Processor> NextProcessor() const;
   bool has_open_orders() const { return open_orders_ > 0; }
   // Whether the end of the epoch would lose work that has started.
   bool has_unsaved_work() const;
@@ -103,7 +105,8 @@ class JobRun {
     Instant since;
     absl::InlinedVector<Rank, 2> awaited;  // In order.
     std::size_t missing_successes;
-    std::uint64_t most_bytes = 0;  // Of the output, on any worker so far.
+    std::uint64_t most_bytes = 0;     // Of the output, on any worker so far.
+    protocol::Processor processor{};  // A GPU, if the output is on one on any worker so far.
   };
   struct Done {
     Held output;

@@ -6,7 +6,7 @@ namespace edgewise::coordinator {
 
 JobSteps::JobSteps(const std::vector<StepSpec>& steps, const std::vector<StepProgress>& progress,
                    Instant submitted)
-    : tally_(steps.size(), submitted) {
+    : tally_(steps, submitted) {
   constexpr std::uint32_t kAnyNumberOfWorkers = ~std::uint32_t{0};
   const auto progress_of = [&](std::uint32_t i) {
     return progress.empty() ? StepProgress() : progress[i];

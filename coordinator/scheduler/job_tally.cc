@@ -5,6 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "device/device.h"
+
 namespace edgewise::coordinator {
 
 void JobTally::Stopwatch::Start(std::size_t count, Instant now) {
@@ -17,7 +19,8 @@ void JobTally::Stopwatch::Stop(std::size_t count, Instant now) {
   open -= count;
 }
 
-JobTally::JobTally(std::size_t steps, Instant submitted) : steps_(steps) {
+JobTally::JobTally(const std::vector<StepSpec>& steps, Instant submitted) {
+  for (const StepSpec& step : steps) steps_.push_back({.name = step.name});
   queued_.Start(1, submitted);
 }
 
@@ -25,6 +28,7 @@ void JobTally::NoteStart(const RankTable& ranks, Instant now) {
   queued_.Stop(1, now);
   status_.state = JobState::kRunning;
   status_.root = ranks[ranks.root].name();
+  has_gpus_ = device::DeviceKind(ranks[ranks.root].hello.device) == "cuda";
   std::map<std::string, std::uint32_t> known;
   for (std::uint32_t i = 0; const WorkerShare& share : shares_) known[share.name] = i++;
   share_of_.clear();
@@ -39,6 +43,7 @@ void JobTally::NoteStart(const RankTable& ranks, Instant now) {
 void JobTally::NoteStage(std::uint32_t step, const StageSpec& stage,
                          const algorithms::TaskSet& saved) {
   Step& own = steps_[step];
+  own.stage = stage.algorithm;
   own.tasks.resize(stage.WorkCount(std::max(static_cast<std::uint32_t>(share_of_.size()), 1U)));
   own.done = std::ranges::count(saved, 1);
   own.progress_before = stage.progress_before;
@@ -52,6 +57,18 @@ JobTally::Stopwatch& JobTally::PhaseOf(const Task& task) {
   return phases_.emplace_back(task.traits().phase, Stopwatch()).second;
 }
 
+std::uint32_t JobTally::StageShareOf(const StepTask& work) {
+  const bool is_for_gpus = work.processor == protocol::Processor::kGpu ||
+                           work.task.function == protocol::Function::kRounds;
+  const std::string_view ran_on = !has_gpus_ ? "cpu" : is_for_gpus ? "cuda" : "host";
+  Step& own = steps_[work.step];
+  for (const std::uint32_t i : own.shares) {
+    if (status_.stages[i].stage == own.stage && status_.stages[i].ran_on == ran_on) return i;
+  }
+  status_.stages.push_back({own.name, own.stage, std::string(ran_on)});
+  return own.shares.emplace_back(status_.stages.size() - 1);
+}
+
 void JobTally::NoteIssued(const StepTask& issued, std::size_t orders, Instant now) {
   const Task& task = issued.task;
   PhaseOf(task).Start(orders, now);
@@ -62,25 +79,30 @@ void JobTally::NoteIssued(const StepTask& issued, std::size_t orders, Instant no
   }
 }
 
-void JobTally::NoteDone(std::uint32_t step, const Task& task, Rank rank, double progress,
-                        Instant now) {
+void JobTally::NoteDone(const StepTask& done, Rank rank, double progress, Instant now) {
+  const Task& task = done.task;
   PhaseOf(task).Stop(1, now);
   if (!task.traits().is_work) return;
-  Step& own = steps_[step];
+  Step& own = steps_[done.step];
   if (progress < 1) {
     own.estimate = std::max(own.estimate, progress);
     return;
   }
   const bool is_on_all = std::holds_alternative<EveryWorker>(task.site);
-  own.tasks[is_on_all ? Raw(rank) : task.index].done_by = share_of_[Raw(rank)];
-  ++shares_[share_of_[Raw(rank)]].tasks;
+  Work& work = own.tasks[is_on_all ? Raw(rank) : task.index];
+  work.done_by = share_of_[Raw(rank)];
+  work.done_in = StageShareOf(done);
+  ++shares_[*work.done_by].tasks;
+  ++status_.stages[work.done_in].tasks;
   ++own.done;
 }
 
 void JobTally::NoteStageEnded(std::uint32_t step, bool is_last) {
   Step& own = steps_[step];
   status_.tasks += own.tasks.size();
-  own = {.progress_before = is_last ? 1 : own.progress_after};
+  own = {.name = std::move(own.name),
+         .shares = std::move(own.shares),
+         .progress_before = is_last ? 1 : own.progress_after};
 }
 
 void JobTally::NoteLoss(std::uint32_t step, const algorithms::TaskSet& saved) {
@@ -89,6 +111,7 @@ void JobTally::NoteLoss(std::uint32_t step, const algorithms::TaskSet& saved) {
   for (std::size_t i = 0; i < own.tasks.size(); ++i) {
     if (!own.tasks[i].done_by || (!saved.empty() && saved[i] != 0)) continue;
     --shares_[*std::exchange(own.tasks[i].done_by, std::nullopt)].tasks;
+    --status_.stages[own.tasks[i].done_in].tasks;
     --own.done;
   }
 }
@@ -101,6 +124,7 @@ void JobTally::NoteEpochEnded(Instant now) {
 
 JobStatus JobTally::Status(Instant now) const {
   JobStatus status = status_;
+  std::erase_if(status.stages, [](const StageShare& share) { return share.tasks == 0; });
   for (const Step& step : steps_) {
     status.tasks += step.tasks.size();
     status.progress += step.progress_before;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -15,7 +16,7 @@ namespace edgewise::coordinator {
 
 class JobTally {
  public:
-  JobTally(std::size_t steps, Instant submitted);
+  JobTally(const std::vector<StepSpec>& steps, Instant submitted);
 
   void NoteStart(const RankTable& ranks, Instant now);
   // The stage that a step is at, with the work that its checkpoint has. Call it again when the
@@ -23,7 +24,7 @@ class JobTally {
   void NoteStage(std::uint32_t step, const StageSpec& stage, const algorithms::TaskSet& saved);
   void NoteIssued(const StepTask& issued, std::size_t orders, Instant now);
   // For each of those orders.
-  void NoteDone(std::uint32_t step, const Task& task, Rank rank, double progress, Instant now);
+  void NoteDone(const StepTask& done, Rank rank, double progress, Instant now);
   // Its work counts for good.
   void NoteStageEnded(std::uint32_t step, bool is_last);
   // Takes back the work of the stage that is not `saved`.
@@ -51,10 +52,14 @@ class JobTally {
   struct Work {
     bool was_issued = false;
     std::optional<std::uint32_t> done_by;  // In `shares_`.
+    std::uint32_t done_in = 0;             // Then, in the status's stages.
   };
 
   struct Step {
-    std::vector<Work> tasks;  // Of the stage that it is at.
+    std::string name;
+    std::string stage;                  // That it is at.
+    std::vector<Work> tasks;            // Of that.
+    std::vector<std::uint32_t> shares;  // Its own among the status's stages.
     std::uint64_t done = 0;
     double estimate = 0;  // Of stretches that have not ended.
     double progress_before = 0;
@@ -62,10 +67,12 @@ class JobTally {
   };
 
   Stopwatch& PhaseOf(const Task& task);
+  std::uint32_t StageShareOf(const StepTask& work);
 
   JobStatus status_;                     // Its tasks are those of stages that have ended.
   std::vector<WorkerShare> shares_;      // Of every worker that has had a rank, with its last.
   std::vector<std::uint32_t> share_of_;  // By rank, in the last epoch.
+  bool has_gpus_ = false;                // Likewise.
   std::vector<Step> steps_;
   Stopwatch queued_;
   std::vector<std::pair<std::string_view, Stopwatch>> phases_;  // In the order that they began.

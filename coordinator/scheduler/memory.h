@@ -52,7 +52,8 @@ inline std::optional<std::set<WorkerId>> TooTightFor(algorithms::MemoryNeed need
 
 // How many of a worker's threads each stage may use, while stages that need `all` are running.
 inline std::uint32_t ThreadsWithRoom(algorithms::MemoryNeed all, const protocol::Hello& worker) {
-  const std::uint64_t room = worker.memory_limit - std::min(worker.memory_limit, all.shared);
+  const std::uint64_t limit = worker.host_memory.value_or(worker.memory_limit);
+  const std::uint64_t room = limit - std::min(limit, all.shared);
   return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
       room / std::max<std::uint64_t>(all.per_thread, 1), 1, worker.threads));
 }

@@ -14,7 +14,12 @@ void Scheduler::Proceed() {
     if (std::exchange(may_begin_, false) && epoch_) BeginStages();
     for (; !touched_.empty() && !may_begin_; touched_.pop_front()) Attend(touched_.front());
   }
-  if (epoch_) FillSlots();
+  if (!epoch_) return;
+  // A job that has dealt out all tasks of one step may have those of another for the other kind.
+  for (bool has_dealt = true; std::exchange(has_dealt, false);) {
+    for (const protocol::Processor processor : protocol::kProcessors)
+      has_dealt |= FillSlots(processor);
+  }
 }
 
 void Scheduler::Attend(JobId id) {
@@ -23,7 +28,7 @@ void Scheduler::Attend(JobId id) {
   LiveJob& job = found->second;
   if (job.mode == Mode::kClosing && (!job.run || !job.run->has_unsaved_results())) Close(id);
   if (!job.is_active()) {
-    NoteHunger(id, job, false);
+    NoteHunger(id, job, std::nullopt);
     if (job.mode == Mode::kEnded && (!job.run || !job.run->has_open_orders())) Forget(id);
     return;
   }
@@ -37,18 +42,21 @@ void Scheduler::Attend(JobId id) {
   if (has_turn || job.run->has_unsaved_work()) {
     while (const std::optional<TaskId> task = job.run->TakePinned(may_work)) Issue(id, *task);
   }
-  NoteHunger(id, job, may_work && job.run->has_ready_compute());
+  NoteHunger(id, job, may_work ? job.run->NextProcessor() : std::nullopt);
 }
 
-void Scheduler::FillSlots() {
-  if (!hungry_.empty()) least_served_ = std::get<Duration>(*hungry_.begin());
-  for (std::deque<Rank>& slots = epoch_->free_slots; !hungry_.empty() && !slots.empty();
-       slots.pop_front()) {
-    const JobId id = std::get<JobId>(*hungry_.begin());
+bool Scheduler::FillSlots(protocol::Processor processor) {
+  const std::set<Hunger>& hungry = hungry_[processor];
+  std::deque<Rank>& slots = epoch_->free_slots[processor];
+  const std::size_t free_before = slots.size();
+  if (!hungry.empty()) least_served_[processor] = std::get<Duration>(*hungry.begin());
+  for (; !hungry.empty() && !slots.empty(); slots.pop_front()) {
+    const JobId id = std::get<JobId>(*hungry.begin());
     LiveJob& job = jobs_.at(id);
     Issue(id, job.run->TakeCompute(), slots.front());
-    NoteHunger(id, job, job.run->has_ready_compute());
+    NoteHunger(id, job, job.run->NextProcessor());
   }
+  return slots.size() < free_before;
 }
 
 void Scheduler::TouchAllThatRun() {
@@ -56,18 +64,22 @@ void Scheduler::TouchAllThatRun() {
 }
 
 // A job gets no credit for the time that it had nothing to run, or was not there.
-void Scheduler::NoteHunger(JobId id, LiveJob& job, bool is_hungry) {
-  auto node = job.hunger ? hungry_.extract(*job.hunger) : decltype(hungry_)::node_type();
-  job.hunger.reset();
-  if (!is_hungry) return;
-  job.served = std::max(job.served, least_served_);
-  job.hunger = {job.served, job.slots_held, id};
+void Scheduler::NoteHunger(JobId id, LiveJob& job, std::optional<protocol::Processor> wanted) {
+  std::set<Hunger>::node_type node;
+  for (const protocol::Processor processor : protocol::kProcessors) {
+    if (const auto hunger = std::exchange(job.diets[processor].hunger, std::nullopt))
+      node = hungry_[processor].extract(*hunger);
+  }
+  if (!wanted) return;
+  Diet& diet = job.diets[*wanted];
+  diet.served = std::max(diet.served, least_served_[*wanted]);
+  diet.hunger = {diet.served, diet.slots_held, id};
   if (!node) {
-    hungry_.insert(*job.hunger);
+    hungry_[*wanted].insert(*diet.hunger);
     return;
   }
-  node.value() = *job.hunger;
-  hungry_.insert(std::move(node));
+  node.value() = *diet.hunger;
+  hungry_[*wanted].insert(std::move(node));
 }
 
 void Scheduler::NoteSuspicion(JobId id, const LiveJob& job) {
@@ -88,9 +100,11 @@ void Scheduler::Issue(JobId id, TaskId task_id, Rank free_worker) {
   for (auto& [rank, operation] : assignments) {
     const Member& member = epoch_->ranks[rank];
     if (std::holds_alternative<AnyWorker>(issued.task.site)) {
-      operation.most_at_once = ThreadsFor(job, member);
-      job.has_computed = true;
-      ++job.slots_held;
+      ++job.diets[issued.processor].slots_held;
+      if (issued.processor == protocol::Processor::kCores) {
+        operation.most_at_once = ThreadsFor(job, member);
+        job.has_computed = true;
+      }
     }
     effects_.emplace_back(
         Tell{member.id,

@@ -4,7 +4,7 @@
 // tasks, transfers and values, and nothing of what they are for. It keeps these promises:
 //
 // - A worker has only a few more compute tasks than it runs at once, so fast workers take more. The
-//   job that has had the least of the workers' time gets the next.
+//   job that has had the least of the workers' time gets the next. Cores and GPUs are dealt apart.
 // - Transfers are numbered in one sequence for the epoch, so all ranks meet them in the same order.
 // - Data is released after its last use, but only when no open order uses it, even if its job has
 //   long ended.
@@ -16,6 +16,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -166,6 +167,21 @@ class Scheduler {
   // The least gets the next slot: how long its tasks have held slots, and how many it holds.
   using Hunger = std::tuple<Duration, std::size_t, JobId>;
 
+  // One for the cores of the workers, and one for their GPUs.
+  template <typename T>
+  struct ByProcessor {
+    T& operator[](protocol::Processor processor) { return each[Raw(processor)]; }
+
+    std::array<T, protocol::kProcessors.size()> each{};
+  };
+
+  // What a job has had of one kind of processor.
+  struct Diet {
+    Duration served{};
+    std::size_t slots_held = 0;
+    std::optional<Hunger> hunger;  // If it is among the hungry.
+  };
+
   struct LiveJob {
     bool is_active() const { return run && mode <= Mode::kClosing; }
 
@@ -176,13 +192,11 @@ class Scheduler {
     algorithms::MemoryNeed memory;  // Its parts of the memory in use, and of the running stages.
     std::size_t stages = 0;
     Instant next_checkpoint;
-    Duration served{};
-    std::size_t slots_held = 0;
-    std::optional<Hunger> hunger;  // If it is among the hungry.
+    ByProcessor<Diet> diets;
     Suspects suspects;
     int broken_epochs = 0;  // Since its last checkpoint, with one of its transfers open.
     Narrowing narrowing;
-    bool has_computed = false;  // In this epoch.
+    bool has_computed = false;  // On cores, in this epoch.
   };
 
   // All that starts anew with each epoch.
@@ -190,7 +204,8 @@ class Scheduler {
     RankTable ranks;
     protocol::Hello tightest;  // The worker with the least memory.
     absl::flat_hash_map<WorkerId, Rank> rank_of;
-    std::deque<Rank> free_slots;  // A worker is here once for each task that it has room for.
+    // A worker is here once for each task that it has room for.
+    ByProcessor<std::deque<Rank>> free_slots;
     std::uint64_t sequence = 0;
     std::uint64_t backlog = 0;               // The bytes of the transfers that are open.
     std::map<TaskId, std::uint64_t> probes;  // Those that are open, with their bytes.
@@ -219,10 +234,11 @@ class Scheduler {
   // After each event, these do all that can be done.
   void Proceed();
   void Attend(JobId id);
-  void FillSlots();
+  // Returns whether it filled any.
+  bool FillSlots(protocol::Processor processor);
 
   void TouchAllThatRun();
-  void NoteHunger(JobId id, LiveJob& job, bool is_hungry);
+  void NoteHunger(JobId id, LiveJob& job, std::optional<protocol::Processor> wanted);
   void NoteSuspicion(JobId id, const LiveJob& job);
   void Issue(JobId id, TaskId task, Rank free_worker = {});
   void End(JobId id, JobState state, std::optional<Failure> failure = {});
@@ -251,12 +267,12 @@ class Scheduler {
   std::map<JobId, LiveJob> jobs_;
 
   // Indexes of those.
-  std::set<JobId> newcomers_;          // They have never begun.
-  std::set<JobId> resuming_;           // They have, and another stage is ready.
-  std::set<JobId> running_;            // They have a run.
-  std::map<JobId, Instant> starting_;  // Newcomers that began a moment ago.
-  std::set<Hunger> hungry_;            // They have compute tasks to hand out.
-  std::set<JobId> suspected_;          // The first of them runs alone.
+  std::set<JobId> newcomers_;             // They have never begun.
+  std::set<JobId> resuming_;              // They have, and another stage is ready.
+  std::set<JobId> running_;               // They have a run.
+  std::map<JobId, Instant> starting_;     // Newcomers that began a moment ago.
+  ByProcessor<std::set<Hunger>> hungry_;  // They have compute tasks to hand out.
+  std::set<JobId> suspected_;             // The first of them runs alone.
   std::set<JobId> with_aside_;
   std::optional<JobId> has_all_memory_;
   std::deque<JobId> touched_;  // The event in hand may have given them something to do.
@@ -269,7 +285,7 @@ class Scheduler {
   std::map<GraphId, GraphUse> graphs_;  // Those that jobs use.
 
   std::set<WorkerId> last_members_;
-  Duration least_served_{};  // Of the jobs that last had compute tasks to hand out.
+  ByProcessor<Duration> least_served_;  // Of the jobs that last had compute tasks to hand out.
   algorithms::MemoryNeed memory_in_use_;
   std::size_t running_stages_ = 0;
   TaskId last_stale_task_{};  // A job that is taken up again must not meet its own old tasks.

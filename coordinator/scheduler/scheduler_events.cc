@@ -15,18 +15,19 @@ constexpr JobId kJobOfProbes{0};
 constexpr int kMostBrokenEpochs = 10;
 
 // The spare tasks hide the round trip between one task and the next.
-int SlotsOf(const Member& member) {
-  const int threads = member.hello.threads;
-  return (threads + (threads + 3) / 4) * member.hello.gang_size;
+int SlotsOf(const protocol::Hello& worker, protocol::Processor processor) {
+  if (processor == protocol::Processor::kGpu) return 2 * worker.gang_size;
+  return worker.threads + (worker.threads + 3) / 4;
 }
 
 // Dealt in rounds, so that even a small job spreads over all workers.
-std::deque<Rank> DealSlots(const RankTable& ranks) {
+std::deque<Rank> DealSlots(const RankTable& ranks, protocol::Processor processor) {
+  const auto slots_of = [&](const Member& member) { return SlotsOf(member.hello, processor); };
   std::deque<Rank> slots;
-  const int most = SlotsOf(std::ranges::max(ranks.members, {}, SlotsOf));
+  const int most = slots_of(std::ranges::max(ranks.members, {}, slots_of));
   for (int round = 0; round < most; ++round) {
     for (std::uint32_t rank = 0; rank < ranks.size(); ++rank) {
-      if (round < SlotsOf(ranks.members[rank])) slots.push_back(Rank{rank});
+      if (round < slots_of(ranks.members[rank])) slots.push_back(Rank{rank});
     }
   }
   return slots;
@@ -82,11 +83,11 @@ void Scheduler::On(const Reported& event) {
     return;
 
   touched_.push_back(key.job);
-  const auto& [step, task] = *running;
+  const auto& [step, task, processor] = *running;
   if (std::holds_alternative<AnyWorker>(task.site)) {
-    epoch_->free_slots.push_back(rank);
-    job.served += now_ - job.run->StartOf(key.task);
-    --job.slots_held;
+    epoch_->free_slots[processor].push_back(rank);
+    job.diets[processor].served += now_ - job.run->StartOf(key.task);
+    --job.diets[processor].slots_held;
   }
   if (task.traits().is_transfer && job.run->FindRunning(key.task) == nullptr)
     epoch_->backlog -= job.run->BytesOf(key.task);
@@ -107,10 +108,11 @@ void Scheduler::On(const Reported& event) {
 
 void Scheduler::OnDone(JobId id, TaskId task_id, Rank rank, protocol::TaskDone done) {
   LiveJob& job = jobs_.at(id);
-  const auto& [running_step, running] = (*job.run)[task_id];
-  const std::uint32_t step = running_step;  // Copies, since the run may forget the task.
-  const Task task{.function = running.function, .index = running.index, .site = running.site};
-  job.steps.tally().NoteDone(step, task, rank, done.progress, now_);
+  const StepTask& running = (*job.run)[task_id];
+  job.steps.tally().NoteDone(running, rank, done.progress, now_);
+  const std::uint32_t step = running.step;  // Copies, since the run may forget the task.
+  const Task task{
+      .function = running.task.function, .index = running.task.index, .site = running.task.site};
 
   const JobRun::Outcome outcome = job.run->Succeed(task_id, done);
   if (outcome == JobRun::Outcome::kGoesOn) return;
@@ -146,9 +148,9 @@ void Scheduler::On(const Sized& event) {
 }
 
 void Scheduler::On(const EpochBegan& event) {
-  epoch_ = {.ranks = event.ranks,
-            .tightest = Tightest(event.ranks),
-            .free_slots = DealSlots(event.ranks)};
+  epoch_ = {.ranks = event.ranks, .tightest = Tightest(event.ranks)};
+  for (const protocol::Processor processor : protocol::kProcessors)
+    epoch_->free_slots[processor] = DealSlots(event.ranks, processor);
   const std::set<WorkerId> before = std::exchange(last_members_, {});
   int new_workers = 0;
   for (std::uint32_t rank = 0; const Member& member : event.ranks.members) {
@@ -181,7 +183,7 @@ void Scheduler::On(const EpochEnded& event) {
     const std::optional<Failure> verdict =
         job.mode == Mode::kWorking ? Judge(job, event.end) : std::nullopt;
     job.run.reset();
-    job.slots_held = 0;
+    for (Diet& diet : job.diets.each) diet.slots_held = 0;
     job.has_computed = false;
     job.steps.EndEpoch(now_);
     if (job.mode == Mode::kHalted) job.mode = Mode::kWorking;
@@ -198,7 +200,7 @@ void Scheduler::On(const EpochEnded& event) {
 std::optional<Scheduler::Failure> Scheduler::Judge(LiveJob& job, const EpochEnd& end) const {
   if (end.lost) {
     for (const TaskId id : job.run->TasksRunningOn(epoch_->rank_of.at(*end.lost))) {
-      const auto& [step, task] = (*job.run)[id];
+      const auto& [step, task, processor] = (*job.run)[id];
       const std::optional<int> losses = job.suspects.Blame(step, task, epoch_->ranks.size());
       if (!losses) continue;
       return Failure{{ErrorCode::kResourceExhausted,

@@ -17,6 +17,7 @@ namespace edgewise::coordinator {
 struct Held {
   DataId data{};
   std::uint64_t bytes = 0;
+  protocol::Processor processor{};  // Of a query.
 };
 
 // Holds for one epoch. No call takes time in the values that it leaves alone.

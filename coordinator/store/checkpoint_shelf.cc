@@ -2,6 +2,7 @@
 // only if there may be something to find, or there is something to write.
 #include "coordinator/store/checkpoint_shelf.h"
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 
@@ -24,7 +25,11 @@ class CheckpointShelf final : public Archive {
   }
 
   void Inherit(JobWork& fresh) override {
-    if (std::error_code none; fresh.results.empty() || !exists(FolderOf(fresh), none)) return;
+    const auto has_folder = [&](const std::string& kind) {
+      std::error_code none;
+      return exists(FolderOf(fresh, kind), none);
+    };
+    if (fresh.results.empty() || std::ranges::none_of(options_.device_kinds, has_folder)) return;
     fresh.key = fresh.bound.WorkKey();
     FilesOf(fresh).ReadInto(fresh, /*is_done=*/false);
   }
@@ -38,10 +43,11 @@ class CheckpointShelf final : public Archive {
   void WriteStep(JobId job, const JobWork& work, std::uint32_t step) override {
     std::unique_lock lock(mutex_);
     if (!jobs_.contains(job)) return;
+    const std::optional<JobFiles> known = jobs_.at(job).files;
     lock.unlock();
 
-    const JobFiles files = FilesOf(work);
-    MakePrivateFolder(FolderOf(work));
+    const JobFiles files = known ? *known : FilesOf(work);
+    MakePrivateFolder(files.prefix.parent_path());
     files.Write(work, step);
 
     lock.lock();
@@ -76,14 +82,22 @@ class CheckpointShelf final : public Archive {
     bool is_done = false;
   };
 
-  fs::path FolderOf(const JobWork& work) const {
+  fs::path FolderOf(const JobWork& work, const std::string& device_kind) const {
     const BoundStep& first = work.bound.steps.front();
     return runs_ / fmt::format("{}-{}-{}-{}", first.algorithm->name, first.graph->info.vertices,
-                               first.graph->info.edges, options_.device_kind);
+                               first.graph->info.edges, device_kind);
   }
 
   JobFiles FilesOf(const JobWork& work) const {
-    return {FolderOf(work) / (work.key.empty() ? work.bound.WorkKey() : work.key)};
+    const std::string key = work.key.empty() ? work.bound.WorkKey() : work.key;
+    std::error_code none;
+    for (const std::string& kind : options_.device_kinds) {
+      JobFiles files{FolderOf(work, kind) / key};
+      for (std::size_t step = 0; step < work.results.size(); ++step) {
+        if (exists(files.Checkpoint(step), none) || exists(files.Tables(step), none)) return files;
+      }
+    }
+    return {FolderOf(work, options_.device_kinds.front()) / key};
   }
 
   static void Clear(const Entry& entry) {

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "coordinator/archive.h"
 
@@ -12,7 +13,9 @@ namespace edgewise::coordinator {
 
 struct ShelfOptions {
   std::filesystem::path folder;  // Any number of processes may share it.
-  std::string device_kind;       // Each has its own last bits.
+  // Each has its own last bits, and so its own files. A job goes on in those of the first kind that
+  // has any, and else begins those of the first.
+  std::vector<std::string> device_kinds;
   // Else a job's files go as soon as it is done.
   bool keeps_until_forgotten = false;
 };

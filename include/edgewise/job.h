@@ -102,6 +102,15 @@ struct WorkerShare {
   std::uint64_t tasks = 0;
 };
 
+// The tasks of one kind of stage of a step that ran in one kind of place.
+struct StageShare {
+  std::string step;
+  std::string stage;  // An algorithm, or a part of one such as "betweenness/survey".
+  // "cpu" for CPU workers, "cuda" for GPUs, or "host" for the cores of workers that have a GPU.
+  std::string ran_on;
+  std::uint64_t tasks = 0;
+};
+
 struct PhaseTime {
   std::string phase;
   double seconds = 0;
@@ -134,6 +143,8 @@ struct JobStatus {
   // If it went on from the checkpoint of an earlier run: the progress that it began with.
   std::optional<double> resumed_from;
   std::vector<Figure> figures;  // Of the steps that have finished.
+  std::vector<StageShare>
+      stages;  // Where its tasks ran, in the order that the first of each ended.
 };
 
 enum class ExplainFormat { kText, kDot };

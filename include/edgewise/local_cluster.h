@@ -13,7 +13,10 @@ namespace edgewise {
 struct LocalClusterOptions {
   int workers = 1;  // One runs inside this process; more are processes of their own.
   int threads = 0;  // For each worker; 0 shares out the cores that this process may use.
-  std::string device = "auto";  // "auto", "cpu", "cuda" or "cuda:N". Workers take GPUs in turn.
+  // "auto", "cpu", "cuda" or "cuda:N". "auto" is the CPU, since no work has been measured to be
+  // faster on a GPU. Workers take GPUs in turn. If all of those are lost, the jobs go on with the
+  // CPU, and say so in their warnings.
+  std::string device = "auto";
   std::string program = "edgewise";  // What to start worker processes from; found on the PATH.
   std::string log_level = "warn";    // "debug", "info", "warn", "error" or "off".
   std::string config_file;           // TOML, as for `edgewise coordinator --config`.

@@ -108,6 +108,60 @@ TEST_F(SchedulerTest, SavesWhatHasFinishedWhileALongTaskRunsAndRunsOnlyTheRestAg
   EXPECT_EQ(last_end.status.workers[0].tasks, 6);
 }
 
+class GpuSchedulerTest : public SchedulerTest {
+ protected:
+  GpuSchedulerTest() {
+    coordinator::RankTable ranks = Ranks(1);
+    ranks.members[0].hello = {.device = "cuda:0",
+                              .name = "w0",
+                              .threads = 4,
+                              .gang_size = 10,
+                              .memory_limit = 1000,
+                              .host_memory = 100};
+    Handle(coordinator::Scheduler::EpochBegan{ranks});
+  }
+
+  // Returns the compute tasks that follow the answer to its question.
+  Lines Begin(std::uint64_t job, protocol::Processor processor) {
+    coordinator::StepSpec step = StepOf(50, job);
+    step.stage.estimate.memory = {.shared = 30, .per_thread = 21};
+    Submit(job, step);
+    for (int i = 0; i < 3; ++i) AnswerLast(0);
+    std::ranges::rotate(open[0], open[0].end() - 1);
+    return Answer(0, protocol::TaskDone{.processor = processor});
+  }
+};
+
+TEST_F(GpuSchedulerTest, GivesTheCoresAsManyTasksAsTheyHaveThreadsAndHostMemoryFor) {
+  EXPECT_THAT(Begin(1, protocol::Processor::kCores), testing::SizeIs(5));
+  EXPECT_EQ(last_compute.most_at_once, 3);
+  AnswerAll();
+  EXPECT_THAT(last_end.status.stages,
+              ElementsAre(testing::FieldsAre("scores", "walk", "host", 50)));
+}
+
+TEST_F(GpuSchedulerTest, GivesTheGpuTwoGangsForOneRunnerWhileTheCoresAreBusy) {
+  Begin(1, protocol::Processor::kCores);
+  EXPECT_THAT(Begin(2, protocol::Processor::kGpu), testing::SizeIs(20));
+  EXPECT_EQ(last_compute.processor, protocol::Processor::kGpu);
+  EXPECT_EQ(last_compute.most_at_once, 1);
+}
+
+TEST_F(GpuSchedulerTest, KnowsThatAQueryWhichWasKeptIsOnTheGpu) {
+  Begin(1, protocol::Processor::kGpu);
+  AnswerAll();
+  EXPECT_THAT(Submit(2, StepOf(50)), testing::SizeIs(20));
+  AnswerAll();
+  EXPECT_THAT(last_end.status.stages,
+              ElementsAre(testing::FieldsAre("scores", "walk", "cuda", 50)));
+}
+
+TEST_F(GpuSchedulerTest, DoesNotTryFewerThreadsWhenTheGpuRunsOutOfMemory) {
+  Begin(1, protocol::Processor::kGpu);
+  EXPECT_THAT(Answer(0, protocol::TaskFailed{ErrorCode::kResourceExhausted}),
+              testing::Contains("job 1 failed"));
+}
+
 TEST_F(SchedulerTest, RunsAsManyJobsAndThreadsAsTheMemoryLimitAllows) {
   coordinator::RankTable ranks = Ranks(1);
   ranks.members[0].hello = {.name = "w0", .threads = 8, .memory_limit = 100};

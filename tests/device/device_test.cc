@@ -37,6 +37,16 @@ TEST(Device, ThatIsLeftOpenIsAnyUsableOneOrElseTheCpu) {
   EXPECT_EQ(without.reason, "no driver");
 }
 
+TEST(Device, ThatALocalRunLeavesOpenIsTheCpuWithoutALookAtCuda) {
+  const auto survey = [] {
+    ADD_FAILURE() << "CUDA was started";
+    return OldThenTwoNew();
+  };
+  EXPECT_FALSE(device::ChooseDevices(device::LocalRequest("auto"), survey).is_cuda());
+  EXPECT_TRUE(device::ChooseDevices(device::LocalRequest("cuda"), OldThenTwoNew).is_cuda());
+  EXPECT_EQ(device::WhyLocalAutoTakesCpu(device::ChooseDevices("auto", NoDriver)), "no driver");
+}
+
 TEST(Cores, FollowTheAffinityMask) {
   cpu_set_t before;
   ASSERT_EQ(sched_getaffinity(0, sizeof(before), &before), 0);

@@ -215,5 +215,12 @@ TEST(Address, IsAHostAndAPort) {
   }
 }
 
+TEST(Hello, HasHostMemoryOnlyIfItWasGivenSome) {
+  for (const auto memory : {std::optional<std::uint64_t>(), std::optional<std::uint64_t>(7)}) {
+    const protocol::Hello hello{.host_memory = memory};
+    EXPECT_EQ(protocol::Decode(protocol::Encode(hello).hello()).host_memory, memory);
+  }
+}
+
 }  // namespace
 }  // namespace edgewise::test

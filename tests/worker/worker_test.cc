@@ -176,6 +176,28 @@ TEST_F(WorkerTest, TurnsToACheckpointWhileAllItsThreadsAreBusy) {
   EXPECT_EQ(Hear<protocol::Report>().key.task, TaskId{2});
 }
 
+TEST_F(WorkerTest, WithAGpuRunsWorkForItsCoresOnAllThreadsBesideTheOneForTheGpu) {
+  struct IdleGpu final : device::Device {
+    device::DeviceInfo info() const override { return {.cuda_index = 0}; }
+    int gang_size() const override { return 4; }
+    device::Buffer Allocate(std::size_t /*size*/) override { return {}; }
+    void Copy(std::span<const std::byte> /*from*/, std::span<std::byte> /*to*/) override {}
+    device::Buffer FromHost(const device::Buffer& buffer) override { return buffer; }
+    device::Buffer ToHost(const device::Buffer& buffer) override { return buffer; }
+  };
+  worker::Equipment equipment = worker::EquipCpu(1 << 30, worker::WithoutKey(comms::LocalFabric()));
+  equipment.device = std::make_shared<IdleGpu>();
+  worker::Worker both(2, equipment, *this, MakeLogger("test", "off"));
+  both.Handle(protocol::Propose{Epoch{1}});
+
+  // Each holds its thread. The second load has to wait for the first, and nothing else does.
+  using enum protocol::Function;
+  for (std::uint32_t task = 0; const protocol::Function function : {kLoad, kLoad, kRun, kRun})
+    both.Handle(protocol::Order{{Epoch{1}, JobId{7}, TaskId{task++}}, {function}});
+  const std::array begun = {fetches.Pop()->task, fetches.Pop()->task, fetches.Pop()->task};
+  EXPECT_THAT(begun, testing::UnorderedElementsAre(TaskId{0}, TaskId{2}, TaskId{3}));
+}
+
 TEST_F(WorkerTest, LeavesIfItLacksTheMemoryToConnect) {
   struct Starved final : comms::Transport {
     Bytes address() const override { return {}; }

@@ -86,12 +86,13 @@ Checkup CheckThisMachine() {
   std::vector<Finding> findings = {CheckCpu()};
   CheckCuda(cuda, findings);
   const device::DeviceChoice choice = worker::ChooseDevicesForPeers("auto");
-  findings.insert(findings.end(),
-                  {CheckNccl(),
-                   CheckUcx(),
-                   CheckInterfaces(),
-                   {"auto", fmt::format("a worker takes {}: {}", choice.devices.front().name(),
-                                        choice.reason)}});
+  findings.insert(
+      findings.end(),
+      {CheckNccl(),
+       CheckUcx(),
+       CheckInterfaces(),
+       {"auto", fmt::format("a worker takes {}: {}", choice.devices.front().name(), choice.reason)},
+       {"local", "a local run takes cpu: " + device::WhyLocalAutoTakesCpu(choice)}});
   return {findings, cuda.devices};
 }
 

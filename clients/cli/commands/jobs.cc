@@ -1,5 +1,5 @@
 // edgewise jobs
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 
@@ -38,6 +38,8 @@ void PrintDetails(const JobStatus& job) {
     Print("\n");
     PrintColumns(rows);
   }
+  if (const std::vector<std::string> lines = WhereStagesRan(job); !lines.empty())
+    Print(fmt::format("\n{}\n", fmt::join(lines, "\n")));
 }
 
 void ShowJobs(const Arguments& arguments, Interrupts& /*interrupts*/) {

@@ -1,5 +1,6 @@
 // edgewise worker
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -9,10 +10,12 @@
 #include <thread>
 
 #include "clients/cli/flags/cluster_flags.h"
+#include "clients/cli/output/console.h"
 #include "clients/cli/process/launcher.h"
 #include "clients/cli/process/serving.h"
 #include "clients/cpp/worker_processes.h"
 #include "common/cores.h"
+#include "common/machine.h"
 #include "common/text.h"
 #include "common/timing.h"
 #include "comms/local/socket_transport.h"
@@ -25,6 +28,9 @@ namespace {
 
 constexpr const char* kWorkerLogLevel = "info";
 constexpr Duration kTimeToLeave = std::chrono::seconds(30);
+// An abort may wait for a peer on the same host, which first has to finish the kernel that it is
+// in.
+constexpr const char* kTimeToAbort = "2m";
 
 // A launcher may start the workers before the coordinator has written its address.
 protocol::Address AwaitAddress(const ClusterAccess& cluster, Duration patience) {
@@ -70,11 +76,26 @@ void TellNccl(const std::vector<std::string>& interfaces, bool overrule) {
   // NOLINTEND(concurrency-mt-unsafe)
 }
 
+// Nothing may be unwound or joined then. The coordinator learns of it as of any other end.
+comms::AbortLimit LimitOfAborts() {
+  const std::string variable = "EDGEWISE_NCCL_ABORT_TIMEOUT";
+  const Duration time =
+      ParseTime(variable, Environment(variable.c_str()).value_or(kTimeToAbort), /*least=*/0.001);
+  const std::string last_words = fmt::format(
+      "edgewise: NCCL has not aborted within {} s, and may still use the device's memory; "
+      "start the worker again, or raise {}\n",
+      ToSeconds(time), variable);
+  return {time, [last_words] {
+            PrintAside(last_words);
+            _exit(1);
+          }};
+}
+
 // A launcher that binds a process to cores has shared them out already.
-int ThreadsOf(const device::DeviceInfo& device, const LaunchedAs& launched) {
+int ThreadsOf(const LaunchedAs& launched) {
   const std::uint32_t share =
       launched.cores.value_or(std::thread::hardware_concurrency() / launched.local_count);
-  return static_cast<int>(std::clamp<std::uint32_t>(share, 1, device::DefaultThreads(device)));
+  return static_cast<int>(std::clamp<std::uint32_t>(share, 1, device::DefaultThreads()));
 }
 
 void Work(const Arguments& arguments, Interrupts& interrupts) {
@@ -100,9 +121,11 @@ void Work(const Arguments& arguments, Interrupts& interrupts) {
       worker::ChooseDevicesForPeers(arguments.Text("--device", "auto"));
   const device::DeviceInfo& device = choice.devices[launched.local_rank % choice.devices.size()];
   config.threads = static_cast<int>(
-      arguments.Integer("--threads", 1, kMaxThreads).value_or(ThreadsOf(device, launched)));
+      arguments.Integer("--threads", 1, kMaxThreads).value_or(ThreadsOf(launched)));
   config.memory_limit =
       arguments.Size("--memory-limit").value_or(device::MemoryShare(choice, launched.local_count));
+  config.workers_on_host = static_cast<std::uint32_t>(
+      arguments.Integer("--local-workers", 1).value_or(launched.local_count));
 
   protocol::Dialer dial = [&] { return protocol::OpenSocketChannel(socket); };
   worker::KeyedFactory new_communicator = worker::WithoutKey(comms::NewSocketCommunicator);
@@ -112,7 +135,8 @@ void Work(const Arguments& arguments, Interrupts& interrupts) {
     config.reconnect_timeout = FromSeconds(options.reconnect_seconds);
     new_communicator = std::bind_front(comms::NewUcxCommunicator, interfaces);
   }
-  config.equipment = worker::EquipForPeers(device, config.memory_limit, new_communicator);
+  config.equipment =
+      worker::EquipForPeers(device, config.memory_limit, new_communicator, LimitOfAborts());
   if (choice.is_cuda()) log->info("{} has passed its self-test", device.name());
   log->info("joining {} with {} and {} on {}: {}; peers reach this worker through {}", dial().peer,
             Counted(config.threads, "thread"), ByteSize(config.memory_limit),
@@ -135,9 +159,8 @@ Command WorkerCommand() {
                   {{"--name", kValue, "NAME", "Default: HOST-DEVICE and the lowest free number"},
                    {"--host", kValue, "NAME",
                     "What ranks are sorted by first (default: this machine's name)"},
-                   DeviceFlag(),
-                   {"--threads", kValue, "T",
-                    "Default: the cores that this process may use; 1 on a GPU"},
+                   DeviceFlag("a GPU, if there is one"),
+                   {"--threads", kValue, "T", "Default: the cores that this process may use"},
                    MemoryLimitFlag(),
                    {"--interface", kValue, "IF[,IF...]",
                     "For peers, all at once (default: the one toward the coordinator)"},
@@ -146,7 +169,8 @@ Command WorkerCommand() {
                    LifelineFlag(),
                    LogLevelFlag(kWorkerLogLevel),
                    // How a private local cluster starts its workers. Not part of the interface.
-                   {"--local-socket", kValue}}},
+                   {"--local-socket", kValue},
+                   {"--local-workers", kValue}}},
                  ClusterFlags()},
       .run = Work};
 }

@@ -35,8 +35,9 @@ Parameter ConfigFlag() {
   return {"--config", Takes::kValue, "FILE", "TOML, with the options of the groups of collectives"};
 }
 
-Parameter DeviceFlag() {
-  return {"--device", Takes::kValue, "D", "auto, cpu or cuda[:N] (default auto)"};
+Parameter DeviceFlag(const std::string& what_auto_is) {
+  return {"--device", Takes::kValue, "D",
+          "auto, cpu or cuda[:N] (default auto: " + what_auto_is + ")"};
 }
 
 Parameter MemoryLimitFlag() {

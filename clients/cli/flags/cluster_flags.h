@@ -16,7 +16,7 @@ inline constexpr const char* kDefaultAddress = "127.0.0.1:8790";
 ParameterGroup ClusterFlags();
 
 Parameter ConfigFlag();
-Parameter DeviceFlag();
+Parameter DeviceFlag(const std::string& what_auto_is);
 Parameter MemoryLimitFlag();
 Parameter LogLevelFlag(const std::string& by_default);
 

@@ -17,12 +17,12 @@ namespace {
 constexpr int kMaxLocalWorkers = 1024;
 constexpr const char* kLogLevel = "error";
 
-// Leaves just those that will have a worker. By default that is every GPU, if they can work
+// Leaves just those that will have a worker. For "cuda" that is every GPU, if they can work
 // together.
 device::DeviceChoice ChooseLocalDevices(const std::string& request,
                                         std::optional<std::int64_t> workers) {
   device::DeviceChoice choice =
-      workers > 1 ? worker::ChooseDevicesForPeers(request) : device::ChooseDevices(request);
+      worker::ChooseDevicesFor(workers.value_or(1), device::LocalRequest(request));
   std::size_t count =
       std::min<std::size_t>(choice.devices.size(), workers.value_or(kMaxLocalWorkers));
   if (const std::optional<MissingDependency> lack =
@@ -35,6 +35,18 @@ device::DeviceChoice ChooseLocalDevices(const std::string& request,
   return choice;
 }
 
+void TellOfChoice(const Console& console, const std::string& request, std::int64_t workers,
+                  const device::DeviceChoice& choice) {
+  // Finding out why starts CUDA, which may take longer than the job.
+  if (console.quiet() || (request != "auto" && request != "cuda")) return;
+  std::vector<std::string> names(choice.devices.size());
+  std::ranges::transform(choice.devices, names.begin(), device::Describe);
+  console.Note(fmt::format(
+      "running on {}: {}", fmt::join(names, ", "),
+      request == "auto" ? device::WhyLocalAutoTakesCpu(worker::ChooseDevicesFor(workers, request))
+                        : choice.reason));
+}
+
 }  // namespace
 
 Parameter CheckpointIntervalFlag() {
@@ -44,10 +56,9 @@ Parameter CheckpointIntervalFlag() {
 
 ParameterGroup LocalFlags() {
   return {"Private local cluster (used when no coordinator is named)",
-          {{"--workers", Takes::kValue, "N", "Default: one for each GPU, or else one for the CPU"},
-           {"--threads", Takes::kValue, "T",
-            "For each worker (default: the cores, shared out; 1 on a GPU)"},
-           DeviceFlag(),
+          {{"--workers", Takes::kValue, "N", "Default: 1, or with --device cuda one for each GPU"},
+           {"--threads", Takes::kValue, "T", "For each worker (default: the cores, shared out)"},
+           DeviceFlag("the CPU"),
            MemoryLimitFlag(),
            {"--state-dir", Takes::kValue, "FOLDER",
             "For the checkpoints of jobs that stop early (default: $XDG_STATE_HOME/edgewise)"},
@@ -78,16 +89,12 @@ LocalClusterOptions ReadLocalFlags(const Arguments& arguments) {
   const std::int64_t threads = arguments.Integer("--threads", 1, kMaxThreads).value_or(0);
   const std::string request = arguments.Text("--device", "auto");
   const device::DeviceChoice choice = ChooseLocalDevices(request, workers);
-  if (request == "auto") {
-    std::vector<std::string> names(choice.devices.size());
-    std::ranges::transform(choice.devices, names.begin(), device::Describe);
-    Console(arguments).Note(
-        fmt::format("running on {}: {}", fmt::join(names, ", "), choice.reason));
-  }
+  TellOfChoice(Console(arguments), request, workers.value_or(1), choice);
   LocalClusterOptions options{
       .workers = static_cast<int>(workers.value_or(choice.devices.size())),
       .threads = static_cast<int>(threads),
-      .device = choice.devices.size() > 1 ? "cuda" : choice.devices.front().name(),
+      .device =
+          choice.is_cuda() && choice.devices.size() == 1 ? choice.devices.front().name() : request,
       .program = std::filesystem::read_symlink("/proc/self/exe"),
       .log_level = arguments.Text("--log-level", kLogLevel),
       .config_file = arguments.Text("--config"),

@@ -12,7 +12,7 @@ Parameter CheckpointIntervalFlag();
 // Otherwise the job goes to a cluster of the user's.
 bool WantsLocalCluster(const Arguments& arguments);
 
-// Says what `--device auto` chose, and why.
+// Says which devices `--device auto` or `cuda` chose, and why.
 LocalClusterOptions ReadLocalFlags(const Arguments& arguments);
 
 }  // namespace edgewise::cli

@@ -2,8 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
+
+#include "common/text.h"
 
 namespace edgewise::cli {
 namespace {
@@ -21,6 +24,19 @@ std::string FormatSeconds(double seconds) {
   if (whole < 60) return fmt::format("{} s", whole);
   if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
   return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
+}
+
+std::vector<std::string> WhereStagesRan(const JobStatus& status) {
+  std::vector<std::string> lines;
+  if (std::ranges::all_of(status.stages, [](const StageShare& one) { return one.ran_on == "cpu"; }))
+    return lines;
+  for (const auto& [step, stage, ran_on, tasks] : status.stages) {
+    lines.push_back(fmt::format(
+        "{} ran {} on {}", Printable(stage == step ? stage : fmt::format("{} of {}", stage, step)),
+        Counted(tasks, "task"),
+        ran_on == "host" ? "the host's cores, having no version for cuda" : Printable(ran_on)));
+  }
+  return lines;
 }
 
 std::string Progress::Update(const JobStatus& status, Instant now) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "common/timing.h"
 #include "edgewise/job.h"
@@ -10,6 +11,9 @@ namespace edgewise::cli {
 
 // "42 s", "3 min 5 s", "2 h 10 min".
 std::string FormatSeconds(double seconds);
+
+// A line for each stage and place; none for a job that only CPU workers ran.
+std::vector<std::string> WhereStagesRan(const JobStatus& status);
 
 // Returns text for standard error, and writes none itself.
 class Progress {

@@ -143,6 +143,7 @@ void ResultOutput::Await(const Client& client, const std::string& job) {
     std::ranges::replace(words, '_', ' ');
     console_.Note(fmt::format("{} of {}: {:.12g}", words, Printable(step), value));
   }
+  for (const std::string& line : WhereStagesRan(status)) console_.Note(line);
   console_.Note(fmt::format("computed {} on {} in {}", Counted(status.tasks, "task"),
                             Counted(status.workers.size(), "worker"),
                             FormatSeconds(SecondsOf(status))));

@@ -17,9 +17,10 @@ class Cluster:
     Its coordinator runs in this process, and so does its worker if it has just one.
 
     Args:
-        workers: By default one for each GPU, or else one for the CPU.
+        workers: By default one, or with `device="cuda"` one for each GPU.
         threads: For each worker. By default the cores are shared out.
-        device: "auto", "cpu", "cuda" or "cuda:N".
+        device: "auto", "cpu", "cuda" or "cuda:N". "auto" is the CPU, since no work has been
+            measured to be faster on a GPU. If all GPUs fail, jobs go on with the CPU.
         memory_limit: For each worker, in bytes or such as "8G".
         state_dir: Where a job that stops early leaves its checkpoint, for the same job to go on
             from. By default `$XDG_STATE_HOME/edgewise`.

@@ -63,7 +63,7 @@ def flags(options: Mapping[str, object]) -> list[str]:
 
 def _environment(words: Sequence[str]) -> dict[str, str]:
     """Without the variables that name a cluster, since flags say all about that."""
-    kept = ("EDGEWISE_INSTRUCTION_SET", "EDGEWISE_NCCL_LIBRARY")
+    kept = ("EDGEWISE_INSTRUCTION_SET", "EDGEWISE_NCCL_LIBRARY", "EDGEWISE_NCCL_ABORT_TIMEOUT")
     return {
         k: v
         for k, v in environment_for(words).items()

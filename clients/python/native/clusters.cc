@@ -234,8 +234,9 @@ void BindClusters(nb::module_& module) {
            })
       .def("close", &Cluster::Close);
 
-  module.def("takes_gpus",
-             [](const std::string& device) { return device::ChooseDevices(device).is_cuda(); });
+  module.def("takes_gpus", [](const std::string& device) {
+    return device::ChooseDevices(device::LocalRequest(device)).is_cuda();
+  });
 
   const auto timeout = "timeout"_a = nb::none();
   nb::class_<Connection>(module, "Connection")

@@ -212,7 +212,7 @@ void Simulation::Hear(WorkerId id, const Said& said) {
 void Simulation::Take(const Delivery& delivery) {
   const coordinator::StepTask* const wanted = control_->scheduler().FindWanted(delivery.key);
   if (wanted == nullptr) return;
-  const auto [step, task] = *wanted;
+  const auto [step, task, processor] = *wanted;
   ModelJob& job = jobs_.at(delivery.key.job);
   for (const std::uint32_t chooser : job.steps[step].after)
     EXPECT_TRUE(job.has_result[chooser]) << "a subgraph was used before it was chosen";

@@ -5,6 +5,10 @@
 //   SIMULATED_TRACE   if set, each call that starts something is printed
 //   SIMULATED_FAULT   "ranks" to have it report ranks in reverse; "broadcast" or "reduce" to have
 //                     the first of those in rank 1 fail after it has started
+//   SIMULATED_HANG    "abort" to have an abort never return; "stream" to have it return, and leave
+//                     a kernel running on the stream of the last collective
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <mutex>
@@ -19,6 +23,7 @@
 // NOLINTNEXTLINE(readability-identifier-naming): NCCL's
 struct ncclComm {
   std::shared_ptr<edgewise::doubles::Member> member;
+  cudaStream_t last_stream = nullptr;  // Of a collective.
 };
 
 namespace edgewise::doubles {
@@ -116,6 +121,7 @@ ncclResult_t StartCollective(Kind kind, std::span<std::byte> data, const void* r
       std::ranges::transform(term, std::span(sum, term.size()), sum, std::plus());
   };
   member.Start(std::move(operation), stream);
+  comm->last_stream = stream;
   if (Environment("SIMULATED_FAULT") == name && member.rank() == 1 &&
       !std::exchange(process.has_failed, true)) {
     member.Fail(ncclSystemError, "the simulated link is down");
@@ -186,6 +192,9 @@ ncclResult_t ncclCommCount(ncclComm_t comm, int* count) {
 ncclResult_t ncclCommAbort(ncclComm_t comm) {
   SelectedDevice();
   Trace(*comm->member, "abort");
+  while (Environment("SIMULATED_HANG") == "abort") pause();
+  if (Environment("SIMULATED_HANG") == "stream" && comm->last_stream != nullptr)
+    Enqueue(comm->last_stream, [] { return pause() == 0; });
   comm->member->seat().left = true;
   const std::scoped_lock lock(process.mutex);
   process.members.erase(comm->member.get());

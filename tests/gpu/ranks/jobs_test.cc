@@ -1,6 +1,8 @@
 // Whole jobs on CUDA workers, as a user runs them.
 #include <gmock/gmock.h>
 
+#include <nlohmann/json.hpp>
+
 #include "tests/cluster/harness/process_cluster.h"
 #include "tests/gpu/rig.h"
 #include "tests/support/cases.h"
@@ -43,6 +45,40 @@ TEST_F(Jobs, OfPartitionedStepsGiveTheBytesOfTheCpuOnThreeRanks) {
   }
 }
 
+TEST_F(Jobs, RunWhatHasNoVersionForTheDeviceOnTheCoresAndSayWhereEachStageRan) {
+  const Scratch scratch;
+  const auto places_of = [&](const Words& job, const std::string& input, const std::string& note) {
+    Launch launch = TheRig().launch;
+    launch.input = input;
+    const Words flags = {"--device", TheRig().DeviceOf(0), "--threads",
+                         "3",        "--report",           scratch.Path("report")};
+    const Outcome run = Edgewise(Words{"run"} + job + flags, launch);
+    EXPECT_TRUE(AreNear(ScoresIn(run.out),
+                        ScoresIn(RunLocally(job + Words{"--device", "cpu"}, input)), 1e-12));
+    EXPECT_THAT(run.err, testing::ContainsRegex(note));
+    const auto report = nlohmann::json::parse(ReadFile(scratch.Path("report")));
+    Words places;
+    for (const auto& stage : report["stages"])
+      places.push_back(stage["stage"].get<std::string>() + ' ' +
+                       stage["ran_on"].get<std::string>());
+    return places;
+  };
+  using testing::ElementsAre;
+  EXPECT_THAT(places_of({"betweenness", "-"}, grid, "betweenness ran [0-9]+ tasks? on cuda"),
+              ElementsAre("betweenness cuda"));
+  EXPECT_THAT(places_of({"degree", "-"}, grid, "degree ran 1 task on cuda"),
+              ElementsAre("degree cuda"));
+  EXPECT_THAT(places_of({"betweenness", "-", "--error", "0.2"}, grid,
+                        "betweenness/survey of betweenness ran 1 task on the host's cores"),
+              testing::Contains("betweenness/survey host"));
+
+  std::mt19937 random(1);
+  const std::string dissected = AsText(RandomTown(random, 100, false, Lengths::kVaried));
+  EXPECT_THAT(
+      places_of({"closeness", "-", "--weighted", "--multigraph"}, dissected, "on the host's cores"),
+      ElementsAre("closeness host"));
+}
+
 TEST_F(Jobs, OnAClusterAgreeWithTheCpu) {
   ProcessCluster cluster({"--min-workers", "3"}, TheRig().launch);
   for (const std::size_t rank : {2, 0, 1}) {
@@ -62,6 +98,8 @@ TEST_F(Jobs, OnAClusterAgreeWithTheCpu) {
   }
   const JobStatus first = cluster.client().ListJobs().front();
   for (const WorkerShare& share : first.workers) EXPECT_GT(share.tasks, 0);
+  EXPECT_THAT(first.stages, testing::ElementsAre(testing::FieldsAre("betweenness", "betweenness",
+                                                                    "cuda", first.tasks)));
 }
 
 }  // namespace

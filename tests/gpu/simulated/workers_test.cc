@@ -53,6 +53,28 @@ TEST_F(Workers, ThatCannotHaveTheirDeviceSayWhyAndAutoSaysWhyItTookTheCpu) {
   }
 }
 
+TEST_F(Workers, OfALocalRunTakeTheCpuUnlessAskedAndItSaysHowToAsk) {
+  const std::string why =
+      "cpu: CUDA has 4 usable devices, but no work has been measured to be faster "
+      "there; --device cuda asks for them";
+  for (const char* workers : {"1", "2"}) {
+    // A device that was taken would fail its self-test.
+    const Outcome run = Run({"--workers", workers}, {"SIMULATED_FAULT=kernels"});
+    EXPECT_EQ(run.out, kScores);
+    EXPECT_THAT(run.err, HasSubstr("running on " + why));
+  }
+  EXPECT_THAT(Edgewise({"doctor"}, With({})).out,
+              AllOf(HasSubstr("a worker takes cuda:0"), HasSubstr("a local run takes " + why)));
+}
+
+TEST_F(Workers, OfALocalRunThatFailTheirSelfTestAreAnErrorAndNotAFallback) {
+  for (const char* device : {"cuda:0", "cuda"}) {
+    const Outcome run = Run({"--device", device}, {"SIMULATED_FAULT=kernels"});
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.err, HasSubstr("failed its self-test"));
+  }
+}
+
 TEST_F(Workers, ThatFailTheirSelfTestNeverJoin) {
   ProcessCluster cluster({}, With({"SIMULATED_FAULT=kernels"}));
   const Outcome worker = cluster.Run({"worker"});
@@ -62,7 +84,8 @@ TEST_F(Workers, ThatFailTheirSelfTestNeverJoin) {
 }
 
 TEST_F(Workers, OfALocalRunAreOneForEachUsableDeviceAndNeverCalledGpus) {
-  const Outcome run = Run({"--log-level", "debug"}, {"SIMULATED_DEVICES=80,52,90"});
+  const Outcome run =
+      Run({"--device", "cuda", "--log-level", "debug"}, {"SIMULATED_DEVICES=80,52,90"});
   EXPECT_EQ(run.out, kScores);
   EXPECT_THAT(run.err, AllOf(HasSubstr("running on cuda:0 (test double at 0000:18:00.0), cuda:2 ("),
                              HasSubstr("on 2 workers"), Not(HasSubstr("GPU")),
@@ -70,7 +93,7 @@ TEST_F(Workers, OfALocalRunAreOneForEachUsableDeviceAndNeverCalledGpus) {
 }
 
 TEST_F(Workers, NeedNoNcclWhenTheyAreAlone) {
-  const Outcome run = Run({}, {"EDGEWISE_NCCL_LIBRARY=/no/such"});
+  const Outcome run = Run({"--device", "cuda"}, {"EDGEWISE_NCCL_LIBRARY=/no/such"});
   EXPECT_EQ(run.out, kScores);
   EXPECT_THAT(run.err, AllOf(HasSubstr("using one device of 4"), HasSubstr("running on cuda:0")));
 }
@@ -117,8 +140,9 @@ TEST_F(Workers, GiveEachGroupItsOwnCommunicatorOptionsAndTransfers) {
               ElementsAre(HasSubstr("replicate 1 init cga=4"), HasSubstr("reduce 1 init cga=0"),
                           HasSubstr("exchange 1 init cga=-"), "exchange 1 send 0",
                           "replicate 1 broadcast 0", "reduce 1 reduce 0"));
-  EXPECT_THAT(Run({"--workers", "2", "--config", config}, {"SIMULATED_TRACE=1"}).err,
-              HasSubstr("replicate 1 init cga=4 ctas=1..8 net=IB if=lo"));
+  EXPECT_THAT(
+      Run({"--device", "cuda", "--workers", "2", "--config", config}, {"SIMULATED_TRACE=1"}).err,
+      HasSubstr("replicate 1 init cga=4 ctas=1..8 net=IB if=lo"));
 }
 
 TEST_F(Workers, GetNoRanksThatNcclDoesNotConfirm) {
@@ -141,6 +165,37 @@ TEST_F(Workers, AbortOnAnAsynchronousErrorAndFinishTheJobInANewEpoch) {
   EXPECT_THAT(cluster.worker("a").ErrorsSoFar(),
               AllOf(HasSubstr("replicate 0 abort"), HasSubstr("reduce 0 abort"),
                     HasSubstr("exchange 0 abort"), Not(HasSubstr("test double:"))));
+}
+
+TEST_F(Workers, WithAnotherVersionOfNcclAreRefused) {
+  ProcessCluster cluster({}, With({"SIMULATED_NCCL=22705"}));
+  cluster.AddWorker("a", "here", {"--device", "cuda:0"}, {"SIMULATED_NCCL=22803"});
+  const Outcome second = cluster.Run({"worker", "--device", "cuda:1"});
+  EXPECT_EQ(second.status, 2);
+  EXPECT_THAT(second.err, HasSubstr("the worker has NCCL 2.27.5, but this cluster runs on NCCL "
+                                    "2.28.3; install that version"));
+  EXPECT_TRUE(cluster.IsReadyWith(1));
+}
+
+TEST_F(Workers, WhoseAbortHangsEndAndLeaveTheJobToTheOthers) {
+  for (const std::string hang : {"abort", "stream"}) {
+    ProcessCluster cluster({"--min-workers", "2"}, With({"SIMULATED_FAULT=broadcast"}));
+    cluster.AddWorker("a", "here", {"--device", "cuda:0"});
+    cluster.AddWorker("b", "here", {"--device", "cuda:1"},
+                      {"SIMULATED_HANG=" + hang, "EDGEWISE_NCCL_ABORT_TIMEOUT=0.1"});
+    EXPECT_EQ(cluster.Run({"run", "edge-betweenness", "-"}, kSquare).out, kScores);
+    const Outcome stuck = cluster.worker("b").Wait();
+    EXPECT_EQ(stuck.status, 1);
+    EXPECT_THAT(stuck.err, HasSubstr("edgewise: NCCL has not aborted within 0.1 s"));
+  }
+}
+
+TEST_F(Workers, OfALocalRunWhoseAbortsAllHangLeaveTheJobToTheCpu) {
+  const Outcome run =
+      Run({"--device", "cuda", "--workers", "2"},
+          {"SIMULATED_FAULT=broadcast", "SIMULATED_HANG=abort", "EDGEWISE_NCCL_ABORT_TIMEOUT=0.1"});
+  EXPECT_EQ(run.out, kScores);
+  EXPECT_THAT(run.err, AllOf(HasSubstr("NCCL has not aborted"), HasSubstr("the CPU took over")));
 }
 
 TEST_F(Workers, WhoseDeviceFailsForGoodLeaveTheJobToTheOthers) {
