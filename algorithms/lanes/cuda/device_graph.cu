@@ -14,6 +14,7 @@
 #include "algorithms/lanes/cuda/device_graph.h"
 #include "device/cuda/parts.h"
 #include "device/cuda/team.cuh"
+#include "device/cuda/thrust_policy.h"
 
 namespace edgewise::algorithms {
 namespace {
@@ -34,11 +35,11 @@ struct Grouping {
 // Sorts `vertex_of`. Things whose vertex is `vertex_count` come last, and belong to none.
 Grouping GroupByVertex(Gpu& gpu, const Array<VertexId>& vertex_of, VertexId vertex_count) {
   Grouping groups{{gpu, vertex_of.size()}, {gpu, std::size_t{vertex_count} + 1}};
-  thrust::sequence(thrust::device, groups.order.begin(), groups.order.end());
-  thrust::stable_sort_by_key(thrust::device, vertex_of.begin(), vertex_of.end(),
+  thrust::sequence(ThrustOn(gpu), groups.order.begin(), groups.order.end());
+  thrust::stable_sort_by_key(ThrustOn(gpu), vertex_of.begin(), vertex_of.end(),
                              groups.order.begin());
   const thrust::counting_iterator<VertexId> vertices(0);
-  thrust::lower_bound(thrust::device, vertex_of.begin(), vertex_of.end(), vertices,
+  thrust::lower_bound(ThrustOn(gpu), vertex_of.begin(), vertex_of.end(), vertices,
                       vertices + groups.first.size(), groups.first.begin());
   return groups;
 }
@@ -117,7 +118,7 @@ Pieces CutIntoPieces(Gpu& gpu, DeviceSpan<Index> first_out, DeviceSpan<Index> fi
     first_hub[v] = first[v] > 1 ? first[v] : 0;
   });
   for (const Array<Index>& counts : {firsts, hub_firsts})
-    thrust::exclusive_scan(thrust::device, counts.begin(), counts.end(), counts.begin());
+    thrust::exclusive_scan(ThrustOn(gpu), counts.begin(), counts.end(), counts.begin());
 
   const Pieces pieces{firsts, {gpu, firsts.Last(gpu)}, hub_firsts.Last(gpu)};
   ForEachBelow(n, [=, all = pieces.all.view()] __device__(VertexId v) {
@@ -136,6 +137,13 @@ Pieces CutIntoPieces(Gpu& gpu, DeviceSpan<Index> first_out, DeviceSpan<Index> fi
   return pieces;
 }
 
+Buffer EdgesBelow(Gpu& gpu, EdgeId count, DeviceSpan<EdgeId> edge) {
+  const Array<EdgeId> below(gpu, edge.size());
+  ForEachBelow(edge.size(),
+               [=, to = below.view()] __device__(ArcId arc) { to[arc] = edge[arc] % count; });
+  return below.buffer();
+}
+
 // Empty if the lengths are of another type.
 template <typename Length>
 Buffer LengthsByArc(Gpu& gpu, const LaneLengths& lengths, DeviceSpan<EdgeId> edge) {
@@ -151,17 +159,17 @@ Buffer LengthsByArc(Gpu& gpu, const LaneLengths& lengths, DeviceSpan<EdgeId> edg
 
 }  // namespace
 
-Buffer BuildDeviceGraph(Gpu& gpu, const LaneEdges& graph) {
+Buffer BuildDeviceGraph(Gpu& gpu, const LaneEdges& graph, const SearchNeeds& needs) {
+  DeviceGraph::Facts facts = FactsOf(graph, needs);
   const auto turn = gpu.TakeTurn();
+  const auto lease = gpu.LeasePool();
   const OutArcs out = BuildOutArcs(gpu, graph);
   const InArcs in = BuildInArcs(gpu, out, graph.vertex_count);
   const Pieces pieces = CutIntoPieces(gpu, out.first.view(), in.first.view());
-  const DeviceGraph::Facts facts{graph.tie_tolerance, MeanLength(graph), pieces.of_hubs,
-                                 static_cast<LengthType>(graph.lengths.index()),
-                                 graph.counts_zeros};
+  facts.hub_pieces = pieces.of_hubs;
   return device::JoinParts(
       gpu, {gpu.Upload(std::vector{facts}), pieces.first.buffer(), pieces.all.buffer(),
-            out.head.buffer(), out.edge.buffer(), in.arcs.buffer(),
+            out.head.buffer(), EdgesBelow(gpu, needs.edge_count, out.edge.view()), in.arcs.buffer(),
             LengthsByArc<std::int32_t>(gpu, graph.lengths, out.edge.view()),
             LengthsByArc<std::int64_t>(gpu, graph.lengths, out.edge.view()),
             LengthsByArc<double>(gpu, graph.lengths, out.edge.view())});
