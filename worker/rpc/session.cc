@@ -18,15 +18,18 @@ constexpr Duration kTimeToBeWelcomed = std::chrono::seconds(10);
 // One connection to the coordinator. Nothing that the worker holds outlives it.
 class Session final : public CoordinatorLink {
  public:
-  explicit Session(protocol::Channel channel)
-      : channel_(std::move(channel)), stub_(channel_.grpc), call_(channel_, hang_up_.get_token()) {}
+  Session(protocol::Channel channel, Logger log)
+      : channel_(std::move(channel)),
+        log_(std::move(log)),
+        stub_(channel_.grpc),
+        call_(channel_, hang_up_.get_token()) {}
 
   bool was_welcomed() const { return was_welcomed_; }
 
   // Returns if the worker is to exit in good order. Throws NoAnswer if it should try again.
-  void Attend(const WorkerConfig& config, const protocol::Hello& hello, const Logger& log,
+  void Attend(const WorkerConfig& config, const protocol::Hello& hello,
               const std::stop_token& stop) {
-    const std::optional<protocol::Dismiss> dismissal = Work(config, hello, log, stop);
+    const std::optional<protocol::Dismiss> dismissal = Work(config, hello, stop);
     const grpc::Status status = stream_->Finish();
     if (quit_reason_) throw Error(ErrorCode::kUnavailable, *quit_reason_);
     if (stop.stop_requested() || (dismissal && dismissal->then == protocol::Dismiss::Then::kExit))
@@ -47,8 +50,12 @@ class Session final : public CoordinatorLink {
     stream_->Write(wire);
   }
 
+  // It says why at once, since a local cluster may end this process before its last words.
   void Quit(const std::string& reason) override {
-    std::call_once(quitting_, [&] { quit_reason_ = reason; });
+    std::call_once(quitting_, [&] {
+      quit_reason_ = reason;
+      log_->error("leaving: {}", reason);
+    });
     hang_up_.request_stop();
   }
 
@@ -74,8 +81,8 @@ class Session final : public CoordinatorLink {
  private:
   // Returns the dismissal, if that is how it ended.
   std::optional<protocol::Dismiss> Work(const WorkerConfig& config, const protocol::Hello& hello,
-                                        const Logger& log, const std::stop_token& stop) {
-    Worker worker(config.threads, config.equipment, *this, log);
+                                        const std::stop_token& stop) {
+    Worker worker(config.threads, config.equipment, *this, log_);
     // Until the welcome, both of these just hang up.
     const auto hang_up = [this] { hang_up_.request_stop(); };
     std::jthread timer = RunPeriodically(kTimeToBeWelcomed, hang_up);
@@ -100,6 +107,7 @@ class Session final : public CoordinatorLink {
   }
 
   const protocol::Channel channel_;
+  const Logger log_;
   internal::Workers::Stub stub_;
   std::stop_source hang_up_;
   protocol::StoppableCall call_;
@@ -126,7 +134,7 @@ void RunWorker(const WorkerConfig& config, const protocol::Dialer& dial, const L
   for (bool is_first = true;; is_first = false) {
     std::optional<Session> session;
     try {
-      return session.emplace(dial()).Attend(config, hello, log, stop);
+      return session.emplace(dial(), log).Attend(config, hello, stop);
     } catch (const Error& error) {
       if (!MayPass(error, /*has_dialled=*/session.has_value())) throw;
       const bool was_member = session && session->was_welcomed();

@@ -68,9 +68,9 @@ TEST_F(Jobs, RunWhatHasNoVersionForTheDeviceOnTheCoresAndSayWhereEachStageRan) {
               ElementsAre("betweenness cuda"));
   EXPECT_THAT(places_of({"degree", "-"}, grid, "degree ran 1 task on cuda"),
               ElementsAre("degree cuda"));
-  EXPECT_THAT(places_of({"betweenness", "-", "--error", "0.2"}, grid,
-                        "betweenness/survey of betweenness ran 1 task on the host's cores"),
-              testing::Contains("betweenness/survey host"));
+  EXPECT_THAT(places_of({"girvan-newman", "-", "--communities", "2"}, grid,
+                        "removals of girvan-newman ran [0-9]+ tasks? on the host's cores"),
+              testing::Contains("girvan-newman/removals host"));
 
   std::mt19937 random(1);
   const std::string dissected = AsText(RandomTown(random, 100, false, Lengths::kVaried));

@@ -72,6 +72,7 @@ TEST_F(Takeover, ByTheCpuRunsOnlyTheTasksThatTheCheckpointLacks) {
     const Outcome run = CrashAt("has a checkpoint of", flags);
     ExpectRight(run);
     EXPECT_THAT(run.err, HasSubstr("warning: the CPU took over"));
+    EXPECT_THAT(run.err, testing::ContainsRegex("(leaving|local-0): cuda:. has failed"));
 
     const nlohmann::json report = Report();
     const nlohmann::json& stages = report["stages"];
