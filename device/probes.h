@@ -13,7 +13,8 @@ enum class Event : std::uint8_t {
   kItem,     // A thread begins on the next thing that it was dealt.
   kBarrier,  // A thread has come to that of its team.
   kBatch,    // A team has taken one.
-  kVertex,  // A batch has reached one.
+  kVertex,   // A batch has reached one.
+  kEnd,      // A thread of Thrust is done with its item.
 };
 
 #ifdef EDGEWISE_PROBED

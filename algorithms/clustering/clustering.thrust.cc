@@ -41,20 +41,22 @@ EDGEWISE_DEVICE double CubeRoot(double x) {
 
 // By item: the cube root of the weight out, and that of the weight in. Of parallel arcs the
 // heaviest counts.
-Array<double> Sides(Device& device, Arcs arcs, DeviceSpan<double> weight, Lists lists,
-                    DeviceSpan<Index> place) {
+Array<double> Sides(Device& device, Arcs arcs, DeviceSpan<double> weight, const OwnLists& lists) {
+  const DeviceSpan<Index> place = lists.place;
   Array<double> sides(device, place.size());
-  ForEach(arcs.own_count, [=, side = sides.view()] EDGEWISE_DEVICE(Index v) {
+  ForEachPiece({device, lists.first}, [=, side = sides.view()] EDGEWISE_DEVICE(RowPiece piece) {
     const auto take = [&](Indexes& row, Index far) {
+      constexpr Index kShortWalk = 64;
+      if (row.size() > kShortWalk && arcs.far[row.first + kShortWalk] < far)
+        row.first = PartitionPoint(row, [&](Index arc) { return arcs.far[arc] < far; });
       double most = 0;
       for (; row.size() > 0 && arcs.far[row.first] <= far; ++row.first)
         most = arcs.far[row.first] == far ? fmax(most, weight[row.first]) : most;
       return CubeRoot(most);
     };
-    Indexes out = arcs.Out(v);
-    Indexes in = arcs.In(v);
-    for (const Index item : lists.Of(v))
-      side[item] = take(out, place[item]) + take(in, place[item]);
+    Indexes out = arcs.Out(piece.row);
+    Indexes in = arcs.In(piece.row);
+    for (const Index item : piece) side[item] = take(out, place[item]) + take(in, place[item]);
   });
   return sides;
 }
@@ -65,28 +67,38 @@ EDGEWISE_DEVICE double ScaleFor(Indexes list) { return 0x1p60 / list.size() / li
 
 // The list of `v` has all its neighbours, and theirs the later ones, so it meets each triangle
 // once.
-void AddTriangles(neighbours::Meeting meeting, DeviceSpan<double> own_side,
+void AddTriangles(const RowPieces& pieces, neighbours::Meeting meeting, DeviceSpan<double> own_side,
                   DeviceSpan<double> borrowed_side, DeviceSpan<fixed_point::Value> sum) {
-  ForEach(sum.size(), [=] EDGEWISE_DEVICE(Index v) {
-    if (meeting.own.Of(v).size() < 2) return;
-    const double scale = ScaleFor(meeting.own.Of(v));
-    meeting.ForEachCommon(v, [&](Index second, Index third, Index opposite) {
-      sum[v] +=
-          fixed_point::Of(own_side[second] * own_side[third] * borrowed_side[opposite] * scale);
+  const auto sum_of = [=] EDGEWISE_DEVICE(RowPiece piece) {
+    fixed_point::Value part = 0;
+    if (meeting.own.Of(piece.row).size() < 2) return part;
+    const double scale = ScaleFor(meeting.own.Of(piece.row));
+    meeting.ForEachCommon(piece.row, piece, [&](Index second, Index third, Index opposite) {
+      part += fixed_point::Of(own_side[second] * own_side[third] * borrowed_side[opposite] * scale);
     });
-  });
+    return part;
+  };
+  const Array<fixed_point::Value> found = FoldRows<fixed_point::Value>(pieces, sum_of);
+  ForEach(sum.size(), [=, more = found.view()] EDGEWISE_DEVICE(Index v) { sum[v] += more[v]; });
 }
 
 // Over the pairs of arcs to two different neighbours.
-Array<double> Coefficients(Device& device, Lists lists, DeviceSpan<fixed_point::Value> sum) {
-  return Tabulate<double>(device, sum.size(), [=] EDGEWISE_DEVICE(Index v) {
-    if (sum[v] == 0) return 0.0;
-    double arcs = 0;
-    for (const Index item : lists.Of(v)) arcs += lists.items[item].ways();
-    const double both_ways = arcs - lists.Of(v).size();
-    return fixed_point::Roughly(sum[v]) / ScaleFor(lists.Of(v)) /
-           (arcs * (arcs - 1) - 2 * both_ways);
-  });
+Array<double> Coefficients(const RowPieces& pieces, Lists lists,
+                           DeviceSpan<fixed_point::Value> sum) {
+  return FoldRows<double>(
+      pieces,
+      [=] EDGEWISE_DEVICE(RowPiece piece) {
+        Index arcs = 0;
+        for (const Index item : piece) arcs += lists.items[item].ways();
+        return static_cast<double>(arcs);
+      },
+      Plus(),
+      [=] EDGEWISE_DEVICE(Index v, double arcs) {
+        if (sum[v] == 0) return 0.0;
+        const double both_ways = arcs - lists.Of(v).size();
+        return fixed_point::Roughly(sum[v]) / ScaleFor(lists.Of(v)) /
+               (arcs * (arcs - 1) - 2 * both_ways);
+      });
 }
 
 class Weighted final : public Program {
@@ -97,7 +109,7 @@ class Weighted final : public Program {
 
   Progress Round() override {
     const neighbours::Loan loan = lender_.Lend(all_.items, turn_);
-    AddTriangles({all_.view(), all_.view(), loan}, side_, loan.values, sum_);
+    AddTriangles(pieces_, {all_.view(), all_.view(), loan}, side_, loan.values, sum_);
     ++turn_.index;
     return {turn_.index == turn_.count, turn_.progress()};
   }
@@ -109,21 +121,22 @@ class Weighted final : public Program {
   }
 
   Columns Values() const override {
-    return OneColumn({Coefficients(device_, all_.view(), sum_).Download(device_)});
+    return OneColumn({Coefficients(pieces_, all_.view(), sum_).Download(device_)});
   }
 
  private:
   Weighted(const Shard& shard, const Array<double>& weight, const OwnLists& later)
       : device_(shard.device()),
         all_(neighbours::ListNeighbours(shard, Listed::kOthers)),
-        side_(Sides(device_, shard.arcs(), weight, all_.view(), all_.place)),
-        lender_(shard.owners, later,
-                Sides(device_, shard.arcs(), weight, later.view(), later.place)),
+        pieces_(device_, all_.first),
+        side_(Sides(device_, shard.arcs(), weight, all_)),
+        lender_(shard.owners, later, Sides(device_, shard.arcs(), weight, later)),
         sum_(Filled<fixed_point::Value>(device_, shard.owners.own_count(), 0)),
         turn_(lender_.FirstTurn(all_.items)) {}
 
   Device& device_;
   const OwnLists all_;
+  const RowPieces pieces_;  // Of those.
   const Array<double> side_;
   const neighbours::Lender lender_;
   Array<fixed_point::Value> sum_;

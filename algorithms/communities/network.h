@@ -34,6 +34,7 @@ struct Network {
 
   const Shard& shard;
   Device& device;
+  RowPieces pieces;  // Of all arcs.
   Array<VertexId> far;
   Array<Weight> weight;  // Empty if each is 1.
   Array<Volume> volume;  // By vertex of the graph.

@@ -19,15 +19,15 @@ EDGEWISE_DEVICE Weight WeightOfEnds(const Arcs& arcs, Index v, Index arc) {
   return WholeWeight(arcs, arc) * arcs.Ends(v, arc);
 }
 
-Array<Volume> Volumes(Device& device, Arcs arcs) {
-  return Tabulate<Volume>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+Array<Volume> Volumes(const RowPieces& pieces, Arcs arcs) {
+  return FoldRows<Volume>(pieces, [=] EDGEWISE_DEVICE(RowPiece piece) {
     const auto sum = [&](Indexes row) {
       Weight weight = 0;
-      for (const Index arc : row) weight += WeightOfEnds(arcs, v, arc);
+      for (const Index arc : piece.Within(row)) weight += WeightOfEnds(arcs, piece.row, arc);
       return weight;
     };
-    const Weight out = sum(arcs.Out(v));
-    return Volume{out, arcs.rows == 1 ? out : sum(arcs.In(v))};
+    const Weight out = sum(arcs.Out(piece.row));
+    return Volume{out, arcs.rows == 1 ? out : sum(arcs.In(piece.row))};
   });
 }
 
@@ -37,10 +37,11 @@ Weight TotalOf(Device& device, DeviceSpan<Volume> volume) {
 }
 
 // Of the edges within communities, at each of their ends that is own.
-Weight WeightInside(Device& device, Arcs arcs, DeviceSpan<Index> label) {
-  return Sum(device, Tabulate<Weight>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+Weight WeightInside(const RowPieces& pieces, Arcs arcs, DeviceSpan<Index> label) {
+  return Sum(pieces.device, TabulatePieces<Weight>(pieces, [=] EDGEWISE_DEVICE(RowPiece piece) {
+               const Index v = piece.row;
                Weight inside = 0;
-               for (const Index arc : arcs.All(v))
+               for (const Index arc : piece)
                  inside += label[arcs.far[arc]] == label[arcs.first_own + v]
                                ? WeightOfEnds(arcs, v, arc)
                                : 0;
@@ -60,12 +61,13 @@ void AddByLabel(DeviceSpan<Index> label, DeviceSpan<Volume> volume, DeviceSpan<V
 Network::Network(const Shard& of_shard, const Strengths& strengths)
     : shard(of_shard),
       device(shard.device()),
+      pieces(shard, Way::kBoth),
       far(shard.halo.vertices.size() == shard.owners.vertex_count()
               ? shard.far
               : Gather<VertexId>(device, shard.halo.vertices, shard.far)),
       weight(strengths.is_weighted ? WholeWeights(shard.peers(), strengths.by_arc)
                                    : Array<Weight>()),
-      volume(Joined(shard.peers(), Volumes(device, arcs()))),
+      volume(Joined(shard.peers(), Volumes(pieces, arcs()))),
       total(TotalOf(device, volume)) {}
 
 Arcs Network::arcs() const {
@@ -84,7 +86,7 @@ double Network::ModularityOf(DeviceSpan<Index> label, double resolution) const {
   __uint128_t expected = 0;
   for (const Volume one : TotalsOf(label).Download(device))
     expected += __uint128_t{one.out} * one.in;
-  const Weight ends = shard.peers().Sum(WeightInside(device, arcs(), label));
+  const Weight ends = shard.peers().Sum(WeightInside(pieces, arcs(), label));
   return Objective(resolution).Of(Modularity::Real(ends) / 2, static_cast<double>(expected));
 }
 

@@ -4,88 +4,16 @@
 // which are drawn by lot, and each turn sees what those before it chose. The lot depends on the
 // numbers of the vertices alone, so the ranks change nothing.
 //
-// A *rule* has these two, for kernels:
+// Beside what poll.h asks of a rule, it has this:
 //
-//   Index Choose(VertexId v, const Tally& heard) const;  // The label that it is to have.
 //   void Note(VertexId v, Index from, Index to) const;   // On every rank, once it has changed.
 #pragma once
 
-#include "algorithms/communities/network.h"
+#include "algorithms/communities/poll.h"
 #include "algorithms/partitioned/program.h"
 #include "common/random.h"
 
 namespace edgewise::algorithms::inline EDGEWISE_SYSTEM::voting {
-
-// The weight of the arcs from one vertex to each label, in the order that they are first heard.
-class Tally {
- public:
-  struct Cell {
-    Weight weight;
-    Index label;
-    Index slots[2];  // NOLINT(modernize-avoid-c-arrays): a hash table of the cells, from 1
-  };
-
-  // It may use a cell for each arc, from `first` on.
-  EDGEWISE_DEVICE Tally(const Arcs& arcs, Index v, DeviceSpan<Index> label, DeviceSpan<Cell> cells,
-                        Index first)
-      : cells_(cells), used_{first, first} {
-    const std::uint64_t size = arcs.All(v).size();
-    for (Index i = first; i < first + size; ++i) cells[i].slots[0] = cells[i].slots[1] = 0;
-    for (const Index arc : arcs.All(v)) {
-      const Weight weight = WholeWeight(arcs, arc);
-      if (arcs.far[arc] != arcs.first_own + v && weight > 0)
-        Add(label[arcs.far[arc]], weight, size);
-    }
-  }
-
-  EDGEWISE_DEVICE Indexes entries() const { return used_; }
-  EDGEWISE_DEVICE const Cell& operator[](Index entry) const { return cells_[entry]; }
-
- private:
-  EDGEWISE_DEVICE void Add(Index label, Weight weight, std::uint64_t size) {
-    const Index hash = label * 0x9E3779B1U;
-    for (std::uint64_t at = hash * size >> 31U;; at = at + 1 < 2 * size ? at + 1 : 0) {
-      Index& slot = cells_[used_.first + at / 2].slots[at % 2];
-      if (slot == 0) {
-        cells_[used_.last].label = label;
-        cells_[used_.last].weight = weight;
-        slot = ++used_.last;
-        return;
-      }
-      if (cells_[slot - 1].label == label) {
-        cells_[slot - 1].weight += weight;
-        return;
-      }
-    }
-  }
-
-  DeviceSpan<Cell> cells_;
-  Indexes used_;
-};
-
-// So many voters share a thread and its cells, which then stay in a processor's cache.
-inline constexpr Index kVotersPerThread = std::is_same_v<ThisSystem, OnHost> ? 256 : 1;
-
-// Where the cells of each thread begin, and then their total.
-Array<Index> CellsFor(const Network& network, DeviceSpan<VertexId> voters);
-
-// What each of these own vertices chooses, all at once.
-template <typename Rule>
-Array<Index> Poll(const Network& network, DeviceSpan<VertexId> voters, DeviceSpan<Index> label,
-                  Rule rule) {
-  const Array<Index> firsts = CellsFor(network, voters);
-  const Array<Tally::Cell> cells(network.device, firsts.Last(network.device));
-  Array<Index> choices(network.device, voters.size());
-  ForEach(firsts.size() - 1, [=, arcs = network.arcs(), first = firsts.view(), cell = cells.view(),
-                              choice = choices.view()] EDGEWISE_DEVICE(Index thread) {
-    for (Index i = thread * kVotersPerThread;
-         i < (thread + 1) * kVotersPerThread && i < voters.size(); ++i) {
-      const Tally heard(arcs, voters[i] - arcs.first_own, label, cell, first[thread]);
-      choice[i] = rule.Choose(voters[i], heard);
-    }
-  });
-  return choices;
-}
 
 // Of each sixteen vertices in a row, one has each turn.
 struct Lot {

@@ -12,19 +12,6 @@ struct SavedVertex {
 
 }  // namespace
 
-Array<Index> CellsFor(const Network& network, DeviceSpan<VertexId> voters) {
-  const Arcs arcs = network.arcs();
-  const std::size_t threads = (voters.size() + kVotersPerThread - 1) / kVotersPerThread;
-  return Starts(network.device,
-                Tabulate<Index>(network.device, threads, [=] EDGEWISE_DEVICE(Index thread) {
-                  Index most = 0;
-                  for (Index i = thread * kVotersPerThread;
-                       i < (thread + 1) * kVotersPerThread && i < voters.size(); ++i)
-                    most = std::max(most, arcs.All(voters[i] - arcs.first_own).size());
-                  return most;
-                }));
-}
-
 Array<VertexId> VotersOf(const Network& network, Lot lot, Index turn,
                          DeviceSpan<Index> is_at_rest) {
   const VertexId first = network.shard.owners.first_own();
@@ -58,10 +45,10 @@ Array<Index> AtRestAfter(const Network& network, DeviceSpan<Index> before,
   const Arcs arcs = network.arcs();
   Array<Index> flags = Filled<Index>(network.device, after.size(), 1);
   const DeviceSpan<Index> is_at_rest = flags;
-  ForEach(arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
-    const Index label = after[arcs.first_own + v];
-    if (label == before[arcs.first_own + v]) return;
-    for (const Index arc : arcs.All(v)) {
+  ForEachPiece(network.pieces, [=] EDGEWISE_DEVICE(RowPiece piece) {
+    const Index label = after[arcs.first_own + piece.row];
+    if (label == before[arcs.first_own + piece.row]) return;
+    for (const Index arc : piece) {
       if (after[arcs.far[arc]] != label)
         Atomic<Index>(is_at_rest[arcs.far[arc]]).store(0, kRelaxed);
     }

@@ -5,6 +5,7 @@
 
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
+#include "algorithms/partitioned/row_pieces.h"
 
 namespace edgewise::algorithms::components {
 namespace {
@@ -53,12 +54,13 @@ Index LargestSet(Device& device, DeviceSpan<Index> link) {
 
 // Arcs between two vertices of one set can be passed over, and one that leaves the largest set is
 // seen from its other end. Only where that is another rank's does an edge count at its later end.
-void LinkTheRest(Arcs arcs, DeviceSpan<Index> link, Index largest) {
-  ForEach(arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
-    Index root = FindRoot(link, arcs.first_own + v);
+void LinkTheRest(const Shard& shard, DeviceSpan<Index> link, Index largest) {
+  const Arcs arcs = shard.arcs();
+  ForEachPiece({shard, Way::kBoth}, [=] EDGEWISE_DEVICE(RowPiece piece) {
+    Index root = FindRoot(link, arcs.first_own + piece.row);
     const Index end = arcs.first_own + (root == FindRoot(link, largest) ? 0 : arcs.own_count);
     if (end == 0) return;
-    for (const Index arc : arcs.All(v)) {
+    for (const Index arc : piece) {
       const Index far = arcs.far[arc];
       if (far < end && AtomicLoad(link[far]) != root) root = Unite(link, root, far);
     }
@@ -67,11 +69,13 @@ void LinkTheRest(Arcs arcs, DeviceSpan<Index> link, Index largest) {
 
 // By vertex of the halo: the root of its set, which is its first. One arc of each vertex mostly
 // makes one giant set, whose other arcs then need no look (Sutton et al. 2018).
-Array<Index> LocalSets(Device& device, Arcs arcs, std::size_t halo_size) {
+Array<Index> LocalSets(const Shard& shard) {
+  Device& device = shard.device();
+  const std::size_t halo_size = shard.halo.vertices.size();
   if (halo_size == 0) return {};
   const Array<Index> link = Sequence(device, halo_size);
-  LinkFirstArcs(arcs, link);
-  LinkTheRest(arcs, link, LargestSet(device, link));
+  LinkFirstArcs(shard.arcs(), link);
+  LinkTheRest(shard, link, LargestSet(device, link));
   return RootsOf(device, link, halo_size);
 }
 
@@ -100,7 +104,7 @@ class Hooking final : public Program {
   Hooking(const Shard& shard, const ProgramInput& /*input*/)
       : shard_(shard),
         device_(shard.device()),
-        set_(LocalSets(device_, shard.arcs(), shard.halo.vertices.size())),
+        set_(LocalSets(shard)),
         parent_(Gather<VertexId>(device_, shard.halo.vertices,
                                  set_.Slice(shard.halo.first_own, shard.owners.own_count()))) {}
 

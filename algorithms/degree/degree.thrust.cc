@@ -21,13 +21,15 @@ Array<Index> Counts(Device& device, Arcs arcs, Way way, DeviceSpan<Index> loops)
 
 // Of the bits of such weights.
 template <typename Weight>
-Array<std::uint64_t> Sums(Device& device, Arcs arcs, Way way) {
-  return Tabulate<std::uint64_t>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+Array<std::uint64_t> Sums(const Shard& shard, Way way) {
+  const Arcs arcs = shard.arcs();
+  const Array<Weight> sums = FoldRows<Weight>({shard, way}, [=] EDGEWISE_DEVICE(RowPiece piece) {
     Weight sum = 0;
-    for (const Index arc : arcs.Of(v, way))
-      sum += BitCast<Weight>(arcs.weight[arc]) * arcs.Ends(v, arc);
-    return BitCast<std::uint64_t>(sum);
+    for (const Index arc : piece)
+      sum += BitCast<Weight>(arcs.weight[arc]) * arcs.Ends(piece.row, arc);
+    return sum;
   });
+  return Array<std::uint64_t>(sums.buffer());
 }
 
 class Counting final : public Program {
@@ -41,8 +43,8 @@ class Counting final : public Program {
     const Arcs arcs = shard_.arcs();
     for (const Way way : {Way::kBoth, Way::kIn, Way::kOut}) {
       if (kind_ == WeightKind::kNone) counts_.push_back(Counts(device_, arcs, way, shard_.loops));
-      if (kind_ == WeightKind::kExact) sums_.push_back(Sums<std::uint64_t>(device_, arcs, way));
-      if (kind_ == WeightKind::kRounded) sums_.push_back(Sums<double>(device_, arcs, way));
+      if (kind_ == WeightKind::kExact) sums_.push_back(Sums<std::uint64_t>(shard_, way));
+      if (kind_ == WeightKind::kRounded) sums_.push_back(Sums<double>(shard_, way));
       if (!shard_.directed) break;
     }
     return {.is_done = true};

@@ -11,6 +11,7 @@
 #include "algorithms/lanes/lane_graph.h"
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
+#include "algorithms/partitioned/row_pieces.h"
 
 namespace edgewise::algorithms::distances {
 namespace {
@@ -71,13 +72,12 @@ struct RoundedLengths {
 
 // Lowers the offers for the far ends of the frontier's arcs.
 template <typename Metric, typename Bits>
-void Follow(Arcs arcs, DeviceSpan<Index> frontier, DeviceSpan<Bits> distance, Bits horizon,
+void Follow(Arcs arcs, const RowPieces& frontier, DeviceSpan<Bits> distance, Bits horizon,
             DeviceSpan<Bits> offer, Worklist::Inlet lowered, Worklist::Inlet put_off) {
-  ForEach(frontier.size(), [=] EDGEWISE_DEVICE(Index i) {
-    const Index v = frontier[i];
-    const Bits from = distance[v];
-    if (from > horizon) return put_off.Add(v);
-    for (const Index arc : arcs.Out(v)) {
+  ForEachPiece(frontier, [=] EDGEWISE_DEVICE(RowPiece piece) {
+    const Bits from = distance[piece.row];
+    if (from > horizon) return put_off.Add(piece.row);
+    for (const Index arc : piece) {
       const Index far = arcs.far[arc];
       if (AtomicLower(offer[far], Metric::Along(from, Metric::kHasWeights ? arcs.weight[arc] : 1)))
         lowered.Add(far);
@@ -210,8 +210,8 @@ class Search : public Program {
     if (nearest == kNone) return {.is_done = true};
 
     const Bits horizon = Metric::Beyond(static_cast<Bits>(nearest), shard_.weighting.mean);
-    Follow<Metric, Bits>(shard_.arcs(), frontier, distance_, horizon, offer_, lowered_.inlet(),
-                         open_.inlet());
+    Follow<Metric, Bits>(shard_.arcs(), {shard_, Way::kOut, frontier}, distance_, horizon, offer_,
+                         lowered_.inlet(), open_.inlet());
     if constexpr (Metric::kHasWeights)
       put_off_ += static_cast<double>(shard_.peers().Sum<std::uint64_t>(open_.size()));
     const Array<Index> lowered = lowered_.Take();

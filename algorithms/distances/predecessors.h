@@ -6,6 +6,7 @@
 #pragma once
 
 #include "algorithms/partitioned/halo.h"
+#include "algorithms/partitioned/row_pieces.h"
 
 namespace edgewise::algorithms::inline EDGEWISE_SYSTEM {
 
@@ -24,16 +25,18 @@ struct TightArcsOf {
 };
 
 template <typename Metric>
-Array<VertexId> NearerPredecessors(Device& device, TightArcsOf<Metric> tight) {
-  return Tabulate<VertexId>(device, tight.arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
-    const auto own = tight.distance[tight.arcs.first_own + v];
-    for (const Index arc : ~own != 0 ? tight.arcs.In(v) : Indexes()) {
+Array<VertexId> NearerPredecessors(const RowPieces& inward, TightArcsOf<Metric> tight) {
+  const auto first_of = [=] EDGEWISE_DEVICE(RowPiece piece) {
+    const auto own = tight.distance[tight.arcs.first_own + piece.row];
+    if (~own == 0) return VertexId{kNoPredecessor};
+    for (const Index arc : piece) {
       const Index far = tight.arcs.far[arc];
       if (tight.distance[far] < own && tight.Leads(arc, tight.distance[far], own))
         return tight.halo[far];
     }
     return VertexId{kNoPredecessor};
-  });
+  };
+  return FoldRows<VertexId>(inward, first_of, Lesser());
 }
 
 inline Array<Index> InTheTree(Device& device, DeviceSpan<VertexId> predecessor) {
@@ -42,12 +45,12 @@ inline Array<Index> InTheTree(Device& device, DeviceSpan<VertexId> predecessor) 
 }
 
 template <typename Metric>
-void OfferAlongZeros(TightArcsOf<Metric> tight, DeviceSpan<Index> frontier,
+void OfferAlongZeros(TightArcsOf<Metric> tight, const RowPieces& frontier,
                      DeviceSpan<VertexId> offer, Worklist::Inlet offered) {
-  ForEach(frontier.size(), [=] EDGEWISE_DEVICE(Index i) {
-    const Index self = tight.arcs.first_own + frontier[i];
+  ForEachPiece(frontier, [=] EDGEWISE_DEVICE(RowPiece piece) {
+    const Index self = tight.arcs.first_own + piece.row;
     const auto own = tight.distance[self];
-    for (const Index arc : tight.arcs.Out(frontier[i])) {
+    for (const Index arc : piece) {
       const Index far = tight.arcs.far[arc];
       if (tight.Leads(arc, own, own) && tight.distance[far] == own &&
           AtomicLower(offer[far], tight.halo[self]))
@@ -80,7 +83,7 @@ class Predecessors {
         device_(shard.device()),
         of_halo_(Read(device_, shard.halo, distance)),
         source_(source),
-        predecessor_(NearerPredecessors(device_, tight())),
+        predecessor_(NearerPredecessors({shard, Way::kIn}, tight())),
         offer_(Filled(device_, Metric::kHasWeights ? of_halo_.size() : 0, kNoPredecessor)),
         offered_(device_, offer_.size()),
         joined_(device_, Metric::kHasWeights ? distance.size() : 0) {
@@ -95,7 +98,7 @@ class Predecessors {
   // Goes one arc of length 0 further. Returns whether the tree is whole.
   bool Grow() {
     if (shard_.peers().Sum(frontier_.size()) == 0) return true;
-    OfferAlongZeros(tight(), frontier_, offer_, offered_.inlet());
+    OfferAlongZeros(tight(), {shard_, Way::kOut, frontier_}, offer_, offered_.inlet());
     const Array<Index> offered = offered_.Take();
     const Told<VertexId> told = Tell(shard_, offered, Gather<VertexId>(device_, offer_, offered));
     frontier_ =

@@ -56,9 +56,11 @@ struct Overlap {
   Index others = 0;
 };
 
-void CountOverlaps(neighbours::Meeting meeting, VertexId first_own, DeviceSpan<Overlap> overlap) {
-  ForEach(meeting.own.first.size() - 1, [=] EDGEWISE_DEVICE(Index v) {
-    meeting.ForEachCommon(v, [&](Index partner, Index ours, Index /*theirs*/) {
+void CountOverlaps(const RowPieces& partners, neighbours::Meeting meeting, VertexId first_own,
+                   DeviceSpan<Overlap> overlap) {
+  ForEachPiece(partners, [=] EDGEWISE_DEVICE(RowPiece piece) {
+    const Index v = piece.row;
+    meeting.ForEachCommon(v, piece, [&](Index partner, Index ours, Index /*theirs*/) {
       const VertexId common = meeting.own.items[ours].vertex();
       ++overlap[partner].all;
       if (common != first_own + v && common != meeting.partners.items[partner].vertex())
@@ -67,19 +69,21 @@ void CountOverlaps(neighbours::Meeting meeting, VertexId first_own, DeviceSpan<O
   });
 }
 
-Columns Similarities(Device& device, Lists partners, VertexId first_own, DeviceSpan<Index> size,
-                     DeviceSpan<Overlap> overlap) {
+Columns Similarities(const RowPieces& pieces, Lists partners, VertexId first_own,
+                     DeviceSpan<Index> size, DeviceSpan<Overlap> overlap) {
+  Device& device = pieces.device;
   const Array<std::int64_t> keys(device, overlap.size());
   const Array<double> scores(device, overlap.size());
-  ForEach(partners.first.size() - 1,
-          [=, key = keys.view(), score = scores.view()] EDGEWISE_DEVICE(Index v) {
-            for (const Index item : partners.Of(v)) {
-              const VertexId partner = partners.items[item].vertex();
-              const Index either = size[first_own + v] + size[partner] - overlap[item].all;
-              key[item] = KeyOf(first_own + v, partner);
-              score[item] = either > 0 ? static_cast<double>(overlap[item].others) / either : 0;
-            }
-          });
+  ForEachPiece(
+      pieces, [=, key = keys.view(), score = scores.view()] EDGEWISE_DEVICE(RowPiece piece) {
+        const Index v = piece.row;
+        for (const Index item : piece) {
+          const VertexId partner = partners.items[item].vertex();
+          const Index either = size[first_own + v] + size[partner] - overlap[item].all;
+          key[item] = KeyOf(first_own + v, partner);
+          score[item] = either > 0 ? static_cast<double>(overlap[item].others) / either : 0;
+        }
+      });
   return {{keys.Download(device)}, {scores.Download(device)}};
 }
 
@@ -94,12 +98,13 @@ class Scoring final : public Program {
                       ? PartnersAmong(*input.settings.Find(kPairs), shard.owners,
                                       lender_.sizes().Download(device_))
                       : neighbours::ListNeighbours(shard, Listed::kNotLater)),
+        pieces_(device_, partners_.first),
         overlap_(Filled(device_, partners_.items.size(), Overlap())),
         turn_(lender_.FirstTurn(partners_.items)) {}
 
   Progress Round() override {
     const neighbours::Loan loan = lender_.Lend(partners_.items, turn_);
-    CountOverlaps({lender_.lists().view(), partners_.view(), loan}, first_own_, overlap_);
+    CountOverlaps(pieces_, {lender_.lists().view(), partners_.view(), loan}, first_own_, overlap_);
     ++turn_.index;
     return {turn_.index == turn_.count, turn_.progress()};
   }
@@ -109,7 +114,7 @@ class Scoring final : public Program {
   void Restore(const Snapshot& /*snapshot*/) override {}
 
   Columns Values() const override {
-    return Similarities(device_, partners_.view(), first_own_, lender_.sizes(), overlap_);
+    return Similarities(pieces_, partners_.view(), first_own_, lender_.sizes(), overlap_);
   }
 
  private:
@@ -117,6 +122,7 @@ class Scoring final : public Program {
   const VertexId first_own_;
   const neighbours::Lender lender_;
   const OwnLists partners_;
+  const RowPieces pieces_;        // Of the partners.
   const Array<Overlap> overlap_;  // By item of the partners.
   neighbours::Turn turn_;
 };

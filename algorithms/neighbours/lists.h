@@ -7,7 +7,7 @@
 
 #include <optional>
 
-#include "algorithms/partitioned/parallel.h"
+#include "algorithms/partitioned/row_pieces.h"
 
 namespace edgewise::algorithms::inline EDGEWISE_SYSTEM::neighbours {
 

@@ -8,27 +8,63 @@
 namespace edgewise::algorithms::inline EDGEWISE_SYSTEM::neighbours {
 namespace {
 
-// Calls `visit` once with each vertex that has an arc to or from `v`, and 1 or 2 ways.
+// A directed vertex's arcs out and in, merged by their far ends. Of equal ones, those out are
+// first.
+struct MergedArcs {
+  static constexpr Index kNoVertex = ~Index{0};
+
+  EDGEWISE_DEVICE Index Next(Indexes row) const {
+    return row.size() > 0 ? far[row.first] : kNoVertex;
+  }
+
+  // Passes over so many, by bisection.
+  EDGEWISE_DEVICE void Skip(Index count) {
+    const Indexes possible{count - std::min(count, in.size()), std::min(count, out.size())};
+    const Index of_out = PartitionPoint(
+        possible, [&](Index i) { return far[out.first + i] <= far[in.first + count - 1 - i]; });
+    out.first += of_out;
+    in.first += count - of_out;
+  }
+
+  // Returns its far end.
+  EDGEWISE_DEVICE Index Pop() {
+    const Index outward = Next(out);
+    const Index inward = Next(in);
+    out.first += outward <= inward ? 1 : 0;
+    in.first += outward <= inward ? 0 : 1;
+    return std::min(outward, inward);
+  }
+
+  DeviceSpan<Index> far;
+  Indexes out;
+  Indexes in;
+};
+
+// Over all pieces of a vertex, calls `visit` once with each one that has an arc to or from it, in
+// ascending order, and with 1 or 2 ways.
 template <typename Visit>
-EDGEWISE_DEVICE void ForEachNeighbour(const Arcs& arcs, Index v, Visit visit) {
+EDGEWISE_DEVICE void ForEachNeighbour(const Arcs& arcs, RowPiece piece, Visit visit) {
+  const Index before = piece.first - arcs.All(piece.row).first;
+  Index last = MergedArcs::kNoVertex;
   if (arcs.rows == 1) {
-    Index last = ~Index{0};
-    for (const Index arc : arcs.Out(v)) {
+    if (before > 0) last = arcs.far[piece.first - 1];
+    for (const Index arc : piece) {
       const Index far = arcs.far[arc];
       if (far != last) visit(far, 2);
       last = far;
     }
     return;
   }
-  Indexes out = arcs.Out(v);
-  Indexes in = arcs.In(v);
-  const auto next = [&](Indexes row) { return row.size() > 0 ? arcs.far[row.first] : ~Index{0}; };
-  while (out.size() + in.size() > 0) {
-    const Index far = std::min(next(out), next(in));
-    const Index ways = (next(out) == far ? 1 : 0) + (next(in) == far ? 1 : 0);
-    while (next(out) == far) ++out.first;
-    while (next(in) == far) ++in.first;
-    visit(far, ways);
+  MergedArcs rest{arcs.far, arcs.Out(piece.row), arcs.In(piece.row)};
+  if (before > 0) {
+    rest.Skip(before - 1);
+    last = rest.Pop();
+  }
+  for (Index left = piece.size(); left > 0; --left) {
+    const Index ways = rest.Next(rest.out) == rest.Next(rest.in) ? 2 : 1;
+    const Index far = rest.Pop();
+    if (far != last) visit(far, ways);
+    last = far;
   }
 }
 
@@ -44,29 +80,36 @@ struct Choice {
   DeviceSpan<Index> arc_count;  // By vertex of the halo.
 };
 
-// Each list has as much room as its vertex has arcs. Returns how much of that it takes.
-Array<Index> Draft(Device& device, Arcs arcs, Choice choice, DeviceSpan<Neighbour> in_halo) {
-  return Tabulate<Index>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
-    const Index first = arcs.All(v).first;
+// Each piece has as much room as it has arcs. Returns how much of that it takes.
+Array<Index> Draft(const RowPieces& pieces, Arcs arcs, Choice choice,
+                   DeviceSpan<Neighbour> in_halo) {
+  return TabulatePieces<Index>(pieces, [=] EDGEWISE_DEVICE(RowPiece piece) {
     Index size = 0;
-    ForEachNeighbour(arcs, v, [&](Index far, Index ways) {
-      in_halo[first + size] = {2 * far + ways - 1};
-      size += choice.Takes(arcs.first_own + v, far) ? 1 : 0;
+    ForEachNeighbour(arcs, piece, [&](Index far, Index ways) {
+      in_halo[piece.first + size] = {2 * far + ways - 1};
+      size += choice.Takes(arcs.first_own + piece.row, far) ? 1 : 0;
     });
     return size;
   });
 }
 
-void CloseUp(Arcs arcs, DeviceSpan<Neighbour> draft, DeviceSpan<VertexId> halo, Lists lists,
-             DeviceSpan<Index> place) {
-  ForEach(arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
-    Index from = arcs.All(v).first;
-    for (const Index item : lists.Of(v)) {
-      const Neighbour one = draft[from++];
+OwnLists CloseUp(const RowPieces& pieces, DeviceSpan<Neighbour> draft, DeviceSpan<Index> size,
+                 DeviceSpan<VertexId> halo) {
+  const RowLayout layout = LayOutRows(pieces, size);
+  const Index count = layout.first.Last(pieces.device);
+  OwnLists lists{layout.first, {pieces.device, count}, {pieces.device, count}};
+  const DeviceSpan<Index> first = layout.of_piece;
+  const DeviceSpan<Neighbour> items = lists.items;
+  const DeviceSpan<Index> place = lists.place;
+  ForEachPiece(pieces, [=] EDGEWISE_DEVICE(RowPiece piece) {
+    Index item = first[piece.number];
+    for (const Index from : piece.Take(size[piece.number])) {
+      const Neighbour one = draft[from];
       place[item] = one.vertex();
-      lists.items[item] = {2 * halo[one.vertex()] + one.ways() - 1};
+      items[item++] = {2 * halo[one.vertex()] + one.ways() - 1};
     }
   });
+  return lists;
 }
 
 Array<Index> ArcCounts(Device& device, Arcs arcs) {
@@ -107,9 +150,10 @@ template <typename T>
 Array<T> CopyLists(Device& device, Lists own, DeviceSpan<T> by_item, DeviceSpan<VertexId> asked,
                    VertexId first_own, const Array<Index>& first) {
   Array<T> copies(device, first.Last(device));
-  ForEach(asked.size(), [=, copy = copies.view(), start = first.view()] EDGEWISE_DEVICE(Index i) {
-    Index to = start[i];
-    for (const Index from : own.Of(asked[i] - first_own)) copy[to++] = by_item[from];
+  ForEachPiece({device, first}, [=, copy = copies.view(),
+                                 start = first.view()] EDGEWISE_DEVICE(RowPiece piece) {
+    Index from = own.Of(asked[piece.row] - first_own).first + piece.first - start[piece.row];
+    for (const Index to : piece) copy[to] = by_item[from++];
   });
   return copies;
 }
@@ -120,10 +164,10 @@ Array<Index> OwnLists::Sizes(Device& device) const { return SizesOf(device, view
 
 Array<Index> CountOthers(const Shard& shard) {
   const Arcs arcs = shard.arcs();
-  return Tabulate<Index>(shard.device(), arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+  return FoldRows<Index>({shard, Way::kBoth}, [=] EDGEWISE_DEVICE(RowPiece piece) {
     Index count = 0;
-    ForEachNeighbour(arcs, v,
-                     [&](Index far, Index) { count += far != arcs.first_own + v ? 1 : 0; });
+    ForEachNeighbour(arcs, piece,
+                     [&](Index far, Index) { count += far != arcs.first_own + piece.row ? 1 : 0; });
     return count;
   });
 }
@@ -132,10 +176,9 @@ OwnLists ListNeighbours(const Shard& shard, Listed which) {
   Device& device = shard.device();
   const Array<Index> arc_count = Read(device, shard.halo, ArcCounts(device, shard.arcs()));
   const Array<Neighbour> draft(device, shard.far.size());
-  const Array<Index> first = Starts(device, Draft(device, shard.arcs(), {which, arc_count}, draft));
-  OwnLists lists{first, {device, first.Last(device)}, {device, first.Last(device)}};
-  CloseUp(shard.arcs(), draft, shard.halo.vertices, lists.view(), lists.place);
-  return lists;
+  const RowPieces pieces(shard, Way::kBoth);
+  return CloseUp(pieces, draft, Draft(pieces, shard.arcs(), {which, arc_count}, draft),
+                 shard.halo.vertices);
 }
 
 Lender::Lender(const Owners& owners, OwnLists lists, std::optional<Array<double>> values)

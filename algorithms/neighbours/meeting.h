@@ -63,17 +63,17 @@ struct Meeting {
         list_of(loan.list_of),
         turn(loan.turn) {}
 
-  // For each vertex that is in the list of `v` and in that of a partner, calls `visit` with three
-  // items: the partner's, and that vertex's in each of the two lists.
+  // For each vertex that is in the list of `v` and in that of one of these partners, calls `visit`
+  // with three items: the partner's, and that vertex's in each of the two lists.
   template <typename Visit>
-  EDGEWISE_DEVICE void ForEachCommon(Index v, Visit visit) const {
-    if (partners.Of(v).size() == 0) return;
+  EDGEWISE_DEVICE void ForEachCommon(Index v, Indexes some, Visit visit) const {
+    if (some.size() == 0) return;
     const bool is_long = own.Of(v).size() > Lookup::kMostItems;
-    if (is_long && HasShortPartners(v)) return SearchForEach(v, visit);
+    if (is_long && HasShortPartners(v, some)) return SearchForEach(v, some, visit);
     for (Indexes rest = own.Of(v); rest.size() > 0;) {
       const Indexes stretch = rest.Take(Lookup::kMostItems);
       const Lookup lookup(own.items, stretch);
-      for (const Index partner : partners.Of(v)) {
+      for (const Index partner : some) {
         const Indexes all = ListOf(partner);
         lookup.Intersect(borrowed.items, is_long ? Alongside(stretch, all) : all,
                          [&](Index ours, Index theirs) { visit(partner, ours, theirs); });
@@ -83,15 +83,15 @@ struct Meeting {
 
   // Whether their lists are shorter, on average, than that of `v` has stretches. Such a hub would
   // take time in the square of its degree, just to pass its partners once for each.
-  EDGEWISE_DEVICE bool HasShortPartners(Index v) const {
+  EDGEWISE_DEVICE bool HasShortPartners(Index v, Indexes some) const {
     std::uint64_t items = 0;
-    for (const Index partner : partners.Of(v)) items += ListOf(partner).size();
-    return items < std::uint64_t{own.Of(v).size() / Lookup::kMostItems} * partners.Of(v).size();
+    for (const Index partner : some) items += ListOf(partner).size();
+    return items < std::uint64_t{own.Of(v).size() / Lookup::kMostItems} * some.size();
   }
 
   template <typename Visit>
-  EDGEWISE_DEVICE void SearchForEach(Index v, Visit visit) const {
-    for (const Index partner : partners.Of(v)) {
+  EDGEWISE_DEVICE void SearchForEach(Index v, Indexes some, Visit visit) const {
+    for (const Index partner : some) {
       for (const Index theirs : ListOf(partner)) {
         const VertexId wanted = borrowed.items[theirs].vertex();
         const Index ours =

@@ -46,29 +46,45 @@ std::vector<double> LandingsOf(const Settings::Rows& rows, const Owners& owners)
 
 // The weight that leaves a vertex is `heaviest` x `total`. Neither can overflow.
 struct Outflow {
+  // Of two pieces of one row.
+  constexpr Outflow operator+(Outflow other) const { return {heaviest, total + other.total}; }
+
   double heaviest = 0;
   double total = 0;
 };
 
-Array<Outflow> OutflowsOf(Device& device, Arcs arcs, WeightKind kind) {
-  const bool is_exact = kind == WeightKind::kExact;
-  return Tabulate<Outflow>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
-    if (kind == WeightKind::kNone) return Outflow{1, static_cast<double>(arcs.Out(v).size())};
-    Outflow out;
-    for (const Index arc : arcs.Out(v))
-      out.heaviest = fmax(out.heaviest, WeightOf(arcs, arc, is_exact));
+Array<Outflow> OutflowsOf(const Shard& shard) {
+  const Arcs arcs = shard.arcs();
+  if (shard.weighting.kind == WeightKind::kNone) {
+    return Tabulate<Outflow>(shard.device(), arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+      return Outflow{1, static_cast<double>(arcs.Out(v).size())};
+    });
+  }
+  const bool is_exact = shard.weighting.kind == WeightKind::kExact;
+  const RowPieces outward(shard, Way::kOut);
+  const Array<double> maxima = FoldRows<double>(
+      outward,
+      [=] EDGEWISE_DEVICE(RowPiece piece) {
+        double most = 0;
+        for (const Index arc : piece) most = fmax(most, WeightOf(arcs, arc, is_exact));
+        return most;
+      },
+      Greater());
+  const DeviceSpan<double> heaviest = maxima;
+  return FoldRows<Outflow>(outward, [=] EDGEWISE_DEVICE(RowPiece piece) {
+    Outflow out{heaviest[piece.row]};
     if (out.heaviest == 0) return out;
-    for (const Index arc : arcs.Out(v)) out.total += WeightOf(arcs, arc, is_exact) / out.heaviest;
+    for (const Index arc : piece) out.total += WeightOf(arcs, arc, is_exact) / out.heaviest;
     return out;
   });
 }
 
 // By arc that leads in: its weight against the heaviest of its far end.
-Array<double> RelativeWeights(Device& device, Arcs arcs, DeviceSpan<Outflow> of_halo,
+Array<double> RelativeWeights(const RowPieces& inward, Arcs arcs, DeviceSpan<Outflow> of_halo,
                               bool is_exact) {
-  Array<double> weights(device, arcs.far.size());
-  ForEach(arcs.own_count, [=, weight = weights.view()] EDGEWISE_DEVICE(Index v) {
-    for (const Index arc : arcs.In(v)) {
+  Array<double> weights(inward.device, arcs.far.size());
+  ForEachPiece(inward, [=, weight = weights.view()] EDGEWISE_DEVICE(RowPiece piece) {
+    for (const Index arc : piece) {
       const double heaviest = of_halo[arcs.far[arc]].heaviest;
       weight[arc] = heaviest > 0 ? WeightOf(arcs, arc, is_exact) / heaviest : 0;
     }
@@ -87,12 +103,16 @@ Array<double> RanksOfSinks(Device& device, DeviceSpan<double> rank, DeviceSpan<O
                           [=] EDGEWISE_DEVICE(Index v) { return out[v].total > 0 ? 0 : rank[v]; });
 }
 
-Array<double> Pull(Device& device, Arcs arcs, DeviceSpan<double> weight, DeviceSpan<double> share,
-                   double damping, double jumps, DeviceSpan<double> landing, double n) {
-  return Tabulate<double>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
-    const double sum = SumAlong(arcs, arcs.In(v), weight, share);
-    return (landing.size() == 0 ? jumps / n : jumps * landing[v]) + damping * sum;
-  });
+Array<double> Pull(const RowPieces& inward, Arcs arcs, DeviceSpan<double> weight,
+                   DeviceSpan<double> share, double damping, double jumps,
+                   DeviceSpan<double> landing, double n) {
+  const double evenly = jumps / n;
+  return FoldRows<double>(
+      inward, [=] EDGEWISE_DEVICE(RowPiece piece) { return SumAlong(arcs, piece, weight, share); },
+      Plus(),
+      [=] EDGEWISE_DEVICE(Index v, double sum) {
+        return (landing.size() == 0 ? evenly : jumps * landing[v]) + damping * sum;
+      });
 }
 
 Array<double> Changes(Device& device, DeviceSpan<double> before, DeviceSpan<double> after) {
@@ -149,12 +169,13 @@ class PowerIteration final : public Program {
         iterations_(input.settings.Find(kIterations) != nullptr ? input.settings[kIterations]
                                                                 : kUntilSettled),
         n_(std::max<VertexId>(shard.owners.vertex_count(), 1)),
-        out_(OutflowsOf(device_, shard.arcs(), shard.weighting.kind)),
+        inward_(shard, Way::kIn),
+        out_(OutflowsOf(shard)),
         rank_(Filled(device_, out_.size(), 1 / n_)) {
     if (const Settings::Rows* const rows = input.settings.Find(kPersonalization))
       landing_ = {device_, LandingsOf(*rows, shard.owners)};
     if (shard.weighting.kind == WeightKind::kNone) return;
-    weight_ = RelativeWeights(device_, shard.arcs(), Read(device_, shard.halo, out_),
+    weight_ = RelativeWeights(inward_, shard.arcs(), Read(device_, shard.halo, out_),
                               shard.weighting.kind == WeightKind::kExact);
   }
 
@@ -162,7 +183,7 @@ class PowerIteration final : public Program {
     if (iterations_ == 0) return {.is_done = true};
     const double of_sinks = ExactSum(shard_.peers(), RanksOfSinks(device_, rank_, out_));
     const Array<double> before = rank_;
-    rank_ = Pull(device_, shard_.arcs(), weight_,
+    rank_ = Pull(inward_, shard_.arcs(), weight_,
                  Read(device_, shard_.halo, Shares(device_, before, out_)), damping_,
                  1 - damping_ + damping_ * of_sinks, landing_, n_);
     ++done_;
@@ -234,6 +255,7 @@ class PowerIteration final : public Program {
   const double tolerance_;
   const std::int64_t iterations_;
   const double n_;
+  const RowPieces inward_;
   const Array<Outflow> out_;
   Array<double> weight_;
   Array<double> landing_;  // Empty if the walk jumps to any vertex.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "algorithms/partitioned/halo.h"
+#include "algorithms/partitioned/row_pieces.h"
 
 namespace edgewise::algorithms::inline EDGEWISE_SYSTEM {
 namespace {
@@ -25,23 +26,34 @@ struct Dominoes {
   DeviceSpan<Index> queue_end;
 };
 
-// A thread goes on with the first vertex that it brings down, so a chain takes one step.
-void BringDown(Arcs arcs, Way way, DeviceSpan<Index> falling, Dominoes dominoes,
+constexpr Index kNoneFell = ~Index{0};
+
+// Returns one of the own vertices that fall by these arcs, and queues the others.
+EDGEWISE_DEVICE Index PushAlong(const Arcs& arcs, Indexes some, const Dominoes& dominoes,
+                                DeviceSpan<Index> owed, const Worklist::Inlet& creditors) {
+  Index fallen = kNoneFell;
+  for (const Index arc : some) {
+    const Index own = arcs.far[arc] - arcs.first_own;
+    if (own >= arcs.own_count) {
+      if (AtomicAdd(owed[arcs.far[arc]], 1U) == 0) creditors.Add(arcs.far[arc]);
+    } else if (dominoes.Lower(own, 1)) {
+      if (fallen != kNoneFell) dominoes.Enqueue(fallen);
+      fallen = own;
+    }
+  }
+  return fallen;
+}
+
+// A thread goes on with one vertex that it brings down, so a chain takes one step. A hub waits for
+// the next, which cuts it.
+void BringDown(Arcs arcs, Way way, const RowPieces& falling, Dominoes dominoes,
                DeviceSpan<Index> owed, Worklist::Inlet creditors) {
-  ForEach(falling.size(), [=] EDGEWISE_DEVICE(Index i) {
-    constexpr Index kNoMore = ~Index{0};
-    for (Index next = falling[i]; next != kNoMore;) {
-      const Indexes row = arcs.Of(next, way);
-      next = kNoMore;
-      for (const Index arc : row) {
-        const Index own = arcs.far[arc] - arcs.first_own;
-        if (own >= arcs.own_count) {
-          if (AtomicAdd(owed[arcs.far[arc]], 1U) == 0) creditors.Add(arcs.far[arc]);
-        } else if (dominoes.Lower(own, 1)) {
-          if (next != kNoMore) dominoes.Enqueue(next);
-          next = own;
-        }
-      }
+  ForEachPiece(falling, [=] EDGEWISE_DEVICE(Indexes row) {
+    while (true) {
+      const Index next = PushAlong(arcs, row, dominoes, owed, creditors);
+      if (next == kNoneFell) return;
+      row = arcs.Of(next, way);
+      if (row.size() > kLongestPiece) return dominoes.Enqueue(next);
     }
   });
 }
@@ -91,8 +103,8 @@ bool Cascade::Run(Index floor, int most_steps) {
     const Array<Index> falling = Falling();
     if (shard_.peers().Sum(falling.size()) == 0) return true;
     queue_begin_ += static_cast<Index>(falling.size());
-    BringDown(shard_.arcs(), way_, falling, {counts_, floor, queue_, queue_end_}, owed_,
-              creditors_.inlet());
+    BringDown(shard_.arcs(), way_, {shard_, way_, falling}, {counts_, floor, queue_, queue_end_},
+              owed_, creditors_.inlet());
     if (shard_.peers().size() > 1) TellOwners(floor);
   }
   return false;

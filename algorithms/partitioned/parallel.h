@@ -83,6 +83,27 @@ EDGEWISE_DEVICE bool AtomicLower(T& cell, T value) {
   return false;
 }
 
+struct Plus {
+  template <typename T>
+  EDGEWISE_HOST_DEVICE T operator()(T a, T b) const {
+    return a + b;
+  }
+};
+
+struct Lesser {
+  template <typename T>
+  EDGEWISE_HOST_DEVICE T operator()(T a, T b) const {
+    return a < b ? a : b;
+  }
+};
+
+struct Greater {
+  template <typename T>
+  EDGEWISE_HOST_DEVICE T operator()(T a, T b) const {
+    return a > b ? a : b;
+  }
+};
+
 // The first of the indexes that is not before; all that are come first.
 template <typename IsBefore>
 EDGEWISE_DEVICE Index PartitionPoint(Indexes range, IsBefore is_before) {
@@ -95,13 +116,26 @@ EDGEWISE_DEVICE Index PartitionPoint(Indexes range, IsBefore is_before) {
 
 // Running kernels
 
+template <typename Kernel>
+struct Probed {
+  EDGEWISE_DEVICE void operator()(Index i) const {
+    device::Probe(device::Event::kItem);
+    kernel(i);
+    device::Probe(device::Event::kEnd);
+  }
+
+  Kernel kernel;
+};
+
 // Calls the kernel with each index below `count`, in any order and at the same time.
 template <typename Kernel>
 void ForEach(std::size_t count, Kernel kernel) {
 #ifndef __CUDACC__
   static_assert(std::is_trivially_copyable_v<Kernel>, "a kernel captures views, not arrays");
 #endif
-  thrust::for_each_n(PolicyWithoutMemory(), thrust::counting_iterator<Index>(0), count, kernel);
+  if (count == 0) return;
+  thrust::for_each_n(PolicyWithoutMemory(), thrust::counting_iterator<Index>(0), count,
+                     Probed<Kernel>{kernel});
 }
 
 template <typename T, typename Kernel>

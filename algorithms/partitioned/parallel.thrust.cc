@@ -24,25 +24,6 @@ struct ToFixed {
   }
 };
 
-struct Plus {
-  template <typename T>
-  EDGEWISE_HOST_DEVICE T operator()(T a, T b) const {
-    return a + b;
-  }
-};
-
-struct Lesser {
-  EDGEWISE_HOST_DEVICE std::uint64_t operator()(std::uint64_t a, std::uint64_t b) const {
-    return a < b ? a : b;
-  }
-};
-
-struct Greater {
-  EDGEWISE_HOST_DEVICE std::uint64_t operator()(std::uint64_t a, std::uint64_t b) const {
-    return a > b ? a : b;
-  }
-};
-
 struct IsSet {
   EDGEWISE_HOST_DEVICE bool operator()(std::uint8_t flag) const { return flag != 0; }
 };

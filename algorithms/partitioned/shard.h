@@ -4,6 +4,7 @@
 // A vertex has three numbers: in the graph; among its owner's own; and in each halo that it is in.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -53,6 +54,11 @@ struct Indexes {
     first = taken.last;
     return taken;
   }
+  // Those that are also among the others.
+  constexpr Indexes Within(Indexes others) const {
+    return {std::clamp(first, others.first, others.last),
+            std::clamp(last, others.first, others.last)};
+  }
   constexpr Iterator begin() const { return {first}; }
   constexpr Iterator end() const { return {last}; }
 };
@@ -99,7 +105,8 @@ struct Shard {
   Array<Index> first;
   Array<Index> far;
   Array<std::uint64_t> weight;
-  Array<Index> loops;  // By own vertex: how many edges lead from it to itself.
+  Array<Index> loops;   // By own vertex: how many edges lead from it to itself.
+  Index most_arcs = 0;  // Of any own vertex.
 
   const Peers& peers() const { return *owners.peers; }
   Device& device() const { return peers().device(); }

@@ -1,5 +1,6 @@
 // A distributed sort of the arcs. Each is a key: its row above its far end.
 #include <thrust/binary_search.h>
+#include <thrust/transform_reduce.h>
 
 #include <bit>
 #include <optional>
@@ -59,10 +60,21 @@ Array<Index> CountLoops(Device& device, Arcs arcs) {
     const Index self = arcs.first_own + v;
     Indexes rest = arcs.Out(v);
     rest.first = PartitionPoint(rest, [&](Index arc) { return arcs.far[arc] < self; });
-    Index count = 0;
-    while (count < rest.size() && arcs.far[rest.first + count] == self) ++count;
-    return count;
+    if (rest.size() == 0 || arcs.far[rest.first] != self) return Index{0};
+    return PartitionPoint(rest, [&](Index arc) { return arcs.far[arc] == self; }) - rest.first;
   });
+}
+
+struct ArcCount {
+  EDGEWISE_DEVICE Index operator()(Index v) const { return arcs.All(v).size(); }
+
+  Arcs arcs;
+};
+
+Index MostArcs(Device& device, Arcs arcs) {
+  const thrust::counting_iterator<Index> first(0);
+  return thrust::transform_reduce(Policy(device), first, first + arcs.own_count, ArcCount{arcs},
+                                  Index{0}, Greater());
 }
 
 class Builder final : public ShardBuilder {
@@ -147,6 +159,7 @@ class Builder final : public ShardBuilder {
     shard_ = {owners_, partition_.directed, weighting_, MakeHalo(owners_, far), first, far,
               weights_};
     shard_->loops = CountLoops(device_, shard_->arcs());
+    shard_->most_arcs = MostArcs(device_, shard_->arcs());
   }
 
   const Peers& peers_;

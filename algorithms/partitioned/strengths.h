@@ -2,7 +2,7 @@
 #pragma once
 
 #include "algorithms/algorithm.h"
-#include "algorithms/partitioned/parallel.h"
+#include "algorithms/partitioned/row_pieces.h"
 
 namespace edgewise::algorithms::inline EDGEWISE_SYSTEM {
 
@@ -11,7 +11,7 @@ EDGEWISE_DEVICE inline double WeightOf(const Arcs& arcs, Index arc, bool is_exac
   return is_exact ? static_cast<double>(arcs.weight[arc]) : BitCast<double>(arcs.weight[arc]);
 }
 
-// The sum of the values at the far ends of a row, each times its arc's weight if there are any.
+// The sum of the values at the far ends of some arcs, each times its arc's weight if there are any.
 EDGEWISE_DEVICE inline double SumAlong(const Arcs& arcs, Indexes row, DeviceSpan<double> weight,
                                        DeviceSpan<double> of_halo) {
   double sum = 0;

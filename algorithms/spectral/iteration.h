@@ -78,6 +78,8 @@ class Iteration : public Program {
   Vector direction_;
 
  private:
+  const RowPieces inward_;
+  const RowPieces outward_;
   const Strengths strengths_;
   const double tolerance_;
   const std::int64_t most_steps_;

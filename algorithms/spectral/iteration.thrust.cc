@@ -21,10 +21,10 @@ constexpr Option<OptionType::kInteger> kMaxIterations(
      .fallback = 10'000,
      .least = 1});
 
-Vector Pull(Device& device, Arcs arcs, Way way, DeviceSpan<double> weight,
+Vector Pull(const RowPieces& pieces, Arcs arcs, DeviceSpan<double> weight,
             DeviceSpan<double> of_halo) {
-  return Tabulate<double>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
-    return SumAlong(arcs, arcs.Of(v, way), weight, of_halo);
+  return FoldRows<double>(pieces, [=] EDGEWISE_DEVICE(RowPiece piece) {
+    return SumAlong(arcs, piece, weight, of_halo);
   });
 }
 
@@ -69,6 +69,8 @@ Iteration::Iteration(const Shard& shard, const Settings& settings)
       product_(x_),
       gradient_(x_),
       direction_(x_),
+      inward_(shard, Way::kIn),
+      outward_(shard, Way::kOut),
       strengths_(StrengthsOf(shard, settings)),
       tolerance_(settings[kTolerance]),
       most_steps_(settings[kMaxIterations]) {}
@@ -103,11 +105,11 @@ void Iteration::Restore(const Snapshot& snapshot) {
 }
 
 Vector Iteration::Inward(const Vector& x) const {
-  return Pull(device_, shard_.arcs(), Way::kIn, strengths_.by_arc, Read(device_, shard_.halo, x));
+  return Pull(inward_, shard_.arcs(), strengths_.by_arc, Read(device_, shard_.halo, x));
 }
 
 Vector Iteration::Outward(const Vector& x) const {
-  return Pull(device_, shard_.arcs(), Way::kOut, strengths_.by_arc, Read(device_, shard_.halo, x));
+  return Pull(outward_, shard_.arcs(), strengths_.by_arc, Read(device_, shard_.halo, x));
 }
 
 Vector Iteration::Ones() const { return Filled(device_, shard_.owners.own_count(), 1.0); }

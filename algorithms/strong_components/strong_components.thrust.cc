@@ -5,6 +5,7 @@
 #include "algorithms/partitioned/cascade.h"
 #include "algorithms/partitioned/halo.h"
 #include "algorithms/partitioned/program.h"
+#include "algorithms/partitioned/row_pieces.h"
 #include "algorithms/strong_components/tarjan.h"
 
 namespace edgewise::algorithms::strong_components {
@@ -33,24 +34,28 @@ void JoinPivot(DeviceSpan<Index> forward, DeviceSpan<Index> backward, DeviceSpan
   });
 }
 
-// Calls `visit` with the far end of each arc between `v` and another, if both are open.
+// Calls `visit` with the far end of each arc between the piece's vertex and another, if both are
+// open.
 template <typename Visit>
-EDGEWISE_DEVICE void ForEachOpen(const Arcs& arcs, DeviceSpan<Fate> of_halo, Index v, Way way,
+EDGEWISE_DEVICE void ForEachOpen(const Arcs& arcs, DeviceSpan<Fate> of_halo, RowPiece piece,
                                  Visit visit) {
-  const Index self = arcs.first_own + v;
+  const Index self = arcs.first_own + piece.row;
   if (of_halo[self] != Fate::kOpen) return;
-  for (const Index arc : arcs.Of(v, way)) {
+  for (const Index arc : piece) {
     if (arcs.far[arc] != self && of_halo[arcs.far[arc]] == Fate::kOpen) visit(arcs.far[arc]);
   }
 }
 
-Array<Index> OpenDegrees(Device& device, Arcs arcs, DeviceSpan<Fate> of_halo, Way way) {
-  return Tabulate<Index>(device, arcs.own_count, [=] EDGEWISE_DEVICE(Index v) {
+struct CountOpen {
+  EDGEWISE_DEVICE Index operator()(RowPiece piece) const {
     Index count = 0;
-    ForEachOpen(arcs, of_halo, v, way, [&](Index) { ++count; });
+    ForEachOpen(arcs, of_halo, piece, [&](Index) { ++count; });
     return count;
-  });
-}
+  }
+
+  Arcs arcs;
+  DeviceSpan<Fate> of_halo;
+};
 
 Array<Index> DeadEnds(Device& device, DeviceSpan<Fate> fate, DeviceSpan<Index> degree) {
   return Where(device, fate.size(),
@@ -61,14 +66,18 @@ void LeaveAlone(DeviceSpan<Index> vertices, DeviceSpan<Fate> fate) {
   ForEach(vertices.size(), [=] EDGEWISE_DEVICE(Index i) { fate[vertices[i]] = Fate::kAlone; });
 }
 
-Array<Edge> OpenEdges(Device& device, Arcs arcs, DeviceSpan<Fate> of_halo,
-                      DeviceSpan<VertexId> halo) {
-  const Array<Index> firsts = Starts(device, OpenDegrees(device, arcs, of_halo, Way::kOut));
-  Array<Edge> edges(device, firsts.Last(device));
-  ForEach(arcs.own_count, [=, first = firsts.view(), edge = edges.view()] EDGEWISE_DEVICE(Index v) {
-    Index at = first[v];
-    ForEachOpen(arcs, of_halo, v, Way::kOut,
-                [&](Index far) { edge[at++] = {halo[arcs.first_own + v], halo[far]}; });
+Array<Edge> OpenEdges(const Shard& shard, DeviceSpan<Fate> of_halo) {
+  const Arcs arcs = shard.arcs();
+  const DeviceSpan<VertexId> halo = shard.halo.vertices;
+  const RowPieces outward(shard, Way::kOut);
+  const RowLayout layout =
+      LayOutRows(outward, TabulatePieces<Index>(outward, CountOpen{arcs, of_halo}));
+  Array<Edge> edges(shard.device(), layout.first.Last(shard.device()));
+  ForEachPiece(outward, [=, first = layout.of_piece.view(),
+                         edge = edges.view()] EDGEWISE_DEVICE(RowPiece piece) {
+    Index at = first[piece.number];
+    ForEachOpen(arcs, of_halo, piece,
+                [&](Index far) { edge[at++] = {halo[arcs.first_own + piece.row], halo[far]}; });
   });
   return edges;
 }
@@ -143,8 +152,8 @@ class Multistep final : public Program {
 
   // Takes away the vertices that have no arc of one way, and so the arcs that they have the other.
   void Trim(Way lacking, Way other) {
-    const Array<Index> degree =
-        OpenDegrees(device_, shard_.arcs(), Read(device_, shard_.halo, fate_), lacking);
+    const Array<Index> degree = FoldRows<Index>(
+        {shard_, lacking}, CountOpen{shard_.arcs(), Read(device_, shard_.halo, fate_)});
     Cascade cascade(shard_, other, degree);
     cascade.Topple(DeadEnds(device_, fate_, degree));
     cascade.Run(0, kMostSteps);
@@ -152,8 +161,7 @@ class Multistep final : public Program {
   }
 
   void SettleTheRest() {
-    const Array<Edge> edges =
-        OpenEdges(device_, shard_.arcs(), Read(device_, shard_.halo, fate_), shard_.halo.vertices);
+    const Array<Edge> edges = OpenEdges(shard_, Read(device_, shard_.halo, fate_));
     const std::vector<Buffer> parts = Collect(
         shard_.peers(), Pack(Rest{fate_.Download(device_), edges.Download(device_)}), Rank{0});
     number_ = Joined(shard_.peers(), Array(device_, ComponentsOf(parts)))

@@ -6,6 +6,7 @@
 namespace edgewise::algorithms::inline EDGEWISE_SYSTEM::triangle_listing {
 namespace {
 
+// A hub has few later neighbours: no list is longer than the root of the number of arcs.
 void CountDues(neighbours::Meeting meeting, bool counts_direction,
                DeviceSpan<std::uint64_t> due_to_own, DeviceSpan<Index> due_to_item) {
   ForEach(due_to_own.size(), [=] EDGEWISE_DEVICE(Index v) {
@@ -13,11 +14,12 @@ void CountDues(neighbours::Meeting meeting, bool counts_direction,
     const auto arcs = [=](neighbours::Neighbour side) {
       return counts_direction ? side.ways() : 2;
     };
-    meeting.ForEachCommon(v, [&](Index second, Index third, Index opposite) {
-      due_to_own[v] += arcs(meeting.borrowed.items[opposite]);
-      due_to_item[second] += arcs(meeting.own.items[third]);
-      due_to_item[third] += arcs(meeting.own.items[second]);
-    });
+    meeting.ForEachCommon(v, meeting.partners.Of(v),
+                          [&](Index second, Index third, Index opposite) {
+                            due_to_own[v] += arcs(meeting.borrowed.items[opposite]);
+                            due_to_item[second] += arcs(meeting.own.items[third]);
+                            due_to_item[third] += arcs(meeting.own.items[second]);
+                          });
   });
 }
 

@@ -39,7 +39,7 @@ edgewise_double(doubles_runtime SOURCES cuda/machine.cc cuda/runtime.cc thrust_o
 # What nvcc would make of the partitioned algorithms. They are linted as the host's.
 file(GLOB_RECURSE programs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/algorithms/*.thrust.cc)
 edgewise_unit(programs thrust.cc ${programs})
-edgewise_double(doubles_programs SOURCES ${programs} FLAGS -O1 -DEDGEWISE_FOR_CUDA)
+edgewise_double(doubles_programs SOURCES ${programs} FLAGS -O1 -DEDGEWISE_FOR_CUDA -DEDGEWISE_PROBED)
 target_include_directories(doubles_programs PRIVATE ${PROJECT_BINARY_DIR}/generated)
 set_target_properties(doubles_programs PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 edgewise_simulation(simulation)

@@ -72,6 +72,23 @@ graph::EdgeList RandomHubs(std::mt19937& random, bool directed, Lengths lengths)
   return graph;
 }
 
+graph::EdgeList RandomGreatHubs(std::mt19937& random, bool directed, Lengths lengths) {
+  constexpr VertexId kCount = 2400;
+  graph::EdgeList graph{.vertex_count = kCount, .directed = directed};
+  const auto join = [&](VertexId a, VertexId b, VertexId times) {
+    for (; times > 0; --times)
+      graph.edges.push_back(Below(2, random) == 0 ? graph::Edge{a, b} : graph::Edge{b, a});
+  };
+  for (VertexId v = 0; v < kCount; ++v) {
+    join(0, v, Below(4, random));
+    join(kCount / 2, v, Below(3, random));
+    join(v, (v + Below(6, random)) % kCount, 1);
+    join(v, (v + Below(6, random)) % kCount, Below(3, random));
+  }
+  graph.weights = RandomWeights(graph.edges.size(), lengths, random);
+  return graph;
+}
+
 graph::EdgeList RandomTown(std::mt19937& random, VertexId side, bool directed, Lengths lengths) {
   graph::EdgeList town{.vertex_count = side * side, .directed = directed};
   for (graph::Edge street : Grid(side).edges) {

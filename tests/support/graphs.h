@@ -28,6 +28,10 @@ graph::EdgeList RandomGraph(std::mt19937& random, bool directed, Lengths lengths
 // parallel.
 graph::EdgeList RandomHubs(std::mt19937& random, bool directed, Lengths lengths);
 
+// Of 2,400 vertices, of which two have thousands of neighbours, in and out, with parallel edges and
+// loops. The others have a few, mostly near their own number.
+graph::EdgeList RandomGreatHubs(std::mt19937& random, bool directed, Lengths lengths);
+
 // A lattice with gaps, diagonals, dead ends and parallel edges. If directed, one street in five
 // leads one way.
 graph::EdgeList RandomTown(std::mt19937& random, VertexId side, bool directed, Lengths lengths);

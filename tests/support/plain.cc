@@ -112,6 +112,13 @@ PlainTrial TrialOn(const std::string& algorithm, const graph::EdgeList& graph,
   return {graph, settings, defined::Centrality(network, algorithm == "harmonic", normalized)};
 }
 
+PlainTrial FittedTrialOn(const std::string& algorithm, const graph::EdgeList& graph,
+                         std::mt19937& random) {
+  PlainTrial trial = TrialOn(algorithm, graph, random);
+  trial.settings = algorithms::Fitted(algorithm, trial.graph, trial.settings);
+  return trial;
+}
+
 }  // namespace
 
 graph::EdgeList NewTrialGraph(std::mt19937& random, std::uint32_t seed) {
@@ -123,9 +130,15 @@ graph::EdgeList NewTrialGraph(std::mt19937& random, std::uint32_t seed) {
 
 PlainTrial NewPlainTrial(const std::string& algorithm, std::uint32_t seed) {
   std::mt19937 random(seed);
-  PlainTrial trial = TrialOn(algorithm, NewTrialGraph(random, seed), random);
-  trial.settings = algorithms::Fitted(algorithm, trial.graph, trial.settings);
-  return trial;
+  return FittedTrialOn(algorithm, NewTrialGraph(random, seed), random);
+}
+
+PlainTrial NewHubTrial(const std::string& algorithm, std::uint32_t seed) {
+  std::mt19937 random(seed);
+  graph::EdgeList graph =
+      RandomGreatHubs(random, seed % 2 == 0, static_cast<Lengths>(seed / 2 % 4));
+  if (seed % 3 == 0) ZeroSomeWeights(graph.weights, random);
+  return FittedTrialOn(algorithm, graph, random);
 }
 
 }  // namespace edgewise::test

@@ -20,6 +20,8 @@ struct PlainTrial {
 // Eight seeds in a row have each kind of weights, directed and not. Some have weights of 0.
 graph::EdgeList NewTrialGraph(std::mt19937& random, std::uint32_t seed);
 PlainTrial NewPlainTrial(const std::string& algorithm, std::uint32_t seed);
+// Likewise, on RandomGreatHubs.
+PlainTrial NewHubTrial(const std::string& algorithm, std::uint32_t seed);
 
 // Those that have snapshots.
 inline std::vector<std::string> PartitionedAlgorithms() {

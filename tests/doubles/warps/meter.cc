@@ -48,7 +48,17 @@ void ComeToBarrier() {
   if (++OwnWarp().arrivals % 32 == 0) meter->Settle(OwnWarp());
 }
 
+// Thrust's host system runs one after another.
+thread_local std::uint64_t accesses_of_thread = 0;
+thread_local std::uint64_t most_accesses = 0;
+
 }  // namespace
+
+std::uint64_t MostAccessesOfAThread(const std::function<void()>& run) {
+  most_accesses = 0;
+  run();
+  return most_accesses;
+}
 
 Work Measure(const std::function<void()>& run) {
   Meter own;
@@ -66,11 +76,15 @@ namespace edgewise::device {
 using doubles::meter;
 
 void Probe(Event event) {
+  if (event == Event::kItem) doubles::accesses_of_thread = 0;
+  if (event == Event::kEnd)
+    doubles::most_accesses = std::max(doubles::most_accesses, doubles::accesses_of_thread);
   if (meter == nullptr) return;
   switch (event) {
     case Event::kItem: ++doubles::OwnItem(); break;
     case Event::kBatch: ++meter->work.batches; break;
     case Event::kVertex: ++meter->work.vertices; break;
+    case Event::kEnd: break;
     case Event::kBarrier: doubles::ComeToBarrier();
   }
 }
@@ -82,6 +96,7 @@ void ProbeVisit(std::uint32_t working_lanes) {
 }
 
 void ProbeAccess(const void* address, std::size_t size) {
+  ++doubles::accesses_of_thread;
   if (meter == nullptr) return;
   const auto first = reinterpret_cast<std::uintptr_t>(address);
   for (std::uintptr_t sector = first / doubles::kSectorBytes;

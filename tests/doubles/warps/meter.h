@@ -16,7 +16,9 @@ struct Work {
   std::uint64_t bytes = 0;
   std::uint64_t barriers = 0;
 
-  double lanes_per_visit() const { return static_cast<double>(lanes) / static_cast<double>(visits); }
+  double lanes_per_visit() const {
+    return static_cast<double>(lanes) / static_cast<double>(visits);
+  }
   double PerVertex(std::uint64_t count) const {
     return static_cast<double>(count) / static_cast<double>(vertices);
   }
@@ -24,5 +26,8 @@ struct Work {
 
 // Of the kernels that `run` launches. No other thread may launch one meanwhile.
 Work Measure(const std::function<void()>& run);
+
+// Likewise, of the kernels of partitioned algorithms: the subscripts of the busiest thread.
+std::uint64_t MostAccessesOfAThread(const std::function<void()>& run);
 
 }  // namespace edgewise::doubles

@@ -1,4 +1,5 @@
 // The algorithms other than betweenness on the device, against their definitions.
+#include "algorithms/run_alone.h"
 #include "tests/gpu/rig.h"
 #include "tests/support/cases.h"
 #include "tests/support/plain.h"
@@ -25,6 +26,31 @@ TEST_P(Communities, AreThoseOfTheCpu) {
   }
 }
 
+class Hubs : public Analytics {};
+
+TEST_P(Hubs, GiveTheValuesOfTheCpu) {
+  for (std::uint32_t seed = 0; seed < 8; ++seed) {
+    std::mt19937 random(seed);
+    const graph::EdgeList graph =
+        RandomGreatHubs(random, seed % 2 == 0, static_cast<Lengths>(seed / 2));
+    algorithms::Settings settings = algorithms::Fitted(GetParam(), graph, {});
+    if (GetParam() == "sssp")
+      settings.entries = {{"source", algorithms::Settings::VertexSet{1}}, {"predecessors", true}};
+    if (GetParam() == "label-propagation" && seed < 4)
+      settings.entries = {{"iterations", std::int64_t{3}}};
+    // Only the cube roots of clustering may differ between libraries.
+    ASSERT_TRUE(AreRelativelyNear(Cells(GetParam(), graph, settings, *device),
+                                  Cells(GetParam(), graph, settings),
+                                  GetParam() == "clustering" ? 1e-14 : 0))
+        << seed;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Partitioned, Hubs,
+                         testing::Values("degree", "sssp", "pagerank", "hits", "components",
+                                         "strong-components", "core-number", "clustering",
+                                         "jaccard", "label-propagation", "leiden"),
+                         NameOfCase);
 INSTANTIATE_TEST_SUITE_P(Partitioned, Communities, testing::Values("leiden", "label-propagation"),
                          NameOfCase);
 INSTANTIATE_TEST_SUITE_P(Partitioned, Analytics, testing::ValuesIn(PartitionedAlgorithms()),
