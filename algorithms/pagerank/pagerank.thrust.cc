@@ -98,9 +98,8 @@ Array<double> Shares(Device& device, DeviceSpan<double> rank, DeviceSpan<Outflow
   });
 }
 
-Array<double> RanksOfSinks(Device& device, DeviceSpan<double> rank, DeviceSpan<Outflow> out) {
-  return Tabulate<double>(device, rank.size(),
-                          [=] EDGEWISE_DEVICE(Index v) { return out[v].total > 0 ? 0 : rank[v]; });
+Array<Index> SinksAmong(Device& device, DeviceSpan<Outflow> out) {
+  return Where(device, out.size(), [=] EDGEWISE_DEVICE(Index v) { return out[v].total == 0; });
 }
 
 Array<double> Pull(const RowPieces& inward, Arcs arcs, DeviceSpan<double> weight,
@@ -171,6 +170,7 @@ class PowerIteration final : public Program {
         n_(std::max<VertexId>(shard.owners.vertex_count(), 1)),
         inward_(shard, Way::kIn),
         out_(OutflowsOf(shard)),
+        sinks_(SinksAmong(device_, out_)),
         rank_(Filled(device_, out_.size(), 1 / n_)) {
     if (const Settings::Rows* const rows = input.settings.Find(kPersonalization))
       landing_ = {device_, LandingsOf(*rows, shard.owners)};
@@ -181,7 +181,7 @@ class PowerIteration final : public Program {
 
   Progress Round() override {
     if (iterations_ == 0) return {.is_done = true};
-    const double of_sinks = ExactSum(shard_.peers(), RanksOfSinks(device_, rank_, out_));
+    const double of_sinks = ExactSum(shard_.peers(), Gather<double>(device_, rank_, sinks_));
     const Array<double> before = rank_;
     rank_ = Pull(inward_, shard_.arcs(), weight_,
                  Read(device_, shard_.halo, Shares(device_, before, out_)), damping_,
@@ -257,6 +257,7 @@ class PowerIteration final : public Program {
   const double n_;
   const RowPieces inward_;
   const Array<Outflow> out_;
+  const Array<Index> sinks_;
   Array<double> weight_;
   Array<double> landing_;  // Empty if the walk jumps to any vertex.
   Array<double> rank_;
