@@ -14,6 +14,7 @@ enum class Event : std::uint8_t {
   kBarrier,  // A thread has come to that of its team.
   kBatch,    // A team has taken one.
   kVertex,   // A batch has reached one.
+  kEnd,      // A thread of Thrust is done with its item.
 };
 
 #ifdef EDGEWISE_PROBED

@@ -27,4 +27,7 @@ struct Work {
 // Of the kernels that `run` launches. No other thread may launch one meanwhile.
 Work Measure(const std::function<void()>& run);
 
+// Likewise, of the kernels of partitioned algorithms: the subscripts of the busiest thread.
+std::uint64_t MostAccessesOfAThread(const std::function<void()>& run);
+
 }  // namespace edgewise::doubles
