@@ -5,8 +5,8 @@ edgewise_library(graph HOT
     weights.cc
     io/declared.cc io/findings.cc io/format.cc io/graph_reader.cc io/keeper.cc io/line_reader.cc
     io/output.cc io/reading.cc io/rows.cc io/side_table.cc io/vertex_list.cc io/word_reader.cc
-    io/columnar/arrow_library.cc io/columnar/graph_reader.cc io/columnar/graph_writer.cc
-    io/columnar/side_reader.cc io/columnar/table.cc
+    io/columnar/arrow_library.cc io/columnar/batch_writer.cc io/columnar/graph_reader.cc
+    io/columnar/graph_writer.cc io/columnar/side_reader.cc io/columnar/table.cc
     io/formats/dimacs.cc io/formats/entities.cc io/formats/gexf.cc io/formats/gml.cc
     io/formats/graphalytics.cc io/formats/graphml.cc io/formats/graphml_writer.cc
     io/formats/json.cc io/formats/konect.cc io/formats/matrix.cc io/formats/matrix_market.cc

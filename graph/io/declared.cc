@@ -24,9 +24,13 @@ T PopFront(std::deque<T>& values) {
 
 }  // namespace
 
+bool IsTypeOfArc(std::string_view cell) {
+  return cell == kTypeOfArc || Lowercase(cell) == "directed";
+}
+
 Way WayOfType(std::string_view cell) {
+  if (IsTypeOfArc(cell)) return Way::kOneWay;
   const std::string word = Lowercase(cell);
-  if (word == "directed") return Way::kOneWay;
   if (word == "undirected" || word == "mutual") return Way::kBothWays;
   Reject(
       "the type {} is neither Directed nor Undirected; mend it, or say which all edges are with "
@@ -98,9 +102,10 @@ void DeclaredEdges::AddToGraph(const std::string& file, Direction direction,
   const Way usual = direction == Direction::kDirected ? Way::kOneWay : Way::kBothWays;
   std::ranges::replace(ways_, Way::kAsTheFile, usual);
   const auto both_ways = static_cast<std::uint64_t>(std::ranges::count(ways_, Way::kBothWays));
-  const bool is_directed = rows_.empty() ? usual == Way::kOneWay : both_ways < size();
+  const bool is_directed =
+      follows_arcs_ || (rows_.empty() ? usual == Way::kOneWay : both_ways < size());
   SettleWeights(file);
-  reading_.BeginEdges(file, is_directed);
+  if (!follows_arcs_) reading_.BeginEdges(file, is_directed);
 
   const bool doubles = reading_.directed() && (is_directed || direction == Direction::kSymmetric);
   if (doubles && both_ways > 0) {

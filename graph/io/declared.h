@@ -36,6 +36,8 @@ enum class Way : std::uint8_t { kAsTheFile, kOneWay, kBothWays };
 
 // What Gephi calls the type of an edge.
 Way WayOfType(std::string_view cell);
+bool IsTypeOfArc(std::string_view cell);
+inline constexpr std::string_view kTypeOfArc = "Directed";
 
 // What a file says of the direction of its edges.
 enum class Direction : std::uint8_t {
@@ -66,6 +68,8 @@ class DeclaredEdges {
                  Way way = Way::kAsTheFile);
   // The file has weights, though they may not be wanted.
   void NoteWeights() { has_weights_ = true; }
+  // The file began with arcs, which are in the graph already.
+  void NoteArcsBefore() { follows_arcs_ = true; }
   // For formats in which an edge may leave out its weight. Some edge must still have one.
   void set_default_weight(std::string_view weight) { default_weight_ = weight; }
 
@@ -88,6 +92,7 @@ class DeclaredEdges {
   std::deque<Way> ways_;
   std::deque<Weight> weights_;
   bool has_weights_ = false;
+  bool follows_arcs_ = false;
   std::optional<std::string_view> default_weight_;
   std::optional<std::uint64_t> first_without_weight_;  // Its line.
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -43,23 +44,32 @@ ColumnView ViewOf(const TypedColumn& column) {
 }
 
 RowAdder::RowAdder(Reading& reading, std::string file, bool is_directed, bool states_directions)
-    : reading_(reading), file_(std::move(file)) {
-  if (states_directions) {
-    typed_.emplace(reading, DeclaredEdges::Keeps::kAll);
-    reading.BeginFile(file_);
-  } else {
-    reading.BeginEdges(file_, is_directed);
+    : reading_(reading), file_(std::move(file)), states_directions_(states_directions) {
+  if (!states_directions) reading.BeginEdges(file_, is_directed);
+}
+
+// An arc means the same whatever follows it. So rows wait only once there are others, and a table
+// of nothing but arcs takes no more memory than one without directions.
+void RowAdder::NoteDirections(const ColumnView& directions) {
+  if (typed_ || SizeOf(directions) == 0) return;
+  const auto* const types = std::get_if<std::vector<std::string_view>>(&directions);
+  if (types != nullptr && std::ranges::all_of(*types, IsTypeOfArc)) {
+    if (count_ == 0) reading_.BeginEdges(file_, /*file_is_directed=*/true);
+    return;
   }
+  typed_.emplace(reading_, DeclaredEdges::Keeps::kAll);
+  count_ == 0 ? reading_.BeginFile(file_) : typed_->NoteArcsBefore();
 }
 
 void RowAdder::Add(const ColumnView& sources, const ColumnView& targets, const ColumnView& weights,
                    const ColumnView& directions) {
   const std::size_t size = SizeOf(sources);
   if (SizeOf(targets) != size || SizeOf(weights) != (reading_.weighted() ? size : 0) ||
-      SizeOf(directions) != (typed_ ? size : 0)) {
+      SizeOf(directions) != (states_directions_ ? size : 0)) {
     Reject("each row needs a source, a target, {} weight and {} direction",
-           reading_.weighted() ? "a" : "no", typed_ ? "a" : "no");
+           reading_.weighted() ? "a" : "no", states_directions_ ? "a" : "no");
   }
+  NoteDirections(directions);
   if (AddNumbered(sources, targets, weights)) return;
   for (std::size_t row = 0; row < size; ++row, ++count_) {
     const std::string source = IdAt(sources, row);

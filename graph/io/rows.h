@@ -35,11 +35,13 @@ class RowAdder {
   void Finish() &&;
 
  private:
+  void NoteDirections(const ColumnView& directions);
   bool AddNumbered(const ColumnView& sources, const ColumnView& targets, const ColumnView& weights);
 
   Reading& reading_;
   const std::string file_;
-  std::optional<DeclaredEdges> typed_;  // Rows that state their direction wait until all have.
+  const bool states_directions_;
+  std::optional<DeclaredEdges> typed_;  // The rows that wait until all have stated theirs.
   std::uint64_t count_ = 0;
 };
 

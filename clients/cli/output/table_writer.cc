@@ -14,7 +14,7 @@
 #include "common/errors.h"
 #include "common/match.h"
 #include "common/text.h"
-#include "graph/io/columnar/arrow_library.h"
+#include "graph/io/columnar/batch_writer.h"
 #include "graph/io/format.h"
 #include "graph/io/formats/graphml_writer.h"
 #include "graph/kept_input.h"
@@ -75,14 +75,13 @@ class JsonLinesWriter final : public TableWriter {
 
 class TypedWriter final : public TableWriter {
  public:
-  TypedWriter(graph::Output& out, graph::Container container)
-      : file_(graph::LoadArrow().Write(container, std::bind_front(&graph::Output::Write, &out))) {}
+  TypedWriter(graph::Output& out, graph::Container container) : file_(container, out) {}
 
-  void Add(const RecordBatch& rows) override { file_->Add(rows); }
-  void Finish() override { file_->Finish(); }
+  void Add(const RecordBatch& rows) override { file_.Add(rows); }
+  void Finish() override { file_.Finish(); }
 
  private:
-  const std::unique_ptr<graph::ColumnarWriter> file_;
+  graph::BatchWriter file_;
 };
 
 // Rows of vertices become nodes. Rows of edges become edges, and their ends nodes.

@@ -15,7 +15,7 @@ from edgewise._kept import KeptTable
 from edgewise._options import GraphOptions
 from edgewise._rows import Rows
 
-_DIRECTED = b"edgewise:directed"  # In the metadata of the files that the command line writes.
+_DIRECTED = b"edgewise:directed"  # In a table's metadata, it says that the rows are arcs.
 
 
 def rows_of_arrow(source: Source, options: GraphOptions) -> Rows:

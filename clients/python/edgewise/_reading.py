@@ -60,10 +60,11 @@ def graph_of(
 
 
 def _names_more(rows: Rows) -> bool:
-    """Than the ends and the weights."""
+    """Than the ends, the weights and the directions."""
     labels = rows.given().labels() if rows.given else []
     names = [label for label in labels if isinstance(label, str) and label]
-    return len(names) > 2 + (rows.weights is not None or "weight" in names)
+    has_weights = rows.weights is not None or "weight" in names
+    return len(names) > 2 + has_weights + (rows.directions is not None)
 
 
 def _paths_of(edges: Edges) -> list[Path]:

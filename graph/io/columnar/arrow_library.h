@@ -20,9 +20,6 @@ namespace edgewise::graph {
 
 enum class Container : std::uint8_t { kParquet, kArrowFile, kArrowStream };
 
-// In a file's metadata, if its rows are arcs.
-inline constexpr std::string_view kDirectedKey = "edgewise:directed";
-
 struct ColumnarField {
   std::string name;
   std::string type;      // As TypedColumn::arrow_type. Empty if the file does not say.
@@ -50,8 +47,11 @@ class ColumnarWriter {
  public:
   virtual ~ColumnarWriter() = default;
 
+  // Before the first rows: gives the file a last column with this text in each row, as a
+  // dictionary.
+  virtual void AddConstant(std::string name, std::string text) = 0;
   // At least once, and always with the same columns.
-  virtual void Add(const RecordBatch& rows) = 0;
+  virtual void Add(std::span<const TypedColumn> columns) = 0;
   virtual void Finish() = 0;
 };
 

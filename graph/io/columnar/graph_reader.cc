@@ -71,6 +71,7 @@ class ColumnarEdges {
         table_.CheckIds(end, cells[PlaceOf(end)], first_row);
       const std::uint32_t first_kept = reading_.keeper.row();
       rows.Add(view(layout_.source), view(layout_.target), view(weight_), view(layout_.direction));
+      if (!reading_.keeper.is_on()) return;  // It may have found only now that it is not needed.
       for (const auto& [column, kept] : kept_) Keep(cells[PlaceOf(column)], kept, first_kept);
     });
     std::move(rows).Finish();

@@ -1,9 +1,9 @@
-// The edges of a graph, with its direction in the file's metadata.
+// The edges of a graph, as a table with typed columns.
 #include <algorithm>
 #include <limits>
 
+#include "graph/io/columnar/batch_writer.h"
 #include "graph/io/columnar/formats.h"
-#include "graph/io/output.h"
 
 namespace edgewise::graph {
 namespace {
@@ -52,7 +52,7 @@ template <Container kContainer>
 void WriteColumnar(const LabeledGraph& graph, Output& out) {
   constexpr EdgeId kEdgesInABatch = 1 << 16;
   WarnOfLoneVertices(graph.topology, out);
-  const auto writer = LoadArrow().Write(kContainer, std::bind_front(&Output::Write, &out));
+  BatchWriter writer(kContainer, out);
   const EdgeId count = graph.topology.edge_count();
   const std::optional<std::int64_t> scale = ScaleToIntegers(graph.topology.weights);
   for (EdgeId first = 0; first == 0 || first < count; first += kEdgesInABatch) {
@@ -60,9 +60,9 @@ void WriteColumnar(const LabeledGraph& graph, Output& out) {
     RecordBatch rows = EndsOf(graph, first, last);
     if (IsWeighted(graph.topology))
       rows.columns.emplace_back(WeightsOf(graph.topology, scale, first, last)).name = "weight";
-    writer->Add(rows);
+    writer.Add(rows);
   }
-  writer->Finish();
+  writer.Finish();
 }
 
 constexpr unsigned kOfColumns = Format::kEnds | Format::kWeightColumn | Format::kIds;

@@ -51,13 +51,14 @@ class ColumnChooser {
     const Position target = Resolve("--target-column", options_.target_column);
     layout_.weight =
         names_key ? body_.back().size() - 1 : Resolve("--weight-column", options_.weight_column);
-    const auto other_named = [&](std::string_view name) {
-      const Position found = Find(name, /*is_needed=*/name == "weight" && is_weighted());
-      return found != source && found != target ? found : std::nullopt;
-    };
-    if (!layout_.weight) layout_.weight = other_named("weight");
-    if (const Position type = other_named("type"); type && StatesDirections(*type))
-      layout_.direction = type;
+    const auto is_other = [&](Position column) { return column != source && column != target; };
+    if (!layout_.weight) {
+      if (const Position named = Find("weight", is_weighted()); is_other(named))
+        layout_.weight = named;
+    }
+    for (std::size_t c = 0; c < layout_.names.size() && !layout_.direction; ++c) {
+      if (NamesTypes(Name(c)) && is_other(c) && StatesDirections(c)) layout_.direction = c;
+    }
     std::erase_if(free_,
                   [&](std::size_t c) { return c == layout_.weight || c == layout_.direction; });
 

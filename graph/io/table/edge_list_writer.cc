@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/text.h"
+#include "graph/io/declared.h"
 #include "graph/io/graph_reader.h"
 #include "graph/io/table/layout.h"
 #include "graph/io/table/names.h"
@@ -71,7 +72,7 @@ void WriteFirstEdges(const LabeledGraph& graph, EdgeId count, const Style& style
     rows.AddText(graph.ids[topology.edges[e].source]);
     rows.AddText(graph.ids[topology.edges[e].target]);
     if (IsWeighted(topology)) rows.AddNumber(WeightText(topology, e));
-    if (style.has_types) rows.AddText("Directed");
+    if (style.has_types) rows.AddText(kTypeOfArc);
     rows.EndRow();
   }
 }

@@ -23,7 +23,8 @@ Row Layout::NamesToKeep() const {
 }
 
 bool Layout::NamesMore(bool is_weighted) const {
-  return names.size() > (is_weighted || std::ranges::count(names, "weight", Folded) > 0 ? 3 : 2);
+  const bool has_weights = is_weighted || std::ranges::count(names, "weight", Folded) > 0;
+  return std::ssize(names) > 2 + (has_weights ? 1 : 0) + (direction ? 1 : 0);
 }
 
 std::string Layout::NameOf(std::size_t column) const {
@@ -48,7 +49,7 @@ std::vector<std::size_t> ColumnsToSample(const Row& names, const ReadOptions& op
                                  std::ranges::count(names, "weight", Folded) > 0;
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < names.size(); ++column) {
-    if (!are_ends_known || !are_weights_known || Folded(names[column]) == "type")
+    if (!are_ends_known || !are_weights_known || NamesTypes(names[column]))
       columns.push_back(column);
   }
   return columns;

@@ -51,7 +51,7 @@ struct Layout {
 
   // For each column. Without a header, it is named for its part or its position.
   Row NamesToKeep() const;
-  // Whether it names more than the ends and the weights.
+  // Whether it names more than the ends, the weights and the directions.
   bool NamesMore(bool is_weighted) const;
 };
 

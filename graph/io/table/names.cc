@@ -97,6 +97,11 @@ std::optional<std::size_t> FindName(std::span<const std::string> names, std::str
   return found;
 }
 
+bool NamesTypes(std::string_view name) {
+  const std::string folded = Folded(name);
+  return folded.starts_with("type") && std::ranges::all_of(folded.substr(4), IsDigit);
+}
+
 bool IsName(std::string_view column) { return !std::ranges::all_of(column, IsDigit); }
 
 std::vector<NamedEnds> FindNamedEnds(const Row& names) {

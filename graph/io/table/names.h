@@ -43,6 +43,9 @@ bool NamesVertices(std::string_view name);
 // The column that tells parallel edges apart, as in OSMnx and NetworkX.
 inline bool NamesKeys(std::string_view name) { return Folded(name) == "key"; }
 
+// Gephi's "Type", which may hold the directions. Where that name was taken, it has a number.
+bool NamesTypes(std::string_view name);
+
 // Of the names of vertices, the one that is most like an id.
 std::optional<std::size_t> FindVertexColumn(const Row& names);
 

@@ -44,11 +44,10 @@ class SinkStream final : public arrow::io::OutputStream {
   std::exception_ptr failure_;
 };
 
-std::shared_ptr<arrow::Schema> SchemaOf(const RecordBatch& rows) {
+std::shared_ptr<arrow::Schema> SchemaOf(std::span<const TypedColumn> columns) {
   arrow::FieldVector fields;
   auto metadata = std::make_shared<arrow::KeyValueMetadata>();
-  if (rows.directed) metadata->Append(std::string(kDirectedKey), "true");
-  for (const TypedColumn& column : rows.columns) {
+  for (const TypedColumn& column : columns) {
     if (!column.arrow_type.empty()) {
       const std::shared_ptr<arrow::Schema> own = UnpackType(column.arrow_type);
       fields.push_back(own->field(0)->WithName(column.name));
@@ -87,12 +86,22 @@ class Writer final : public ColumnarWriter {
   // Parquet's writer would add a footer, and a table that broke off would then look whole.
   ~Writer() override { stream_->Abandon(); }
 
-  void Add(const RecordBatch& rows) override {
-    if (!schema_) Begin(SchemaOf(rows));
+  void AddConstant(std::string name, std::string text) override {
+    const auto value = arrow::DictionaryScalar::Make(
+        arrow::MakeScalar(std::int8_t{0}),
+        Checked(arrow::MakeArrayFromScalar(arrow::StringScalar(std::move(text)), 1)));
+    constants_.emplace_back(std::move(name), value);
+  }
+
+  void Add(std::span<const TypedColumn> columns) override {
+    if (!schema_) Begin(SchemaOf(columns));
+    const std::int64_t rows = std::ssize(columns.front());
     arrow::ArrayVector arrays;
-    for (int i = 0; const TypedColumn& column : rows.columns)
+    for (int i = 0; const TypedColumn& column : columns)
       arrays.push_back(ArrayOf(column, schema_->field(i++)->type()));
-    const auto batch = arrow::RecordBatch::Make(schema_, static_cast<int64_t>(rows.rows()), arrays);
+    for (const auto& [name, value] : constants_)
+      arrays.push_back(Checked(arrow::MakeArrayFromScalar(*value, rows)));
+    const auto batch = arrow::RecordBatch::Make(schema_, rows, arrays);
     stream_->CheckWritten(parquet_ ? parquet_->WriteRecordBatch(*batch)
                                    : ipc_->WriteRecordBatch(*batch));
   }
@@ -102,6 +111,8 @@ class Writer final : public ColumnarWriter {
  private:
   void Begin(std::shared_ptr<arrow::Schema> schema) {
     schema_ = std::move(schema);
+    for (const auto& [name, value] : constants_)
+      schema_ = Checked(schema_->AddField(schema_->num_fields(), arrow::field(name, value->type)));
     if (container_ != Container::kParquet) {
       ipc_ = Checked(arrow::ipc::MakeFileWriter(stream_, schema_));
       return;
@@ -115,6 +126,7 @@ class Writer final : public ColumnarWriter {
 
   const Container container_;
   const std::shared_ptr<SinkStream> stream_;
+  std::vector<std::pair<std::string, std::shared_ptr<arrow::Scalar>>> constants_;
   std::shared_ptr<arrow::Schema> schema_;
   std::unique_ptr<parquet::arrow::FileWriter> parquet_;
   std::shared_ptr<arrow::ipc::RecordBatchWriter> ipc_;
