@@ -20,6 +20,9 @@ namespace edgewise::graph {
 
 enum class Container : std::uint8_t { kParquet, kArrowFile, kArrowStream };
 
+// In the metadata of a file of arcs that may have no row to say so.
+inline constexpr std::string_view kDirectedKey = "edgewise:directed";
+
 struct ColumnarField {
   std::string name;
   std::string type;      // As TypedColumn::arrow_type. Empty if the file does not say.
@@ -50,6 +53,8 @@ class ColumnarWriter {
   // Before the first rows: gives the file a last column with this text in each row, as a
   // dictionary.
   virtual void AddConstant(std::string name, std::string text) = 0;
+  // Also before them.
+  virtual void AddMetadata(std::string key, std::string value) = 0;
   // At least once, and always with the same columns.
   virtual void Add(std::span<const TypedColumn> columns) = 0;
   virtual void Finish() = 0;

@@ -33,8 +33,10 @@ BatchWriter::BatchWriter(Container container, Output& out)
     : file_(LoadArrow().Write(container, std::bind_front(&Output::Write, &out))) {}
 
 void BatchWriter::Add(const RecordBatch& rows) {
-  if (!std::exchange(has_begun_, true) && LackTheirType(rows))
+  if (!std::exchange(has_begun_, true) && LackTheirType(rows)) {
     file_->AddConstant(FreeNameForTypes(rows), std::string(kTypeOfArc));
+    if (rows.rows() == 0) file_->AddMetadata(std::string(kDirectedKey), "true");
+  }
   file_->Add(rows.columns);
 }
 

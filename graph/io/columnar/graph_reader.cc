@@ -5,6 +5,7 @@
 #include "graph/io/columnar/formats.h"
 #include "graph/io/formats/matrix.h"
 #include "graph/io/rows.h"
+#include "graph/io/table/names.h"
 #include "graph/io/table/row_writer.h"
 
 namespace edgewise::graph {
@@ -24,8 +25,11 @@ std::optional<Layout> LayOutColumns(const ColumnarTable& table, const Reading& r
   options.header = true;
   std::vector<std::size_t> sampled = ColumnsToSample(table.names(), options);
   std::erase_if(sampled, [&](std::size_t column) { return table.fields()[column].is_nested; });
+  const auto needs_rows = [&](std::size_t column) {
+    return !table.is_directed() || !NamesTypes(table.names()[column]);
+  };
   const Sample sample = table.SampleOf(sampled);
-  if (!sampled.empty() && sample.rows.size() == 1) return std::nullopt;
+  if (sample.rows.size() == 1 && std::ranges::any_of(sampled, needs_rows)) return std::nullopt;
   return LayOut(sample, options);
 }
 

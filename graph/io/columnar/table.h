@@ -27,7 +27,7 @@ class ColumnarTable {
   // An index without a name has none here either.
   const Row& names() const { return names_; }
   // Whether its metadata says that the rows are arcs.
-  bool is_directed() const { return file_->metadata.contains("edgewise:directed"); }
+  bool is_directed() const { return file_->metadata.contains(kDirectedKey); }
 
   // Reads only these columns. They come in this order, with the number of their first row from 0.
   // The table's name is put in front of any Error.

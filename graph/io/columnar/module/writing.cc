@@ -44,9 +44,9 @@ class SinkStream final : public arrow::io::OutputStream {
   std::exception_ptr failure_;
 };
 
-std::shared_ptr<arrow::Schema> SchemaOf(std::span<const TypedColumn> columns) {
+std::shared_ptr<arrow::Schema> SchemaOf(std::span<const TypedColumn> columns,
+                                        std::shared_ptr<arrow::KeyValueMetadata> metadata) {
   arrow::FieldVector fields;
-  auto metadata = std::make_shared<arrow::KeyValueMetadata>();
   for (const TypedColumn& column : columns) {
     if (!column.arrow_type.empty()) {
       const std::shared_ptr<arrow::Schema> own = UnpackType(column.arrow_type);
@@ -93,8 +93,12 @@ class Writer final : public ColumnarWriter {
     constants_.emplace_back(std::move(name), value);
   }
 
+  void AddMetadata(std::string key, std::string value) override {
+    metadata_->Append(std::move(key), std::move(value));
+  }
+
   void Add(std::span<const TypedColumn> columns) override {
-    if (!schema_) Begin(SchemaOf(columns));
+    if (!schema_) Begin(SchemaOf(columns, metadata_));
     const std::int64_t rows = std::ssize(columns.front());
     arrow::ArrayVector arrays;
     for (int i = 0; const TypedColumn& column : columns)
@@ -127,6 +131,7 @@ class Writer final : public ColumnarWriter {
   const Container container_;
   const std::shared_ptr<SinkStream> stream_;
   std::vector<std::pair<std::string, std::shared_ptr<arrow::Scalar>>> constants_;
+  std::shared_ptr<arrow::KeyValueMetadata> metadata_ = std::make_shared<arrow::KeyValueMetadata>();
   std::shared_ptr<arrow::Schema> schema_;
   std::unique_ptr<parquet::arrow::FileWriter> parquet_;
   std::shared_ptr<arrow::ipc::RecordBatchWriter> ipc_;
