@@ -22,8 +22,9 @@ time_on() {
 # A job whose device fails may go on without it, and still succeed.
 stayed_on_its_device() {
   [[ ! -s $work/cuda.said ]] && grep -q '"warning": null' "$work/cuda.json" &&
-    grep -q '"retried_tasks": 0,' "$work/cuda.json" && return
-  echo "That run had a warning or lost a task, so its time is not that of the device." && return 1
+    grep -q '"retried_tasks": 0,' "$work/cuda.json" &&
+    ! grep -qE '"ran_on": "(host|cpu)"' "$work/cuda.json" && return
+  echo "That run had a warning, lost a task or ran on the cores, so its time is not that of the device." && return 1
 }
 
 scores_agree() {

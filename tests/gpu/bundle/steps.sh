@@ -93,7 +93,7 @@ tests() {
 }
 
 check_kernels() { tests 'Kernels*:Thrust.*'; }
-check_analytics() { tests '*/Analytics.*:*/Communities.*'; }
+check_analytics() { tests '*/Analytics.*:*/Communities.*:*/Hubs.*'; }
 check_jobs() { tests 'Jobs.*'; }
 check_nccl() { tests 'Comms/*:Nccl.*:Contexts.*'; }
 # Cutting a link takes root and iproute2.
