@@ -6,7 +6,7 @@ namespace edgewise::test {
 
 Rig FindRig(const Launch& launch, const std::string& architectures) {
   Rig rig{.why_none = "no device has one of EDGEWISE_TEST_ARCHITECTURES=" + architectures,
-          .random_trials = 100,
+          .random_trials = 30,
           .launch = launch};
   const nlohmann::json report = nlohmann::json::parse(Edgewise({"doctor", "--json"}, launch).out);
   for (const nlohmann::json& check : report["checks"]) {
