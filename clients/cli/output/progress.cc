@@ -32,7 +32,8 @@ std::vector<std::string> WhereStagesRan(const JobStatus& status) {
     return lines;
   for (const auto& [step, stage, ran_on, tasks] : status.stages) {
     lines.push_back(fmt::format(
-        "{} ran {} on {}", Printable(stage == step ? stage : fmt::format("{} of {}", stage, step)),
+        "{} ran {} on {}",
+        Printable(stage.starts_with(step) ? stage : fmt::format("{} of {}", stage, step)),
         Counted(tasks, "task"),
         ran_on == "host" ? "the host's cores, having no version for cuda" : Printable(ran_on)));
   }

@@ -69,7 +69,7 @@ TEST_F(Jobs, RunWhatHasNoVersionForTheDeviceOnTheCoresAndSayWhereEachStageRan) {
   EXPECT_THAT(places_of({"degree", "-"}, grid, "degree ran 1 task on cuda"),
               ElementsAre("degree cuda"));
   EXPECT_THAT(places_of({"girvan-newman", "-", "--communities", "2"}, grid,
-                        "removals of girvan-newman ran [0-9]+ tasks? on the host's cores"),
+                        "girvan-newman/removals ran [0-9]+ tasks? on the host's cores"),
               testing::Contains("girvan-newman/removals host"));
 
   std::mt19937 random(1);
