@@ -34,6 +34,7 @@ std::shared_ptr<const GpuQuestion> CopyToGpu([[maybe_unused]] const Network& net
     const SearchNeeds needs{.width = network.width,
                             .measures = closes || network.measures,
                             .finds_paths = purpose != Purpose::kDistances,
+                            .closes_edges = closes,
                             .horizon = closes ? kNoRadius : network.horizon,
                             .edge_count = network.edge_count};
     if (Gpu* const gpu = device::AsGpu(device))

@@ -40,15 +40,18 @@ struct Study {
   }
 
   // The kernel takes time in all that lies behind each closure, where the host gets by on its
-  // border. So it is left those graphs in which a vertex lies behind only so many. It also needs a
-  // tight arc into each vertex, which rounding could lose.
+  // border. So it gets only graphs in which a vertex lies behind few. A team closes one edge after
+  // another, and must not hold the device for long. And it needs a tight arc into each vertex,
+  // which rounding could lose.
   bool SuitsTheKernel() const {
     constexpr std::int64_t kMostClosuresOnAPath = 256;
+    constexpr std::int64_t kMostClosures = 100'000;
     const LaneGraph& graph = network.graph;
     const auto* const rounded = std::get_if<std::vector<double>>(&graph.lengths);
     if (rounded != nullptr && HasNegligibleLength(*rounded)) return false;
-    return std::ranges::count(is_asked, true) <= kMostClosuresOnAPath ||
-           DepthOf(graph.csr, graph.directed).furthest <= kMostClosuresOnAPath;
+    const std::int64_t closures = std::ranges::count(is_asked, true);
+    return closures <= kMostClosures &&
+           std::min(closures, DepthOf(graph.csr, graph.directed).furthest) <= kMostClosuresOnAPath;
   }
 
   double per_length() const { return std::ldexp(1.0, -detour_exponent); }

@@ -59,6 +59,8 @@ class Gpu final : public Device {
   // The holder has this device selected. Turns nest, and come in the order that they were asked
   // for.
   std::unique_lock<Turns> TakeTurn();
+  // For destructors: it selects nothing, and so cannot fail.
+  std::unique_lock<Turns> AwaitTurn() { return std::unique_lock(*turns_); }
   // One word: how many threads wait for the turn. It lies in the host's memory, and changes while
   // kernels run, so they load it atomically, at the scope of the system.
   DeviceSpan<std::uint32_t> waiting() const { return turns_->waiting(); }

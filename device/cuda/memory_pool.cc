@@ -31,6 +31,18 @@ void MemoryPool::Return(std::byte* block) {
   FreeIdle();
 }
 
+void MemoryPool::OnShortage(const std::shared_ptr<std::function<void()>>& give_back) {
+  std::erase_if(keepers_, [](const auto& keeper) { return keeper.expired(); });
+  keepers_.push_back(give_back);
+}
+
+void MemoryPool::Reclaim() {
+  for (const auto& keeper : keepers_) {
+    if (const auto give_back = keeper.lock()) (*give_back)();
+  }
+  FreeIdle();
+}
+
 void MemoryPool::BeginLease() {
   const std::scoped_lock lock(mutex_);
   ++leases_;
@@ -69,7 +81,7 @@ std::byte* MemoryPool::TakeNew(std::size_t size) {
   if (cudaMalloc(&address, size) != cudaSuccess) {
     cudaGetLastError();
     const std::scoped_lock turn(*turns_);
-    FreeIdle();
+    Reclaim();
     CheckCuda(cudaMalloc(&address, size),
               fmt::format("allocate {} on {}", ByteSize(size), info_.name()));
   }

@@ -8,10 +8,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <unordered_map>
+#include <vector>
 
 #include "device/cuda/turns.h"
 #include "device/device.h"
@@ -29,9 +31,14 @@ class MemoryPool {
   // It grows past the limit only once nothing is idle.
   MemoryPool(DeviceInfo info, std::uint64_t limit, std::shared_ptr<Turns> turns);
 
-  // If there is no room, waits for the turn, frees what is idle, and tries once more.
+  // If there is no room, waits for the turn, reclaims what it can, and tries once more.
   std::byte* Take(std::size_t size);
   void Return(std::byte* block);
+
+  // For memory that is only kept to save time. While the function lives, Reclaim calls it to have
+  // that returned. The callers of both have the turn.
+  void OnShortage(const std::shared_ptr<std::function<void()>>& give_back);
+  void Reclaim();
 
   void BeginLease();
   // Frees what is idle even if other leases go on, since it is of the sizes that this one used.
@@ -49,6 +56,7 @@ class MemoryPool {
   const DeviceInfo info_;
   const std::uint64_t limit_;
   const std::shared_ptr<Turns> turns_;
+  std::vector<std::weak_ptr<std::function<void()>>> keepers_;  // Under the turn.
 
   mutable std::mutex mutex_;  // Never held while waiting for the turn.
   std::unordered_map<std::byte*, std::size_t> lent_;

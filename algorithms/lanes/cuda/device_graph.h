@@ -62,8 +62,9 @@ struct Bound {
 // What the searches on a graph will be for.
 struct SearchNeeds {
   std::uint32_t width = kMaxLanes;
-  bool measures = false;       // They must have rows of distances.
-  bool finds_paths = true;     // Else they stop at the distances.
+  bool measures = false;    // They must have rows of distances.
+  bool finds_paths = true;  // Else they stop at the distances.
+  bool closes_edges = false;
   Radius horizon = kNoRadius;  // Only if they measure.
   // Edge e + this is the other way along edge e.
   EdgeId edge_count = graph::kMaxEdges;
@@ -71,10 +72,9 @@ struct SearchNeeds {
 
 struct DeviceGraph {
   struct Facts {
-    constexpr bool is_bounded() const { return horizon.is_finite(); }
-
     SearchKind search = SearchKind::kLevels;
     bool counts_hops = false;
+    bool is_local = false;  // Its levels are narrow however large it is.
     bool finds_paths = false;
     bool counts_zeros = false;
     bool has_negligible_length = false;

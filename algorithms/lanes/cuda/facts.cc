@@ -30,6 +30,7 @@ DeviceGraph::Facts FactsOf(const LaneEdges& graph, const SearchNeeds& needs) {
   const Depth depth =
       DepthOf(graph::BuildCsr(graph.vertex_count, graph.edges, graph.directed), graph.directed);
   DeviceGraph::Facts facts{
+      .is_local = needs.closes_edges || needs.horizon < kNoRadius,
       .finds_paths = needs.finds_paths,
       .counts_zeros = needs.finds_paths && graph.counts_zeros,
       .depth = static_cast<std::uint32_t>(depth.furthest + 1),

@@ -53,6 +53,9 @@ struct Kernels {
 struct Sources {
   VertexId count = 0;
   std::uint32_t width = 1;
+  // A task must have the same sources as on a CPU, which may take its checkpoint up. That deals
+  // them out either by batches, or one by one.
+  bool are_dealt_singly = false;
 };
 
 // Its working memory and its sums stay on the device from task to task.

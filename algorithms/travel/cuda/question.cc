@@ -47,6 +47,6 @@ GpuQuestion::GpuQuestion(Gpu& gpu, const Buffer& graph, Sources sources, const A
 
 GpuQuestion::GpuQuestion(Gpu& gpu, const Network& network, const SearchNeeds& needs)
     : GpuQuestion(gpu, BuildDeviceGraph(gpu, network.edges, needs),
-                  {network.origin_count, network.width}, AmountsOf(network)) {}
+                  {network.origin_count, network.width, needs.closes_edges}, AmountsOf(network)) {}
 
 }  // namespace edgewise::algorithms::travel

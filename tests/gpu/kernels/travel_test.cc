@@ -44,6 +44,21 @@ TEST_P(Travel, IsAsOnTheCpuAroundHubs) {
     ExpectAsOnCpu(RandomHubs(random, lengths == Lengths::kNone, lengths), settings);
 }
 
+// A checkpoint of one kind of device may be taken up by the other.
+TEST_P(Travel, GivesEachTaskTheShareThatItHasOnACpu) {
+  std::mt19937 random(4);
+  const graph::EdgeList town = RandomTown(random, 7, false, Lengths::kSmall);
+  const Settings settings{{{"radius", std::vector{6.0}}, {"batch-width", std::int64_t{16}}}};
+  const auto query =
+      algorithms::AskAlone(algorithms::FindAlgorithm(GetParam()), town, settings, *device);
+  ASSERT_TRUE(query->is_on_gpu());
+  algorithms::FixedSums sums(query->sum_count());
+  query->NewRunner()->RunAndFlush({{{0, 5}, {3, 5}}}, sums);
+  QueryOf(GetParam(), town, settings)->NewRunner()->RunAndFlush({{{1, 5}, {2, 5}, {4, 5}}}, sums);
+  EXPECT_TRUE(
+      AreNear(CellsOf(query->Finish(sums).front()), Cells(GetParam(), town, settings), 1e-12));
+}
+
 INSTANTIATE_TEST_SUITE_P(Kernels, Travel,
                          testing::Values("edge-betweenness", "betweenness", "edge-vitality",
                                          "closeness", "harmonic", "reach"),
@@ -55,6 +70,7 @@ TEST_P(Closures, AreLeftToTheCoresWhereAVertexLiesBehindTooMany) {
   const graph::EdgeList path = ChainOfBundles(600, 1, false);
   EXPECT_FALSE(IsOnGpu(path, {}));
   ExpectAsOnCpu(path, {{{"edges", Settings::EdgeSet{590}}, {"sources", Settings::VertexSet{580}}}});
+  EXPECT_FALSE(IsOnGpu(ChainOfBundles(2, 60'000, false), {}));
   EXPECT_FALSE(IsOnGpu(Triangle({1, 1e-30, 5}), {}));
 }
 

@@ -41,7 +41,7 @@ class Memory : public OnDevice {
 TEST_F(Memory, SetsHowManyBatchesRunAtOnceAndChangesNoBit) {
   const std::vector<double> ample = RunWith(10'000);
   EXPECT_THAT(doubles::TakeLaunches(), testing::ElementsAre(FieldsAre(3, 1)));
-  EXPECT_EQ(RunWith(700), ample);
+  EXPECT_EQ(RunWith(800), ample);
   // With room for two teams in half of it, three batches are done sooner by one that is larger.
   EXPECT_THAT(doubles::TakeLaunches(), testing::ElementsAre(FieldsAre(1, 2)));
   EXPECT_EQ(RunWith(200), ample);
@@ -54,6 +54,22 @@ TEST_F(Memory, TooSmallForOneBatchIsAnErrorThatSuggestsANarrowerOne) {
   EXPECT_TRUE(AreNear(RunWith(120, 8), RunWith(10'000)));
   EXPECT_TRUE(
       FailsWith(ErrorCode::kResourceExhausted, "on cuda:3: out of memory", [&] { RunWith(4); }));
+}
+
+TEST_F(Memory, ThatOneJobKeepsGoesToAnotherThatLacksRoom) {
+  const algorithms::Settings settings{
+      {{"batch-width", std::int64_t{32}}, {"samples", std::int64_t{96}}}};
+  const std::vector<double> right = RunWith(260);  // Room for one team, and not for two.
+  const auto query = algorithms::AskAlone(algorithms::FindAlgorithm("edge-betweenness"), Grid(12),
+                                          settings, *device);
+  const auto runner = query->NewRunner();
+  algorithms::FixedSums sums(query->sum_count());
+  runner->Run({{{0, 3}}}, sums, {});
+  EXPECT_EQ(RunWith(260), right);
+  runner->Run({{{1, 3}}}, sums, {});
+  EXPECT_NO_THROW(device->Allocate(180 << 10));
+  runner->RunAndFlush({{{2, 3}}}, sums);
+  EXPECT_EQ(NumbersOf(query->Finish(sums).front()), right);
 }
 
 class Runner : public OnDevice {
