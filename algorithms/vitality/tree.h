@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "algorithms/lanes/nearest_first.h"
+#include "algorithms/vitality/slack.h"
 
 namespace edgewise::algorithms::vitality {
 
@@ -121,12 +122,7 @@ class Tree {
   }
 
   Length SlackOf(VertexId tail, ArcId arc) const {
-    const Length known = search_.distance(csr_.head[arc]);
-    const Length slack = Offered(tail, arc) - known;
-    if constexpr (std::is_floating_point_v<Length>) {
-      if (slack <= known * tie_tolerance_) return 0;
-    }
-    return slack;
+    return Slack(Offered(tail, arc), search_.distance(csr_.head[arc]), tie_tolerance_);
   }
 
   const Csr& csr_;

@@ -3,11 +3,10 @@
 // those alone then finds their detours, with each arc as long as its slack.
 //
 // So a closure costs what lies behind it, and a batch at most its vertices times their depth.
-#include <type_traits>
-
 #include "algorithms/lanes/cuda/row_search.cuh"
 #include "algorithms/travel/cuda/lane_demand.cuh"
 #include "algorithms/vitality/cuda/kernel.h"
+#include "algorithms/vitality/slack.h"
 
 namespace edgewise::algorithms::vitality {
 namespace {
@@ -120,13 +119,8 @@ class TeamClosures {
         });
   }
 
-  // How much longer the way to its head gets by taking the arc.
-  __device__ Length Slack(Length near, ArcId arc, Length far) const {
-    const Length slack = near + search_.ArcLength(arc) - far;
-    if constexpr (std::is_floating_point_v<Length>) {
-      if (slack <= far * graph_.facts.tie_tolerance) return 0;
-    }
-    return slack;
+  __device__ Length SlackOf(Length near, ArcId arc, Length far) const {
+    return Slack(near + search_.ArcLength(arc), far, graph_.facts.tie_tolerance);
   }
 
   // For a whole warp.
@@ -145,7 +139,8 @@ class TeamClosures {
     Length least = kFar<Length>;
     ForEachStep({piece.in_begin, piece.in_end}, read, [&](std::uint32_t i, Step step) {
       const Length near = HasOwnLane(step.lanes) ? search_.Distance(step.vertex) : kFar<Length>;
-      const Length slack = near < kFar<Length> ? Slack(near, graph_.in[i].arc, far) : kFar<Length>;
+      const Length slack =
+          near < kFar<Length> ? SlackOf(near, graph_.in[i].arc, far) : kFar<Length>;
       least = slack < least ? slack : least;
     });
     const Sweep::Lowered lowered = Offer(piece.vertex, least);
@@ -161,7 +156,7 @@ class TeamClosures {
     };
     const auto offer = [&](ArcId arc, Step step) {
       return Offer(step.vertex, HasOwnLane(step.lanes)
-                                    ? detour + Slack(near, arc, search_.Distance(step.vertex))
+                                    ? detour + SlackOf(near, arc, search_.Distance(step.vertex))
                                     : kFar<Length>);
     };
     ForEachStep({piece.out_begin, piece.out_end}, read, offer, search_.Waker());
