@@ -72,29 +72,23 @@ void PartialSums::HandOver(Bench& bench) {
 }
 
 PartialSums::Words PartialSums::TakeWords(std::uint32_t task_count) {
-  std::vector<Accumulator> accumulators;
+  Accumulator finished;
   {
     std::unique_lock lock(mutex_);
     is_taking_ = true;
     freed_.wait_for(lock, kMostKeptWork, [this] { return keeping_ == 0; });
     is_taking_ = false;
     freed_.notify_all();
-    for (Bench& bench : idle_) {
-      if (!bench.kept.tasks.empty()) bench.runner->Flush(bench.kept.sums);
-      accumulators.push_back(std::exchange(bench.kept, {}));
-      bench.work = {};
-    }
+    for (Bench& bench : idle_) HandOver(bench);
     if (running_ == 0) idle_.clear();  // To make room.
     const std::scoped_lock also(finished_mutex_);
-    accumulators.push_back(std::exchange(finished_, {}));
+    finished = std::exchange(finished_, {});
   }
 
   Words words{std::vector<std::uint64_t>(task_count),
               std::vector<std::uint64_t>(query_->sum_count() * algorithms::fixed_point::kLimbs)};
-  for (const Accumulator& accumulator : accumulators) {
-    for (const std::uint32_t task : accumulator.tasks) ++words.times[task];
-    accumulator.sums.AddTo(words.limbs);
-  }
+  for (const std::uint32_t task : finished.tasks) ++words.times[task];
+  finished.sums.AddTo(words.limbs);
   return words;
 }
 
