@@ -137,11 +137,9 @@ Pieces CutIntoPieces(Gpu& gpu, DeviceSpan<Index> first_out, DeviceSpan<Index> fi
   return pieces;
 }
 
-Buffer EdgesBelow(Gpu& gpu, EdgeId count, DeviceSpan<EdgeId> edge) {
-  const Array<EdgeId> below(gpu, edge.size());
-  ForEachBelow(edge.size(),
-               [=, to = below.view()] __device__(ArcId arc) { to[arc] = edge[arc] % count; });
-  return below.buffer();
+// Both ways along an edge of the whole graph get its number.
+void FoldEdges(DeviceSpan<EdgeId> edge, EdgeId count) {
+  ForEachBelow(edge.size(), [=] __device__(ArcId arc) { edge[arc] %= count; });
 }
 
 // Empty if the lengths are of another type.
@@ -167,12 +165,13 @@ Buffer BuildDeviceGraph(Gpu& gpu, const LaneEdges& graph, const SearchNeeds& nee
   const InArcs in = BuildInArcs(gpu, out, graph.vertex_count);
   const Pieces pieces = CutIntoPieces(gpu, out.first.view(), in.first.view());
   facts.hub_pieces = pieces.of_hubs;
+  const Buffer int32s = LengthsByArc<std::int32_t>(gpu, graph.lengths, out.edge.view());
+  const Buffer int64s = LengthsByArc<std::int64_t>(gpu, graph.lengths, out.edge.view());
+  const Buffer doubles = LengthsByArc<double>(gpu, graph.lengths, out.edge.view());
+  if (graph.edges.size() > needs.edge_count) FoldEdges(out.edge.view(), needs.edge_count);
   return device::JoinParts(
       gpu, {gpu.Upload(std::vector{facts}), pieces.first.buffer(), pieces.all.buffer(),
-            out.head.buffer(), EdgesBelow(gpu, needs.edge_count, out.edge.view()), in.arcs.buffer(),
-            LengthsByArc<std::int32_t>(gpu, graph.lengths, out.edge.view()),
-            LengthsByArc<std::int64_t>(gpu, graph.lengths, out.edge.view()),
-            LengthsByArc<double>(gpu, graph.lengths, out.edge.view())});
+            out.head.buffer(), out.edge.buffer(), in.arcs.buffer(), int32s, int64s, doubles});
 }
 
 DeviceGraph ViewDeviceGraph(Gpu& gpu, const Buffer& built) {

@@ -79,7 +79,7 @@ struct DeviceGraph {
     bool counts_zeros = false;
     bool has_negligible_length = false;
     std::uint32_t distance_bits = 32;  // If they are of kInt32, they fit in so many.
-    std::uint32_t depth = 1;           // Roughly, in hops.
+    std::uint32_t depth = 1;           // Roughly, in hops, unless it is local.
     std::uint32_t hub_pieces = 0;
     Ticks stride = 0;  // So far does the front of a sweep move at a time.
     double ticks_per_length = 0;

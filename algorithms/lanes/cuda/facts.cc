@@ -27,10 +27,15 @@ void PackHops(std::int64_t most_hops, DeviceGraph::Facts& facts) {
 }  // namespace
 
 DeviceGraph::Facts FactsOf(const LaneEdges& graph, const SearchNeeds& needs) {
+  const bool is_local = needs.closes_edges || needs.horizon < kNoRadius;
+  // It sizes the teams of a search that is not local, and the cells of hops.
   const Depth depth =
-      DepthOf(graph::BuildCsr(graph.vertex_count, graph.edges, graph.directed), graph.directed);
+      is_local && !std::holds_alternative<std::monostate>(graph.lengths)
+          ? Depth()
+          : DepthOf(graph::BuildCsr(graph.vertex_count, graph.edges, graph.directed),
+                    graph.directed);
   DeviceGraph::Facts facts{
-      .is_local = needs.closes_edges || needs.horizon < kNoRadius,
+      .is_local = is_local,
       .finds_paths = needs.finds_paths,
       .counts_zeros = needs.finds_paths && graph.counts_zeros,
       .depth = static_cast<std::uint32_t>(depth.furthest + 1),
