@@ -44,18 +44,12 @@ __device__ T LoadFromHost(T& cell) {
   return cuda::atomic_ref<T, cuda::thread_scope_system>(cell).load(cuda::memory_order_relaxed);
 }
 
-// Combines the values of a whole warp by halves, which is always the same order. All get the
-// result.
-template <typename T, typename Combine>
-__device__ T AcrossWarp(T value, Combine combine) {
-  for (int distance = kWarpThreads / 2; distance > 0; distance /= 2)
-    value = combine(value, __shfl_xor_sync(kWholeWarp, value, distance));
-  return value;
-}
-
+// Adds the values of a whole warp by halves, which is always the same order. All get the result.
 template <typename T>
 __device__ T WarpSum(T value) {
-  return AcrossWarp(value, [](T a, T b) { return a + b; });
+  for (int distance = kWarpThreads / 2; distance > 0; distance /= 2)
+    value += __shfl_xor_sync(kWholeWarp, value, distance);
+  return value;
 }
 
 // Some of the numbers below 2^32.

@@ -1,6 +1,6 @@
 // What a team's search leaves behind: the vertices that it reached, the tight arcs, and levels of
 // visits, in which each lane comes to a vertex only after it has come to the tails of all its tight
-// arcs.
+// arcs. A search with rows records them last level first.
 //
 // Which visits a level has depends on the graph and the batch alone. Their order within it is that
 // of the atomics, so nothing may depend on that.

@@ -115,10 +115,9 @@ class RowSearch {
   }
 
   __device__ void Clear() {
-    const bool has_zeros = graph_.facts.counts_zeros;
     const auto reset = [&](VertexId v) {
       distances_.Reset(v);
-      if (has_zeros) zeros_.Reset(v);
+      zeros_.Reset(v);
       if (device::Lane() == 0) sweep.Reset(v);
     };
     frontier_.Clear(reset, [&] {

@@ -60,11 +60,6 @@ class GpuQuestion {
   GpuQuestion(Gpu& gpu, const Buffer& graph, Sources sources, const Amounts& amounts);
   GpuQuestion(Gpu& gpu, const Network& network, const SearchNeeds& needs);
 
-  template <typename T>
-  DeviceSpan<const T> Keep(const std::vector<T>& values) {
-    return DeviceSpan<const T>(buffers_.emplace_back(gpu_.Upload(values)));
-  }
-
   const DeviceGraph& graph() const { return graph_; }
   const DeviceDemand& demand() const { return demand_; }
 
@@ -73,6 +68,11 @@ class GpuQuestion {
   }
 
  private:
+  template <typename T>
+  DeviceSpan<const T> Keep(const std::vector<T>& values) {
+    return DeviceSpan<const T>(buffers_.emplace_back(gpu_.Upload(values)));
+  }
+
   Gpu& gpu_;
   std::vector<Buffer> buffers_;
   DeviceGraph graph_;
