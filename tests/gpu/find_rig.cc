@@ -2,11 +2,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include "common/machine.h"
+
 namespace edgewise::test {
 
 Rig FindRig(const Launch& launch, const std::string& architectures) {
   Rig rig{.why_none = "no device has one of EDGEWISE_TEST_ARCHITECTURES=" + architectures,
-          .random_trials = 30,
+          // The bundle has a minute for all kinds of them.
+          .random_trials = Environment("EDGEWISE_BUNDLE") ? 30U : 100U,
           .launch = launch};
   const nlohmann::json report = nlohmann::json::parse(Edgewise({"doctor", "--json"}, launch).out);
   for (const nlohmann::json& check : report["checks"]) {
